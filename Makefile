@@ -1,0 +1,38 @@
+PYTHON ?= python3
+ARGS ?=
+BIN := .venv/bin
+
+.PHONY: all install test lint benchmark lock
+
+all: install
+	$(BIN)/python -m snakemake --cores 8 $(ARGS)
+
+install: .venv/installed
+
+.venv/installed: requirements.lock pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("riskbounds needs Python 3.11 or later: try make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --require-hashes -r requirements.lock
+	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
+	touch $@
+
+test: install
+	$(BIN)/python -m pytest $(ARGS)
+
+.venv/linters: .ci/lint.lock .venv/installed
+	$(BIN)/python -m pip install --quiet --require-hashes -r .ci/lint.lock
+	touch $@
+
+lint: .venv/linters
+	$(BIN)/python -m ruff check .
+	$(BIN)/python -m ruff format --check .
+	$(BIN)/python -m mypy
+
+benchmark: install
+	$(BIN)/python benchmarks/run.py $(ARGS)
+
+# Needs uv. Its own lock format records download addresses; this one holds only versions and hashes.
+LOCK := uv pip compile --quiet --universal --generate-hashes --python-version 3.11 --no-header
+lock:
+	$(LOCK) pyproject.toml --group build --group test -o requirements.lock $(ARGS)
+	$(LOCK) --group lint -c requirements.lock -o .ci/lint.lock $(ARGS)

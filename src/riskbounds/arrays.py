@@ -1,0 +1,78 @@
+"""Turn what a caller passes into checked arrays, or say what is wrong with it."""
+
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bits = NDArray[np.uint64]
+
+
+def as_features(X: ArrayLike) -> Floats:
+    """Points as an array of shape (n, features); shape (n,) is one feature."""
+    given = _numbers(X, "X")
+    if given.ndim not in (1, 2) or 0 in given.shape[1:]:
+        raise ValueError(f"X has shape {given.shape}; it must be (n, features), or (n,) for one feature")
+    given = given[:, None] if given.ndim == 1 else given
+    points = given.astype(np.float64, copy=False)
+    if given.dtype != np.float64 and given.dtype.itemsize >= 8:
+        for before, after in zip(given.T, points.T, strict=True):
+            if len(np.unique(before)) != len(np.unique(after)):
+                raise ValueError(
+                    "X has distinct values that are equal as 64-bit floats; subtract an offset first"
+                )
+    return points
+
+
+def as_labels(y: ArrayLike, n: int) -> Ints:
+    """The n labels, each 0 or 1."""
+    given = np.asarray(y)
+    if given.shape != (n,):
+        raise ValueError(f"y has shape {given.shape}, but X has {n} rows; it must be ({n},)")
+    if given.dtype.kind == "f":
+        _numbers(given, "y")
+    if not all(value in (0, 1) for value in set(given.tolist())):
+        classes = sorted(set(given.tolist()), key=str)
+        if len(classes) > 2:
+            raise ValueError(f"y has {len(classes)} classes; at most two are allowed, coded 0 and 1")
+        raise ValueError(f"y has the labels {classes}; code them 0 and 1, as in y == {classes[-1]!r}")
+    return given.astype(np.int64)
+
+
+def as_weights(w: ArrayLike, n: int) -> Floats:
+    """Real weights of shape (n,) or (draws, n)."""
+    weights = np.ascontiguousarray(_numbers(w, "w"), dtype=np.float64)
+    if np.ndim(w) not in (1, 2) or weights.shape[-1] != n:
+        raise ValueError(f"w has shape {np.shape(w)}, but X has {n} rows; it must be ({n},) or (draws, {n})")
+    largest = max(float(weights.max(initial=0)), -float(weights.min(initial=0)))
+    if largest * n == np.inf:
+        raise ValueError(f"w holds a weight of size {largest:g}, so its sums may overflow; rescale it")
+    return weights
+
+
+def as_integer(value: object, name: str, least: int, most: float = np.inf) -> int:
+    """A whole number from ``least`` to ``most``."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
+        allowed = f"of at least {least}" if most == np.inf else f"from {least} to {most}"
+        raise ValueError(f"{name} = {value!r}; it must be a whole number {allowed}")
+    return int(value)
+
+
+def _numbers(values: ArrayLike, name: str) -> NDArray[np.number]:
+    if np.ma.is_masked(values):
+        raise ValueError(f"{name} has masked entries; drop or fill them first")
+    try:
+        given = np.asarray(values)
+        if given.dtype == object:
+            given = np.array(given.tolist())
+    except ValueError:
+        raise ValueError(f"{name} has rows of different lengths") from None
+    if given.dtype.kind not in "biuf":
+        raise ValueError(f"{name} must hold real numbers, none missing, not values of type {given.dtype}")
+    if not np.isfinite(given).all():
+        place = np.argwhere(~np.isfinite(given))[0].tolist()
+        what = "NaN" if np.isnan(given[tuple(place)]) else "infinity"
+        raise ValueError(f"{name} holds {what} at {place}; every value must be finite")
+    return given

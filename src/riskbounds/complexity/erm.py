@@ -1,0 +1,57 @@
+"""Empirical risk minimisation. The errors of f number Σ yᵢ − Σ (2yᵢ − 1) f(xᵢ)."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from riskbounds.arrays import Ints, as_features, as_integer, as_labels
+from riskbounds.families.base import Classifiers, Family
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    """An exact minimiser of the training error from each model."""
+
+    errors: Ints
+    """The number of training errors in each model, F₁ first."""
+    _classifiers: Classifiers = field(repr=False)
+    _features: int = field(repr=False)
+
+    def predict(self, X: ArrayLike, k: int) -> Ints:
+        """The labels that the minimiser in model k gives. Models count from 1."""
+        points = as_features(X)
+        if points.shape[1] != self._features:
+            raise ValueError(
+                f"X has {points.shape[1]} features, but the training points had {self._features}"
+            )
+        return self._classifiers.predict(points, as_integer(k, "k", 1, len(self.errors)))
+
+    def describe(self, k: int) -> str:
+        """The minimiser in model k, in words."""
+        return self._classifiers.describe(as_integer(k, "k", 1, len(self.errors)))
+
+
+def erm(family: Family, X: ArrayLike, y: ArrayLike) -> Path:
+    """Minimise the number of errors exactly, in every model of the family. Labels are 0 and 1.
+
+    >>> import riskbounds as rb
+    >>> path = rb.erm(rb.family("intervals"), [1, 2, 3, 4, 5, 6], [0, 1, 1, 0, 0, 1])
+    >>> path.errors
+    array([1, 0, 0])
+    >>> path.describe(2)
+    '1 on (1.5, 3.5] ∪ (5.5, inf), else 0'
+    """
+    points = as_features(X)
+    return Path(*minimise(family, points, y), points.shape[1])
+
+
+def minimise(
+    family: Family, X: ArrayLike, y: ArrayLike, models: int | None = None
+) -> tuple[Ints, Classifiers]:
+    """The error counts and the minimisers. The counts are those of the functions returned."""
+    points = as_features(X)
+    labels = as_labels(y, len(points))
+    w = 2.0 * labels - 1
+    classifiers = family.solver(points, models).maximizers(w)
+    return (labels.sum() - classifiers.weigh(points, w)).astype(np.int64), classifiers

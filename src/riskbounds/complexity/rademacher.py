@@ -1,0 +1,102 @@
+"""Rademacher complexity of the loss class, given the sample: Rₙ = E sup (1/n) Σ σᵢ lossᵢ(f)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from riskbounds.arrays import Bits, Floats, Ints, as_integer, as_labels
+from riskbounds.families.base import Family, Solver, unpack_signs
+from riskbounds.parallel import chunk_size, map_chunks
+
+
+@dataclass(frozen=True, eq=False)
+class Rademacher:
+    """Rₙ for each model, F₁ first."""
+
+    mean: Floats
+    stderr: Floats
+    """The standard error due to the signs: 0 for an exact value, NaN after a single draw."""
+    draws: int
+    """How many sign vectors were drawn; 0 for an exact value."""
+    convention: str
+    """``"signed"`` or ``"absolute"``."""
+
+
+def rademacher(
+    family: Family,
+    X: ArrayLike,
+    y: ArrayLike | None = None,
+    draws: int = 200,
+    seed: int = 0,
+    absolute: bool = False,
+) -> Rademacher:
+    """Rₙ of each model's 0-1 losses, with every supremum exact.
+
+    The signed form does not depend on the labels. With ``absolute=True`` the supremum is of the absolute
+    value, and ``y`` is needed. Where the family has a formula that is no dearer, no signs are drawn.
+
+    >>> import riskbounds as rb
+    >>> rb.rademacher(rb.family("intervals"), [1, 2, 3, 4]).mean
+    array([0.421875, 0.5     ])
+    """
+    solver = family.solver(X)
+    labels = None if y is None else as_labels(y, solver.n)
+    return measure(solver, labels, as_integer(draws, "draws", 1), as_integer(seed, "seed", 0), absolute)
+
+
+def measure(
+    solver: Solver, y: Ints | None, draws: int, seed: int, absolute: bool, reuse: int = 1
+) -> Rademacher:
+    """``rademacher`` on checked input. A formula, once worked out, will serve ``reuse`` samples."""
+    if absolute:
+        if y is None:
+            raise ValueError("absolute=True needs y: unlike the signed form, it depends on the labels")
+        return Rademacher(
+            *_average(partial(absolute_suprema, solver, y), solver.n, draws, seed), draws, "absolute"
+        )
+    if (exact := solver.exact_rademacher(draws * reuse)) is not None:
+        return Rademacher(exact, np.zeros_like(exact), 0, "signed")
+    return Rademacher(*_average(partial(signed_suprema, solver), solver.n, draws, seed), draws, "signed")
+
+
+def signed_suprema(solver: Solver, bits: Bits) -> Floats:
+    """sup Σ σᵢ(lossᵢ − ½) for each draw.
+
+    lossᵢ − ½ = (1 − 2yᵢ)(f(xᵢ) − ½), and σᵢ(1 − 2yᵢ) are random signs again, so the labels drop out.
+    Subtracting ½ keeps the mean and lowers the variance.
+    """
+    total = 2.0 * np.bitwise_count(bits).sum(axis=1, keepdims=True) - solver.n
+    return solver.sign_maxima(bits) - total / 2
+
+
+def absolute_suprema(solver: Solver, y: Ints, bits: Bits) -> Floats:
+    """sup |Σ σᵢ lossᵢ| for each draw, where lossᵢ = yᵢ + (1 − 2yᵢ) f(xᵢ)."""
+    signs = unpack_signs(bits, solver.n)
+    w, constant = signs * (1 - 2 * y), signs[:, y == 1].sum(axis=1, keepdims=True)
+    return np.maximum(solver.maxima(w) + constant, solver.maxima(-w) - constant)
+
+
+def sign_bits(seed: int, n: int, start: int, stop: int) -> Bits:
+    """Draws start, …, stop − 1 of the seed's sequence: n bits in each row, and zeros after them."""
+    words = -(-n // 64)
+    bits = np.random.PCG64(seed).advance(start * words).random_raw((stop - start, words))
+    bits[:, -1] >>= np.uint64(64 * words - n)
+    return bits
+
+
+def _average(suprema: Callable[[Bits], Floats], n: int, draws: int, seed: int) -> tuple[Floats, Floats]:
+    def moments(start: int, stop: int) -> tuple[int, Floats, Floats]:
+        values = suprema(sign_bits(seed, n, start, stop))
+        return stop - start, values.sum(axis=0), values.var(axis=0) * (stop - start)
+
+    chunks = map_chunks(moments, draws, chunk_size(n))
+    count, total, squares = next(chunks)
+    for more, their_total, their_squares in chunks:
+        shift = their_total / more - total / count
+        squares = squares + their_squares + shift**2 * count * more / (count + more)
+        count, total = count + more, total + their_total
+    stderr = np.sqrt(squares / (draws * (draws - 1))) if draws > 1 else np.full_like(total, np.nan)
+    return total / (draws * n), stderr / n

@@ -1,0 +1,1 @@
+"""Figures. Each reads one CSV file and draws what is in it."""

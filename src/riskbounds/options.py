@@ -1,0 +1,68 @@
+"""The base of everything that takes named options, from Python or from the config."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+
+class Refused(ValueError):
+    """A bad setting, as one line: the key, the value, and what is allowed."""
+
+    def __init__(self, key: Iterable[str | int], value: object, allowed: str) -> None:
+        self.key, self.value, self.allowed = tuple(key), value, allowed
+        path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in self.key)
+        shown = repr(value)
+        shown = shown if len(shown) <= 200 else shown[:199] + "…"
+        super().__init__(f"{path.lstrip('.')} = {shown}: {' '.join(allowed.splitlines())}")
+
+    def under(self, *key: str | int) -> "Refused":
+        """The same refusal, seen from further out."""
+        return Refused((*key, *self.key), self.value, self.allowed)
+
+
+def choices(name: object, allowed: Iterable[str]) -> str:
+    """What may stand in place of an unknown name."""
+    names = list(allowed)
+    nearest = get_close_matches(str(name), names, n=1)
+    listed = ", ".join(names[:40]) + (", …" if len(names) > 40 else "")
+    return (f"did you mean {nearest[0]!r}? " if nearest else "") + f"allowed: {listed or 'none'}"
+
+
+def refusal(error: ValidationError) -> Refused:
+    """The first of pydantic's complaints."""
+    first = error.errors()[0]
+    cause = first.get("ctx", {}).get("error")
+    if isinstance(cause, Refused):
+        return cause.under(*first["loc"])
+    if first["type"] == "missing":
+        return Refused(first["loc"], None, "this key is required")
+    if first["type"] in ("model_type", "dict_type"):
+        return Refused(first["loc"], first["input"], "must be a mapping of keys to values")
+    return Refused(first["loc"], first["input"], str(cause or first["msg"].replace("Input should", "must")))
+
+
+def _no_truth_value(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("must be a number")
+    return value
+
+
+Integer = Annotated[int, BeforeValidator(_no_truth_value)]
+Count = Annotated[Integer, Field(ge=1)]
+Real = Annotated[float, BeforeValidator(_no_truth_value), Field(allow_inf_nan=False)]
+
+
+class Options(BaseModel):
+    """Frozen options, among which an unknown key is an error."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, given: Any) -> Any:
+        for key in given if isinstance(given, dict) else ():
+            if key not in cls.model_fields:
+                raise Refused([str(key)], given[key], f"unknown key; {choices(key, cls.model_fields)}")
+        return given

@@ -1,0 +1,34 @@
+"""Spread draws over threads in such a way that no result depends on the number of threads."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_MOST_DRAWS = 256
+_MOST_WEIGHTS = 2**22
+
+
+def chunk_size(n: int) -> int:
+    """How many draws on n points one call of a solver gets."""
+    return max(1, min(_MOST_DRAWS, _MOST_WEIGHTS // n))
+
+
+def map_chunks(work: Callable[[int, int], T], draws: int, size: int) -> Iterator[T]:
+    """``work(start, stop)`` for consecutive ranges of draws, in order.
+
+    The number of threads is numba's (``NUMBA_NUM_THREADS``, ``numba.set_num_threads``), but the threads
+    are Python's: the kernels release the GIL, and numba's own pools abort the process when they are
+    entered from two threads or after a fork.
+    """
+    import numba
+
+    starts = range(0, draws, size)
+    stops = [min(start + size, draws) for start in starts]
+    threads = min(len(starts), numba.get_num_threads())
+    if threads <= 1:
+        yield from map(work, starts, stops)
+    else:
+        with ThreadPoolExecutor(threads) as pool:
+            yield from pool.map(work, starts, stops)

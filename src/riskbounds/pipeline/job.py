@@ -1,0 +1,95 @@
+"""A job, and the digest that names its output.
+
+The digest covers the job's settings, the digests of its inputs, and the bytes of every module of ours that
+it imports. A file that exists is therefore up to date, whatever its age and without Snakemake's records.
+"""
+
+import ast
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+CACHE = "results/cache"
+_SOURCES = Path(__file__).parents[2]
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    """A call of ``module.run(output, **arguments)``. A job among the arguments stands for its output file."""
+
+    step: str
+    name: str
+    module: str
+    arguments: dict[str, Any]
+    loads: tuple[str, ...] = ()
+    """Modules that the job imports by name."""
+    aside: dict[str, Any] = field(default_factory=dict)
+    """Further arguments, on which the result does not depend."""
+    suffixes: tuple[str, ...] = ("parquet",)
+    megabytes: int = 0
+
+    @cached_property
+    def stem(self) -> str:
+        code = {name: _digest_of(name) for start in (self.module, *self.loads) for name in imported_by(start)}
+        text = self._json([self.module, self.arguments, code], lambda job: job.stem, sort_keys=True)
+        return f"{self.name}.{hashlib.sha256(text.encode()).hexdigest()[:16]}"
+
+    @property
+    def outputs(self) -> list[str]:
+        return [f"{CACHE}/{self.step}/{self.stem}.{suffix}" for suffix in self.suffixes]
+
+    @property
+    def inputs(self) -> list["Job"]:
+        found: list[Job] = []
+        self._json(self.arguments, found.append)
+        return found
+
+    @property
+    def call(self) -> str:
+        """What ``python -m riskbounds.stages`` reads."""
+        call = {"module": self.module, "arguments": {"output": self} | self.arguments | self.aside}
+        return self._json(call, lambda job: job.outputs[0] if len(job.outputs) == 1 else job.outputs)
+
+    @staticmethod
+    def _json(value: object, stand_in: Callable[["Job"], object], sort_keys: bool = False) -> str:
+        return json.dumps(value, default=stand_in, sort_keys=sort_keys)
+
+
+@cache
+def imported_by(module: str) -> frozenset[str]:
+    """The module, and those of ours that it imports, directly or not."""
+    found, todo = set(), [module]
+    while todo:
+        if (name := todo.pop()) not in found:
+            found.add(name)
+            todo += _imports(name)
+    return frozenset(found)
+
+
+@cache
+def _imports(module: str) -> list[str]:
+    names = []
+    for node in ast.walk(ast.parse(_source(module).read_bytes())):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            members = [f"{node.module}.{alias.name}" for alias in node.names]
+            names += [
+                member if member.islower() and _source(member).exists() else str(node.module)
+                for member in members
+            ]
+    return [name for name in names if name.partition(".")[0] == "riskbounds"]
+
+
+@cache
+def _digest_of(module: str) -> str:
+    return hashlib.sha256(_source(module).read_bytes()).hexdigest()
+
+
+def _source(module: str) -> Path:
+    path = _SOURCES.joinpath(*module.split("."))
+    return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")

@@ -1,0 +1,40 @@
+"""How many replicates go into a job, and how much memory it then needs.
+
+The byte counts are round figures above the peaks that ``benchmarks/workflow.py`` measures.
+"""
+
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+_INTERPRETER = 400e6
+_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+def batch_size(n: int, features: int) -> int:
+    """Replicates in a job. Asking for more of them leaves the full batches as they are."""
+    return max(1, min(200, 2_000_000 // (n * features)))
+
+
+def job_megabytes(n: int, features: int, models: int, replicates: int, cells: int) -> int:
+    """An upper estimate for any job of a cell. ``cells`` is the size of the population."""
+    batch = min(replicates, batch_size(n, features))
+    samples = batch * n * (60 + 30 * features)
+    solver = (n + cells) * (250 + 50 * features) + 600 * models
+    tables = 200 * batch * models + 500 * replicates
+    return int(_INTERPRETER + samples + solver + tables) // 10**6 + 1
+
+
+def scheduler_megabytes(n: int, features: int, replicates: int) -> int:
+    """What Snakemake itself needs to hold the jobs of a cell."""
+    return 3 * replicates // batch_size(n, features) // 30
+
+
+def machine_megabytes() -> int:
+    """The memory of this machine, or of this container if that is less."""
+    limits = [psutil.virtual_memory().total]
+    for path in _LIMITS:
+        with suppress(OSError, ValueError):
+            limits.append(int(Path(path).read_text()))
+    return min(limits) // 10**6

@@ -1,0 +1,1 @@
+"""Laws of (X, Y) that can be sampled, and whose risks are finite sums."""

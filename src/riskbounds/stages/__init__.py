@@ -1,0 +1,1 @@
+"""Jobs. Each module's ``run`` reads its input files, calls the mathematics, and writes its outputs."""

@@ -1,0 +1,41 @@
+"""Fit every model to every sample, and work out the true risks."""
+
+from typing import Any
+
+import numpy as np
+
+from riskbounds import families
+from riskbounds.arrays import Floats, Ints
+from riskbounds.complexity.erm import minimise
+from riskbounds.complexity.risks import best_risks, largest_deviations, true_risks
+from riskbounds.stages import laws, store
+from riskbounds.stages.samples import read_samples
+
+
+def run(
+    output: str,
+    data: str,
+    law: dict[str, Any],
+    cell: dict[str, Any],
+    family: dict[str, Any],
+    models: int,
+) -> None:
+    population, fitted = laws.load(law), families.family(family["name"], **family["options"])
+    cells, best = population.cells(), best_risks(population, fitted, models)
+
+    def fit(replicate: int, X: Floats, y: Ints) -> dict[str, Any]:
+        errors, classifiers = minimise(fitted, X, y, models)
+        return cell | {
+            "replicate": replicate,
+            "k": np.arange(1, models + 1),
+            "minimiser": list(classifiers.encode()),
+            "errors": errors,
+            "train_error": errors / len(y),
+            "risk": true_risks(population, classifiers),
+            "best_risk": best,
+            "bayes_risk": cells.bayes_risk,
+            "excess_range": cells.excess_range,
+            "sup_deviation": largest_deviations(population, fitted, models, X, y),
+        }
+
+    store.write(output, "erm", (fit(*sample) for sample in read_samples(data)))

@@ -1,0 +1,49 @@
+"""Measure Rₙ on every sample, and price each model. This stage never sees the population."""
+
+from typing import Any
+
+import numpy as np
+
+from riskbounds import families
+from riskbounds.arrays import Floats, Ints
+from riskbounds.complexity.rademacher import measure
+from riskbounds.rules.penalties import rademacher_penalty, vc_penalty
+from riskbounds.stages import store
+from riskbounds.stages.samples import derive_seed, read_samples
+
+# The samples of a job share a formula for Rₙ. Counting on a fixed number of them, not the actual one,
+# keeps a replicate's result the same however many others there are.
+_REUSE = 10
+
+
+def run(
+    output: str,
+    data: str,
+    cell: dict[str, Any],
+    family: dict[str, Any],
+    models: int,
+    seed: int,
+    draws: int,
+    absolute: bool,
+    vc_constant: float,
+) -> None:
+    fitted = families.family(family["name"], **family["options"])
+    n, vc_dimension = cell["n"], fitted.vc_dimensions(models)
+
+    def price(replicate: int, X: Floats, y: Ints) -> dict[str, Any]:
+        signs = derive_seed(seed, "signs", cell["population"], n, replicate)
+        r = measure(fitted.solver(X, models), y, draws, signs, absolute, _REUSE)
+        return cell | {
+            "replicate": replicate,
+            "k": np.arange(1, models + 1),
+            "convention": r.convention,
+            "rademacher": r.mean,
+            "rademacher_stderr": r.stderr,
+            "draws": r.draws,
+            "vc_dimension": vc_dimension,
+            "vc_constant": vc_constant,
+            "penalty_rademacher": rademacher_penalty(n, r.mean),
+            "penalty_vc": vc_penalty(n, vc_dimension, vc_constant),
+        }
+
+    store.write(output, "penalty", (price(*sample) for sample in read_samples(data)))

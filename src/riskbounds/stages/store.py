@@ -1,0 +1,77 @@
+"""The tables that jobs exchange. A Parquet file states its stage and format version in its metadata."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from riskbounds.stages.files import BadFile, replacing
+
+FORMAT_VERSION = 1
+
+Columns = dict[str, NDArray[Any]]
+
+
+def write(path: str, stage: str, parts: Iterable[Mapping[str, Any]]) -> None:
+    """Stack the parts into one file. Within a part, a single value fills its column."""
+    table = pa.concat_tables(_table(part) for part in parts).replace_schema_metadata(_metadata(stage))
+    with replacing(path) as draft, draft.open("wb") as file:
+        pq.write_table(table, file, compression="zstd", write_page_checksum=True)
+
+
+def write_csv(path: str, parts: Iterable[Mapping[str, Any]]) -> None:
+    """The same as text, for a figure. The format version is a column."""
+    frame = pd.concat(pd.DataFrame(part) for part in parts).assign(format_version=FORMAT_VERSION)
+    with replacing(path) as draft:
+        frame.to_csv(draft, index=False, lineterminator="\n")
+
+
+def read(path: str, stage: str, columns: Sequence[str] | None = None) -> Columns:
+    """Columns of a file that the given stage wrote: those named, or else all that hold numbers."""
+    try:
+        with Path(path).open("rb") as handle:
+            file = pq.ParquetFile(handle, page_checksum_verification=True)
+            if (file.schema_arrow.metadata or {}) != _metadata(stage):
+                raise ValueError(f"it is not a table of the {stage} stage in format {FORMAT_VERSION}")
+            if columns is None:
+                columns = [field.name for field in file.schema_arrow if pa.types.is_primitive(field.type)]
+            table = file.read(columns, use_threads=False)
+    except (OSError, ValueError) as error:
+        raise BadFile(f"cannot read {path}: {error}. Delete it, and it will be computed again.") from None
+    return {name: table[name].to_numpy() for name in table.column_names}
+
+
+def read_grid(path: str, stage: str, columns: Sequence[str]) -> Columns:
+    """Columns of a table with a row for each replicate and model, shaped (replicates, models)."""
+    table = read(path, stage, ["k", *columns])
+    return {name: table[name].reshape(-1, table["k"].max()) for name in columns}
+
+
+def read_replicate(path: str, stage: str, columns: Sequence[str]) -> Columns:
+    """Columns of the file's first replicate."""
+    table = read(path, stage, ["replicate", *columns])
+    return {name: table[name][table["replicate"] == table["replicate"][0]] for name in columns}
+
+
+def mean_by_model(paths: Sequence[str], stage: str, column: str) -> NDArray[np.float64]:
+    """The mean of a column over the replicates of all the files, with one file in memory at a time."""
+    total, count = np.zeros(1), 0
+    for path in paths:
+        values = read_grid(path, stage, [column])[column]
+        total, count = total + values.sum(axis=0), count + len(values)
+    return total / count
+
+
+def _metadata(stage: str) -> dict[bytes, bytes]:
+    return {b"riskbounds.stage": stage.encode(), b"riskbounds.format_version": str(FORMAT_VERSION).encode()}
+
+
+def _table(part: Mapping[str, Any]) -> pa.Table:
+    arrays = {name: pa.array(value) for name, value in part.items() if isinstance(value, np.ndarray | list)}
+    rows = len(next(iter(arrays.values())))
+    return pa.table({name: arrays[name] if name in arrays else pa.repeat(part[name], rows) for name in part})

@@ -1,0 +1,13 @@
+# Copies a stage's files from the cache to results/<stage>/.
+rule publish:
+    input:
+        inputs("published", flag=str),
+    output:
+        "results/cache/published/{job}.done",
+    log:
+        "results/logs/published/{job}.log",
+    localrule: True
+    params:
+        call=call("published"),
+    shell:
+        RUN
