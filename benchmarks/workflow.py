@@ -1,0 +1,36 @@
+"""The quick and the default run from nothing, compilation included, in scratch folders."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from timing import Rows
+
+ROOT = Path(__file__).parents[1]
+
+
+def snakemake(folder: str, config: str) -> tuple[float, float]:
+    """Seconds, and the peak bytes of the largest process."""
+    command = [sys.executable, "-m", "snakemake", "--cores", "8", "--quiet", "all", "--directory", folder]
+    command += ["--configfile", str(ROOT / "config" / config)]
+    start = time.perf_counter()
+    process = subprocess.Popen(command, cwd=ROOT, env=os.environ | {"NUMBA_CACHE_DIR": f"{folder}/numba"})
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"the run of {config} failed")
+    return time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
+def measure() -> Rows:
+    with tempfile.TemporaryDirectory() as folder:
+        yield "`quick.yaml`", f"{snakemake(folder, 'quick.yaml')[0]:.0f} s", "≤ 90 s"
+    with tempfile.TemporaryDirectory() as folder:
+        duration, peak = snakemake(folder, "config.yaml")
+        disk = sum(path.stat().st_size for path in Path(folder).rglob("*"))
+        yield "The default run", f"{duration:.0f} s", "≤ 600 s"
+        yield "Its disk use", f"{disk / 1e9:.2f} GB", "≤ 2 GB"
+        yield "Its largest job", f"{peak / 1e9:.2f} GB", "≤ 1 GB"
+        yield "A rerun with nothing to do", f"{snakemake(folder, 'config.yaml')[0]:.1f} s", "≤ 5 s"

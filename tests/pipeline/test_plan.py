@@ -1,0 +1,126 @@
+import numpy as np
+import pytest
+import yaml
+
+from riskbounds.options import Refused
+from riskbounds.pipeline.config import Config, Experiment, LineConfig, TableConfig
+from riskbounds.pipeline.job import imported_by
+from riskbounds.pipeline.plan import Plan
+
+from project import ROOT, TABLE, TINY, full_config
+
+STEPS, CLINIC = TINY["experiments"]
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    TABLE.to_csv(tmp_path / "my table.csv", index=False)
+    monkeypatch.chdir(tmp_path)
+
+
+def experiment(**changes):
+    return {"experiments": [STEPS | changes, CLINIC]}
+
+
+def population(name, **changes):
+    return {"populations": TINY["populations"] | {name: TINY["populations"][name] | changes}}
+
+
+def jobs(**changes):
+    plan = Plan(full_config(**changes))
+    plan.target("figures")
+    return {key for key in plan._jobs if key[0] != "published"}
+
+
+@pytest.mark.parametrize(
+    ("changes", "line"),
+    [
+        ({"replicats": 3}, "replicats = 3: unknown key; did you mean 'replicates'? allowed: seed, "),
+        ({"seed": "x"}, "seed = 'x': must be a valid integer"),
+        ({"draws": 1}, "draws = 1: must be greater than or equal to 2"),
+        ({"experiments": []}, "experiments = []"),
+        ({"experiments": [{"population": "steps"}]}, "experiments[0].family = None: this key is required"),
+        ({"experiments": [STEPS, STEPS]}, "experiments[1].n = 400: may appear only once"),
+        (experiment(n=[10, 0]), "experiments[0].n[1] = 0: must be greater than or equal to 1"),
+        (experiment(show_n=7), "show_n = 7: must be one of the sample sizes [400]"),
+        (experiment(population="step"), "population = 'step': unknown population; did you mean 'steps'?"),
+        (experiment(family="circles"), "family.name = 'circles': unknown family; allowed: "),
+        (experiment(family={"name": "intervals", "k": 2}), "family.k = 2: unknown key; "),
+        (experiment(n=[10**12]), "n = 1000000000000: with 4 models and 6 replicates this needs about "),
+        (experiment(replicates=10**12), "GB of memory"),
+        (experiment(family={"name": "intervals", "max_k": 10**11}), "GB of memory"),
+        ({"memory_gb": 0.1}, "and 0.10 GB is allowed"),
+        (population("steps", noise=1.5), "populations.steps.noise[0] = 1.5: must be from 0 to 1"),
+        (population("steps", noise=[0.1, 0.2]), "one for each of the 4 pieces"),
+        (population("steps", breaks=[0.5, 0.2, 0.7]), "breaks = [0.5, 0.2, 0.7]: must increase"),
+        (population("steps", pieces=4), "either breaks or"),
+        (population("steps", labels=[0, 1]), "a label for each of the 4 pieces"),
+        (population("steps", kind="lime"), "kind = 'lime': unknown kind; did you mean 'line'?"),
+        (population("clinic", path="gone.csv"), "populations.clinic.path = 'gone.csv': no such file"),
+        (population("clinic", target="il"), "populations.clinic.target = 'il': no such column"),
+        (
+            population("clinic", path=None, target=None, dataset="iris"),
+            "dataset = 'iris': must be 'breast_cancer'",
+        ),
+        (population("clinic", path=None, target=None, dataset="breast_cancer"), "but clinic has 30"),
+        ({"populations": {"../up": {"kind": "line", "pieces": 2}}}, "populations = '../up': a name is"),
+    ],
+)
+def test_refusals_are_one_line(changes, line):
+    with pytest.raises(Refused) as error:
+        Plan(full_config(**changes))
+    assert line in str(error.value) and "\n" not in str(error.value)
+
+
+@pytest.mark.parametrize("name", ["config", "quick", "paper"])
+def test_the_shipped_configs_are_valid(name):
+    base, own = (yaml.safe_load((ROOT / f"config/{file}.yaml").read_text()) for file in ("config", name))
+    assert Plan(base | own | {"populations": base["populations"] | own.get("populations", {})}).target(
+        "figures"
+    )
+
+
+def test_the_default_constant_covers_the_chaining_sum():
+    radii = 0.04 * 0.05 ** np.arange(30)
+    chain = np.append(0.5, radii[:-1]) @ np.sqrt(2 * np.log(4 * np.e**2 / radii**2))
+    assert 2 * chain <= full_config()["vc_constant"] < 2 * chain + 0.01
+
+
+def test_every_key_is_documented():
+    manual = (ROOT / "config/README.md").read_text()
+    keys = {key for model in (Config, Experiment, LineConfig, TableConfig) for key in model.model_fields}
+    assert [key for key in keys if f"`{key}`" not in manual] == []
+
+
+@pytest.mark.parametrize(
+    ("changes", "steps"),
+    [
+        ({"memory_gb": 100, "seed": "2015", "vc_constant": "492e-2"}, set()),
+        ({"draws": 50}, {"penalty", "selection"}),
+        ({"absolute": True}, {"penalty", "selection"}),
+        ({"vc_constant": 1}, {"penalty", "selection"}),
+        (experiment(family="intervals"), {"erm", "penalty", "selection"}),
+        (population("steps", noise=0.3), {"data", "erm", "penalty", "selection"}),
+    ],
+)
+def test_a_setting_renames_only_what_depends_on_it(changes, steps):
+    assert {step for step, _ in jobs(**changes) - jobs()} == steps | (
+        {"summary", "figures"} if steps else set()
+    )
+
+
+def test_more_replicates_keep_the_full_batches():
+    new = jobs(replicates=400) - jobs(replicates=200)
+    assert {".r200-399." in stem for step, stem in new if step in ("data", "erm", "penalty")} == {True}
+
+
+def test_experiments_with_unequal_replicates_show_each_sample_once():
+    plan = Plan(full_config(experiments=[STEPS, STEPS | {"family": "intervals", "replicates": 250}]))
+    assert [job.name for job in plan._folders["data"]] == ["steps/n400.r0-199", "steps/n400.r200-249"]
+
+
+@pytest.mark.parametrize(
+    "module", ["stages.penalty", "stages.selection", "rules.penalised", "rules.penalties"]
+)
+def test_penalties_and_rules_cannot_reach_a_population(module):
+    assert not [name for name in imported_by(f"riskbounds.{module}") if "populations" in name]

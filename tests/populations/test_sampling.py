@@ -1,0 +1,23 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from riskbounds.populations.line import Line
+from riskbounds.populations.table import Table
+
+
+def test_the_line_is_sampled_from_its_law():
+    line = Line([0.2, 0.7], [0.1, 0.8, 0.4])
+    X, y = line.sample(100_000, np.random.default_rng(0))
+    counts = np.bincount(2 * np.searchsorted([0.2, 0.7], X[:, 0]) + y)
+    assert stats.chisquare(counts, 100_000 * np.array([0.18, 0.02, 0.1, 0.4, 0.18, 0.12])).pvalue > 1e-6
+    assert (line.cells().bayes_risk, line.cells().excess_range) == pytest.approx((0.24, 0.52))
+
+
+def test_a_table_is_sampled_with_replacement_and_equal_rows_share_a_cell():
+    table = Table(np.array([[1.0, 5], [2, 5], [1, 5], [1, 6]]), np.array([0, 1, 1, 0]))
+    X, y = table.sample(40_000, np.random.default_rng(0))
+    rows, counts = np.unique(np.c_[X, y], axis=0, return_counts=True)
+    assert rows.tolist() == [[1, 5, 0], [1, 5, 1], [1, 6, 0], [2, 5, 1]]
+    assert stats.chisquare(counts).pvalue > 1e-6
+    assert (table.support, table.cells().bayes_risk) == (3, 0.25)

@@ -1,0 +1,78 @@
+"""A working directory with a tiny config, in which the tests run the real workflow."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import yaml
+
+ROOT = Path(__file__).parents[1]
+STAGES = ("data", "erm", "penalty", "selection")
+BREAKS, ETA = [0.25, 0.5, 0.8], [0.0, 0.9, 0.05, 1.0]
+TABLE = pd.DataFrame({"größe $^$": [1, 1, 2, 3, 3, 4, 5, 6, 6, 6, 7, 8], "ill": list("nyynnnyyynny")})
+TINY = {
+    "replicates": 6,
+    "draws": 400,
+    "populations": {
+        "steps": {"kind": "line", "breaks": BREAKS, "noise": [0, 0.1, 0.05, 0]},
+        "clinic": {"kind": "table", "path": "my table.csv", "target": "ill"},
+    },
+    "experiments": [
+        {"population": "steps", "family": {"name": "intervals", "max_k": 4}, "n": [400]},
+        {"population": "clinic", "family": "intervals", "n": [10]},
+    ],
+}
+
+
+def full_config(**changes):
+    return yaml.safe_load((ROOT / "config/config.yaml").read_text()) | TINY | changes
+
+
+class Project:
+    def __init__(self, folder, like=None):
+        self.folder, self.env = folder / "un café à deux", dict(os.environ)
+        if like:  # with new modification times, and without Snakemake's records
+            skip = shutil.ignore_patterns(".snakemake")
+            shutil.copytree(like.folder, self.folder, ignore=skip, copy_function=shutil.copyfile)
+        else:
+            self.folder.mkdir()
+            TABLE.to_csv(self.folder / "my table.csv", index=False)
+
+    def snakemake(self, *arguments, cores=2, **changes):
+        config = self.folder / "tiny.yaml"
+        config.write_text(yaml.safe_dump(TINY | changes))
+        command = [sys.executable, "-m", "snakemake", "--cores", str(cores), *arguments]
+        command += ["--directory", str(self.folder), "--configfile", str(config)]
+        return subprocess.run(command, cwd=ROOT, env=self.env, capture_output=True, text=True, check=False)
+
+    def run(self, *arguments, **changes):
+        """The jobs that ran, as ``rule`` or ``rule:population`` or ``rule:figure``."""
+        done = self.snakemake(*arguments, **changes)
+        log = done.stdout + done.stderr
+        assert done.returncode == 0, log
+        jobs = re.findall(r"rule (\w+):\n(?:    .*\n)*?    wildcards: job=(\w+)", log)
+        return sorted(f"{rule}:{name}" for rule, name in jobs if rule != "publish")
+
+    def edit(self, module, addition):
+        """From now on, run a copy of the package with something added to one file."""
+        copy = self.folder / "source"
+        if not copy.exists():
+            shutil.copytree(ROOT / "src/riskbounds", copy / "riskbounds")
+        self.env["PYTHONPATH"] = str(copy)
+        with (copy / "riskbounds" / module).open("a") as file:
+            file.write(addition)
+
+    def table(self, stage, population):
+        return pd.read_parquet(self.folder / "results" / stage / population)
+
+    def figure(self, name):
+        return pd.read_csv(self.folder / "results/figures" / f"{name}.csv")
+
+    def files(self, read=Path.read_bytes):
+        results = self.folder / "results"
+        found = (path for stage in (*STAGES, "figures") for path in (results / stage).rglob("*.*"))
+        return {path.relative_to(results).as_posix(): read(path) for path in found}
