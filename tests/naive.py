@@ -43,10 +43,5 @@ def line_risk(predict, cuts, breaks, eta):
 
 def random_weights(rng, n):
     """Signs, small whole numbers with zeros, or reals."""
-    kinds = [
-        rng.choice([-1.0, 1.0], n),
-        rng.integers(-2, 3, n) * 1.0,
-        rng.normal(size=n),
-        rng.standard_cauchy(n),
-    ]
+    kinds = [rng.choice([-1.0, 1.0], n), rng.integers(-2, 3, n) * 1.0, rng.normal(size=n), rng.standard_cauchy(n)]
     return kinds[rng.integers(len(kinds))]

@@ -20,9 +20,7 @@ def as_features(X: ArrayLike) -> Floats:
     if given.dtype != np.float64 and given.dtype.itemsize >= 8:
         for before, after in zip(given.T, points.T, strict=True):
             if len(np.unique(before)) != len(np.unique(after)):
-                raise ValueError(
-                    "X has distinct values that are equal as 64-bit floats; subtract an offset first"
-                )
+                raise ValueError("X has distinct values that are equal as 64-bit floats; subtract an offset first")
     return points
 
 
@@ -47,7 +45,7 @@ def as_weights(w: ArrayLike, n: int) -> Floats:
     if np.ndim(w) not in (1, 2) or weights.shape[-1] != n:
         raise ValueError(f"w has shape {np.shape(w)}, but X has {n} rows; it must be ({n},) or (draws, {n})")
     largest = max(float(weights.max(initial=0)), -float(weights.min(initial=0)))
-    if largest * n == np.inf:
+    if 8 * largest * n == np.inf:
         raise ValueError(f"w holds a weight of size {largest:g}, so its sums may overflow; rescale it")
     return weights
 

@@ -25,7 +25,8 @@ class Refused(ValueError):
 def choices(name: object, allowed: Iterable[str]) -> str:
     """What may stand in place of an unknown name."""
     names = list(allowed)
-    nearest = get_close_matches(str(name), names, n=1)
+    folded = {known.casefold(): known for known in names}
+    nearest = [folded[match] for match in get_close_matches(str(name).casefold(), folded, n=1)]
     listed = ", ".join(names[:40]) + (", …" if len(names) > 40 else "")
     return (f"did you mean {nearest[0]!r}? " if nearest else "") + f"allowed: {listed or 'none'}"
 
@@ -65,4 +66,6 @@ class Options(BaseModel):
         for key in given if isinstance(given, dict) else ():
             if key not in cls.model_fields:
                 raise Refused([str(key)], given[key], f"unknown key; {choices(key, cls.model_fields)}")
+        if isinstance(given, dict):  # values from Snakemake's --config arrive as text
+            return {key: None if isinstance(value, str) and value == "null" else value for key, value in given.items()}
         return given

@@ -7,12 +7,12 @@ from typing import TypeVar
 T = TypeVar("T")
 
 _MOST_DRAWS = 256
-_MOST_WEIGHTS = 2**22
+_MOST_STEPS = 2**21
 
 
-def chunk_size(n: int) -> int:
-    """How many draws on n points one call of a solver gets."""
-    return max(1, min(_MOST_DRAWS, _MOST_WEIGHTS // n))
+def chunk_size(steps: float, together: int) -> int:
+    """How many draws one call of a solver gets, if it takes so many steps for each ``together`` of them."""
+    return together * max(1, min(_MOST_DRAWS // together, int(_MOST_STEPS // steps)))
 
 
 def map_chunks(work: Callable[[int, int], T], draws: int, size: int) -> Iterator[T]:

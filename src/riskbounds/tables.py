@@ -2,17 +2,20 @@
 
 import csv
 import hashlib
+from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 import numpy as np
 import pandas as pd
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, StrictBool, model_validator
 
 from riskbounds.arrays import Floats, Ints, as_features
+from riskbounds.datasets import breast_cancer
 from riskbounds.options import Options, Refused, choices
 
 _TEXT = (".csv", ".tsv", ".txt")
+_TRUTH = {True: ("true", "yes", "on"), False: ("false", "no", "off")}
 _MISSING = {"", "?", "#n/a", "<na>", "n/a", "na", "nan", "null"}
 
 
@@ -23,16 +26,14 @@ class TableSource(Options):
     dataset: Literal["breast_cancer"] | None = None
     target: str | None = None
     features: Annotated[list[str], Field(min_length=1)] | None = None
-    positive: Annotated[str, BeforeValidator(str)] | None = None
+    positive: StrictBool | str | None = None
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
         if (self.path is None) == (self.dataset is None):
             raise Refused(["path"], self.path, "give either a path or a dataset")
         if self.path is not None and not Path(self.path).is_file():
-            raise Refused(
-                ["path"], self.path, "no such file; give a CSV or Parquet file, from the working directory"
-            )
+            raise Refused(["path"], self.path, "no such file; give a CSV or Parquet file, from the working directory")
         if self.path is not None and self.target is None:
             raise Refused(["target"], None, "name the column that holds the labels")
         return self
@@ -50,11 +51,7 @@ class TableSource(Options):
 
     def _frame(self) -> pd.DataFrame:
         if self.path is None:
-            from sklearn.datasets import load_breast_cancer
-
-            data = load_breast_cancer()
-            frame = pd.DataFrame(data.data, columns=data.feature_names.tolist())
-            return frame.assign(diagnosis=data.target_names[data.target])
+            return breast_cancer()
         path = Path(self.path)
         if path.suffix.lower() not in (*_TEXT, ".parquet"):
             raise Refused(["path"], self.path, f"must end in {', '.join(_TEXT)} or .parquet")
@@ -62,7 +59,8 @@ class TableSource(Options):
             if path.suffix.lower() in _TEXT:
                 return _read_text(path, target=str(self.target))
             with path.open("rb") as file:
-                frame = pd.read_parquet(file).rename(columns=str)
+                frame = pd.read_parquet(file)
+            frame = frame.reset_index(drop=None in frame.index.names).rename(columns=str)
             return frame.set_axis(pd.RangeIndex(1, len(frame) + 1, name="row"))
         except UnicodeError:
             raise Refused(["path"], self.path, "is not UTF-8 text; save it as UTF-8") from None
@@ -73,24 +71,36 @@ class TableSource(Options):
         text = column.astype(str).str.strip()
         if (missing := column.isna() | text.str.lower().isin(_MISSING)).any():
             raise Refused(["target"], column.name, f"{_first(missing)} has no label; every row needs one")
-        counts = text.value_counts()
+        labels = text.map({label: _label(label) for label in text.unique()})
+        counts = labels.value_counts()
         found = ", ".join(f"{label!r} ({count})" for label, count in counts.head(6).items())
         if len(counts) != 2:
             raise Refused(["target"], column.name, f"must have two classes, but has {len(counts)}: {found}")
-        numbers = pd.to_numeric(counts.index, errors="coerce")
-        positive = self.positive or (
-            counts.index.max() if numbers.hasnans else counts.index[numbers.argmax()]
-        )
-        if positive not in counts:
-            raise Refused(["positive"], positive, f"must be one of the labels {found}")
-        return (text == positive).to_numpy(dtype=np.int64)
+        classes = counts.index.tolist()
+        if self.positive is None:
+            chosen = [
+                max(classes, key=lambda label: (1, label.casefold(), label) if isinstance(label, str) else (0, label))
+            ]
+        elif isinstance(self.positive, bool):  # YAML reads a bare yes, on or true as a truth value
+            chosen = [label for label in classes if str(label).lower() in _TRUTH[self.positive]]
+        else:
+            chosen = [label for label in classes if label == _label(self.positive)]
+        if len(chosen) != 1:
+            raise Refused(["positive"], self.positive, f"must be one of the labels {found}")
+        return (labels == chosen[0]).to_numpy(dtype=np.int64)
+
+
+def _label(text: str) -> str | float:
+    """Labels that are numbers count by their value, so 1 and 1.0 are one class."""
+    try:
+        return float(text)
+    except ValueError:
+        return text
 
 
 def fingerprint(X: Floats, y: Ints) -> str:
     """A digest of the content that is used, whatever file holds it."""
-    return hashlib.sha256(
-        repr(X.shape).encode() + X.astype("<f8").tobytes() + y.astype("u1").tobytes()
-    ).hexdigest()
+    return hashlib.sha256(repr(X.shape).encode() + X.astype("<f8").tobytes() + y.astype("u1").tobytes()).hexdigest()
 
 
 def _read_text(path: Path, target: str) -> pd.DataFrame:
@@ -110,9 +120,7 @@ def _read_text(path: Path, target: str) -> pd.DataFrame:
     header = [name.strip() for name in lines.pop(min(lines))] if lines else []
     for number, row in lines.items():
         if len(row) != len(header):
-            raise ValueError(
-                f"line {number} has {len(row)} fields, but the first line, the header, has {len(header)}"
-            )
+            raise ValueError(f"line {number} has {len(row)} fields, but the first line, the header, has {len(header)}")
     return pd.DataFrame(list(lines.values()), pd.Index(list(lines), name="line"), header, dtype=object)
 
 
@@ -121,7 +129,7 @@ def _column(frame: pd.DataFrame, key: str, name: str) -> pd.Series:
     if copies > 1:
         raise Refused([key], name, f"{copies} columns have this name; it must be unique")
     if not copies:
-        raise Refused([key], name, f"no such column; {choices(name, frame.columns)}")
+        raise Refused([key], name, f"no such column in the header; {choices(name, frame.columns)}")
     return frame[name]
 
 
@@ -130,13 +138,14 @@ def _numbers(column: pd.Series) -> Floats:
     bad = column.isna() | ~np.isfinite(numbers.to_numpy(dtype=np.float64, na_value=np.nan))
     if bad.any():
         problem = f"{_first(bad)} holds {str(column[bad].iloc[0])!r}"
-        raise Refused(
-            ["features"], column.name, f"{problem}; every value must be a finite number, such as 1234.5"
-        )
-    if column.dtype.kind == "O" and numbers.dtype.kind == "f":
-        numbers = column.map(
-            float
-        )  # pandas' own parser can be off in the last digit, and so make or break a tie
+        raise Refused(["features"], column.name, f"{problem}; every value must be a finite number, such as 1234.5")
+    if column.dtype.kind == "O" and numbers.dtype.kind not in "iu":
+        numbers = column.map(float)  # pandas' own parser can be off in the last digit
+        if numbers.nunique() < column.nunique() and numbers.nunique() < len(
+            {Decimal(str(value).strip()) for value in column.unique()}
+        ):
+            allowed = "has distinct values that are equal as 64-bit floats; round them, or subtract an offset"
+            raise Refused(["features"], column.name, allowed)
     try:
         return as_features(numbers.to_numpy())
     except ValueError as error:

@@ -33,9 +33,7 @@ def test_chunks_combine_to_the_plain_moments():
     x = np.arange(70) // 2
     values = signed_suprema(FAMILY.solver(x), sign_bits(5, 70, 0, 600)) / 70
     r = rb.rademacher(FAMILY, x, draws=600, seed=5)
-    np.testing.assert_allclose(
-        [r.mean, r.stderr], [values.mean(axis=0), values.std(axis=0, ddof=1) / 600**0.5]
-    )
+    np.testing.assert_allclose([r.mean, r.stderr], [values.mean(axis=0), values.std(axis=0, ddof=1) / 600**0.5])
 
 
 def test_draws_are_centred():

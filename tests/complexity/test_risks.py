@@ -22,7 +22,7 @@ def test_a_table_against_enumeration(seed):
     table = Table(rows, labels)
     X, y = table.sample(int(rng.integers(1, 15)), rng)
     fitted = minimise(FAMILY, X, y, 5)[1]
-    risks, best = true_risks(table, fitted), best_risks(table, FAMILY, 5)
+    risks, best = true_risks(table, FAMILY, fitted), best_risks(table, FAMILY, 5)
     deviations = largest_deviations(table, FAMILY, 5, X, y)
     for k in range(1, 6):
         f = naive.interval_labellings(np.vstack([rows, X]), k)
@@ -48,7 +48,7 @@ def test_a_law_on_the_line_against_every_placing_of_cuts(seed):
             true.append(naive.line_risk(predict, cuts, breaks, eta))
             train.append((predict(X[:, 0]) != y).mean())
         risk = naive.line_risk(lambda x, k=k: fitted.predict(x[:, None], k), fitted.cuts(), breaks, eta)
-        assert true_risks(line, fitted)[k - 1] == pytest.approx(risk, abs=1e-14)
+        assert true_risks(line, FAMILY, fitted)[k - 1] == pytest.approx(risk, abs=1e-14)
         assert best_risks(line, FAMILY, 2)[k - 1] == pytest.approx(min(true), abs=1e-14)
         deviation = np.subtract(true, train).max()
         assert largest_deviations(line, FAMILY, 2, X, y)[k - 1] == pytest.approx(deviation, abs=1e-10)

@@ -3,8 +3,7 @@ import numpy as np
 import pytest
 
 import riskbounds as rb
-from riskbounds.complexity.rademacher import sign_bits
-from riskbounds.families.base import unpack_signs
+from riskbounds.complexity.rademacher import sign_bits, unpack_signs
 
 import naive
 
@@ -59,9 +58,7 @@ def test_maximizers_attain_the_maxima_within_their_models(seed):
         best, grid = family.decode(family.solver(X).maximizers(w).encode()), np.arange(-2, 42, 0.25)[:, None]
         other = rng.normal(size=len(grid))
         np.testing.assert_allclose(best.weigh(X, w), family.maximize(X, w), atol=1e-9)
-        for k, maximum, weight in zip(
-            range(1, 15), family.maximize(X, w), best.weigh(grid, other), strict=True
-        ):
+        for k, maximum, weight in zip(range(1, 15), family.maximize(X, w), best.weigh(grid, other), strict=True):
             assert best.predict(X, k) @ w == pytest.approx(maximum, abs=1e-9)
             assert best.predict(grid, k) @ other == pytest.approx(weight, abs=1e-9)
             assert (np.diff(best.predict(grid, k), prepend=0) == 1).sum() <= k
@@ -78,7 +75,7 @@ def test_two_intervals_have_the_textbook_growth_function():
         signs = naive.all_signs(n)
         counts.append((family.maximize(range(n), signs)[:, 1] == (signs > 0).sum(axis=1)).sum())
     assert counts == [2, 4, 8, 16, 31, 57]
-    assert family.vc_dimensions(2).tolist() == [2, 4]
+    assert family.dimensions(2, 1).values.tolist() == [2, 4]
 
 
 def test_shapes_follow_the_weights_and_the_list_saturates():

@@ -17,9 +17,7 @@ BOTH = pytest.mark.parametrize("population", ["steps", "clinic"])
 
 
 def samples(project, population, stage):
-    pairs = zip(
-        *(project.table(name, population).groupby("replicate") for name in ("data", stage)), strict=True
-    )
+    pairs = zip(*(project.table(name, population).groupby("replicate") for name in ("data", stage)), strict=True)
     return [(data["x1"].to_numpy(), data["y"].to_numpy(), rows) for (_, data), (_, rows) in pairs]
 
 
@@ -68,9 +66,7 @@ def test_rademacher_is_exact_on_the_line_and_random_on_a_table(finished):
 def test_penalties_and_selection(finished, population):
     rows = finished.table("erm", population).merge(finished.table("penalty", population))
     n, k = rows["n"], rows["k"]
-    assert_allclose(
-        rows["penalty_rademacher"], 3 * rows["rademacher"] + 2 * sqrt(log(k) / n) + 18 * log(k) / n
-    )
+    assert_allclose(rows["penalty_rademacher"], 3 * rows["rademacher"] + 2 * sqrt(log(k) / n) + 18 * log(k) / n)
     assert_allclose(rows["penalty_vc"], 4.92 * sqrt(2 * k / n) + 2 * sqrt(log(k) / n))
     rows["excess"] = rows["risk"] - rows["bayes_risk"]
     choices = finished.table("selection", population)
@@ -90,9 +86,7 @@ def test_both_sides_of_the_oracle_inequalities(finished, population, rule):
     rows = finished.table("erm", population).merge(finished.table("penalty", population))
     m = rows.groupby("k", as_index=False).mean(numeric_only=True)
     n, k = m["n"], m["k"]
-    price = {"rademacher": 5 * m["rademacher"] + 18 * log(k) / n + 18 / n, "vc": 2 * 4.92 * sqrt(2 * k / n)}[
-        rule
-    ]
+    price = {"rademacher": 5 * m["rademacher"] + 18 * log(k) / n + 18 / n, "vc": 2 * 4.92 * sqrt(2 * k / n)}[rule]
     right = (m["best_risk"] - m["bayes_risk"] + price + 2 * sqrt(log(k) / n) + sqrt(2 * pi / n)).min()
     left = finished.table("selection", population).query("rule == @rule")["excess_risk"]
     row = finished.figure(f"{rule}_oracle").set_index("population").loc[population]
@@ -119,14 +113,8 @@ def test_every_file_has_a_version_and_the_documented_columns(finished):
     sections = re.split(r"^#+ ", (ROOT / "docs/results.md").read_text(), flags=re.M)[1:]
 
     def documented(name):
-        text = "".join(
-            part for part in sections if f"`{name}`" in part.splitlines()[0] or part.startswith("Shared")
-        )
-        return {
-            column
-            for cell in re.findall(r"^\| (.*?) \|", text, re.M)
-            for column in re.findall(r"`(\w+)`", cell)
-        }
+        text = "".join(part for part in sections if f"`{name}`" in part.splitlines()[0] or part.startswith("Shared"))
+        return {column for cell in re.findall(r"^\| (.*?) \|", text, re.M) for column in re.findall(r"`(\w+)`", cell)}
 
     for stage in STAGES:
         schema = pq.read_schema(next((finished.folder / "results" / stage).rglob("*.parquet")))
@@ -136,6 +124,4 @@ def test_every_file_has_a_version_and_the_documented_columns(finished):
     files = finished.files()
     for name in ("rademacher_oracle", "vc_oracle", "srm", "classifier"):
         assert set(finished.figure(name).columns) <= documented(name)
-        assert (
-            files[f"figures/{name}.pdf"].startswith(b"%PDF") and files[f"figures/{name}.png"][1:4] == b"PNG"
-        )
+        assert files[f"figures/{name}.pdf"].startswith(b"%PDF") and files[f"figures/{name}.png"][1:4] == b"PNG"

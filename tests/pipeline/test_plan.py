@@ -58,10 +58,7 @@ def jobs(**changes):
         (population("steps", kind="lime"), "kind = 'lime': unknown kind; did you mean 'line'?"),
         (population("clinic", path="gone.csv"), "populations.clinic.path = 'gone.csv': no such file"),
         (population("clinic", target="il"), "populations.clinic.target = 'il': no such column"),
-        (
-            population("clinic", path=None, target=None, dataset="iris"),
-            "dataset = 'iris': must be 'breast_cancer'",
-        ),
+        (population("clinic", path=None, target=None, dataset="iris"), "dataset = 'iris': must be 'breast_cancer'"),
         (population("clinic", path=None, target=None, dataset="breast_cancer"), "but clinic has 30"),
         ({"populations": {"../up": {"kind": "line", "pieces": 2}}}, "populations = '../up': a name is"),
     ],
@@ -75,9 +72,7 @@ def test_refusals_are_one_line(changes, line):
 @pytest.mark.parametrize("name", ["config", "quick", "paper"])
 def test_the_shipped_configs_are_valid(name):
     base, own = (yaml.safe_load((ROOT / f"config/{file}.yaml").read_text()) for file in ("config", name))
-    assert Plan(base | own | {"populations": base["populations"] | own.get("populations", {})}).target(
-        "figures"
-    )
+    assert Plan(base | own | {"populations": base["populations"] | own.get("populations", {})}).target("figures")
 
 
 def test_the_default_constant_covers_the_chaining_sum():
@@ -104,9 +99,7 @@ def test_every_key_is_documented():
     ],
 )
 def test_a_setting_renames_only_what_depends_on_it(changes, steps):
-    assert {step for step, _ in jobs(**changes) - jobs()} == steps | (
-        {"summary", "figures"} if steps else set()
-    )
+    assert {step for step, _ in jobs(**changes) - jobs()} == steps | ({"summary", "figures"} if steps else set())
 
 
 def test_more_replicates_keep_the_full_batches():
@@ -119,8 +112,6 @@ def test_experiments_with_unequal_replicates_show_each_sample_once():
     assert [job.name for job in plan._folders["data"]] == ["steps/n400.r0-199", "steps/n400.r200-249"]
 
 
-@pytest.mark.parametrize(
-    "module", ["stages.penalty", "stages.selection", "rules.penalised", "rules.penalties"]
-)
+@pytest.mark.parametrize("module", ["stages.penalty", "stages.selection", "rules.penalised", "rules.penalties"])
 def test_penalties_and_rules_cannot_reach_a_population(module):
     assert not [name for name in imported_by(f"riskbounds.{module}") if "populations" in name]

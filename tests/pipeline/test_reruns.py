@@ -21,9 +21,7 @@ def test_nothing_to_do(project):
 
 
 def test_the_readme_forces_one_stage(project):
-    (command,) = re.findall(
-        r"^snakemake --cores 8 (.*--forcerun[^#\n]*)", (ROOT / "README.md").read_text(), re.M
-    )
+    (command,) = re.findall(r"^snakemake --cores 8 (.*--forcerun[^#\n]*)", (ROOT / "README.md").read_text(), re.M)
     before = project.files()
     assert project.run(*shlex.split(command)) == ["run_erm:clinic", "run_erm:steps"]
     assert project.files() == before
@@ -115,11 +113,7 @@ def test_results_do_not_depend_on_cores_order_or_other_replicates(finished, tmp_
     other.run("penalty", cores=1, experiments=[CLINIC, STEPS | {"replicates": 201}])
     for stage in ("data", "penalty"):
         for population in ("steps", "clinic"):
-            assert (
-                other.table(stage, population)
-                .query("replicate < 6")
-                .equals(finished.table(stage, population))
-            )
+            assert other.table(stage, population).query("replicate < 6").equals(finished.table(stage, population))
 
 
 def test_a_bad_config_stops_with_one_line_and_touches_nothing(project):

@@ -24,7 +24,7 @@ def test_reference_excess_risks(intervals, noise, n):
     found = {"best_k": [], "theorem_2_2": []}
     for _ in range(samples):
         errors, fitted = minimise(family, *line.sample(n, rng))
-        excess = true_risks(line, fitted) - noise
+        excess = true_risks(line, family, fitted) - noise
         found["best_k"].append(excess.min())
         found["theorem_2_2"].append(excess[penalised_choice(errors / n, penalty) - 1])
     for row in SETTINGS.get_group((intervals, noise, n)).itertuples():

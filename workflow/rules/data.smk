@@ -31,3 +31,18 @@ rule copy_table:
         call=call("rows"),
     shell:
         RUN
+
+
+rule bind:
+    input:
+        inputs("bind"),
+    output:
+        "results/cache/bind/{job}.parquet",
+    log:
+        "results/logs/bind/{job}.log",
+    resources:
+        mem_mb=memory("bind"),
+    params:
+        call=call("bind"),
+    shell:
+        RUN

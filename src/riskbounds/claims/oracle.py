@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from riskbounds.arrays import Floats, Ints
+from riskbounds.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,7 +15,7 @@ class Models:
     n: int
     approximation_error: Floats
     mean_rademacher: Floats
-    vc_dimension: Ints
+    vc_dimension: Floats
     vc_constant: float
 
     @property
@@ -37,8 +37,5 @@ def vc_oracle(models: Models) -> Floats:
     return models.approximation_error + price + np.sqrt(2 * np.pi / n)
 
 
-ORACLE_INEQUALITIES: dict[str, Callable[[Models], Floats]] = {
-    "rademacher": rademacher_oracle,
-    "vc": vc_oracle,
-}
+ORACLE_INEQUALITIES: dict[str, Callable[[Models], Floats]] = {"rademacher": rademacher_oracle, "vc": vc_oracle}
 """By the rule whose choice stands on the left."""

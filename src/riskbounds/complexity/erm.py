@@ -22,9 +22,7 @@ class Path:
         """The labels that the minimiser in model k gives. Models count from 1."""
         points = as_features(X)
         if points.shape[1] != self._features:
-            raise ValueError(
-                f"X has {points.shape[1]} features, but the training points had {self._features}"
-            )
+            raise ValueError(f"X has {points.shape[1]} features, but the training points had {self._features}")
         return self._classifiers.predict(points, as_integer(k, "k", 1, len(self.errors)))
 
     def describe(self, k: int) -> str:
@@ -46,9 +44,7 @@ def erm(family: Family, X: ArrayLike, y: ArrayLike) -> Path:
     return Path(*minimise(family, points, y), points.shape[1])
 
 
-def minimise(
-    family: Family, X: ArrayLike, y: ArrayLike, models: int | None = None
-) -> tuple[Ints, Classifiers]:
+def minimise(family: Family, X: ArrayLike, y: ArrayLike, models: int | None = None) -> tuple[Ints, Classifiers]:
     """The error counts and the minimisers. The counts are those of the functions returned."""
     points = as_features(X)
     labels = as_labels(y, len(points))

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from riskbounds.arrays import Bits, Floats, Ints, as_integer, as_labels
-from riskbounds.families.base import Family, Solver, unpack_signs
-from riskbounds.parallel import chunk_size, map_chunks
+from riskbounds.families.base import Family, Solver
+from riskbounds.parallel import map_chunks
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,12 +26,7 @@ class Rademacher:
 
 
 def rademacher(
-    family: Family,
-    X: ArrayLike,
-    y: ArrayLike | None = None,
-    draws: int = 200,
-    seed: int = 0,
-    absolute: bool = False,
+    family: Family, X: ArrayLike, y: ArrayLike | None = None, draws: int = 200, seed: int = 0, absolute: bool = False
 ) -> Rademacher:
     """Rₙ of each model's 0-1 losses, with every supremum exact.
 
@@ -47,19 +42,15 @@ def rademacher(
     return measure(solver, labels, as_integer(draws, "draws", 1), as_integer(seed, "seed", 0), absolute)
 
 
-def measure(
-    solver: Solver, y: Ints | None, draws: int, seed: int, absolute: bool, reuse: int = 1
-) -> Rademacher:
+def measure(solver: Solver, y: Ints | None, draws: int, seed: int, absolute: bool, reuse: int = 1) -> Rademacher:
     """``rademacher`` on checked input. A formula, once worked out, will serve ``reuse`` samples."""
     if absolute:
         if y is None:
             raise ValueError("absolute=True needs y: unlike the signed form, it depends on the labels")
-        return Rademacher(
-            *_average(partial(absolute_suprema, solver, y), solver.n, draws, seed), draws, "absolute"
-        )
+        return Rademacher(*_average(partial(absolute_suprema, solver, y), solver, draws, seed), draws, "absolute")
     if (exact := solver.exact_rademacher(draws * reuse)) is not None:
         return Rademacher(exact, np.zeros_like(exact), 0, "signed")
-    return Rademacher(*_average(partial(signed_suprema, solver), solver.n, draws, seed), draws, "signed")
+    return Rademacher(*_average(partial(signed_suprema, solver), solver, draws, seed), draws, "signed")
 
 
 def signed_suprema(solver: Solver, bits: Bits) -> Floats:
@@ -87,12 +78,20 @@ def sign_bits(seed: int, n: int, start: int, stop: int) -> Bits:
     return bits
 
 
-def _average(suprema: Callable[[Bits], Floats], n: int, draws: int, seed: int) -> tuple[Floats, Floats]:
+def unpack_signs(bits: Bits, n: int) -> Floats:
+    """The first n bits of each row as ±1, lowest bit first; a set bit is +1."""
+    octets = bits.astype("<u8", copy=False).view(np.uint8)
+    return 2.0 * np.unpackbits(octets, axis=1, count=n, bitorder="little") - 1.0
+
+
+def _average(suprema: Callable[[Bits], Floats], solver: Solver, draws: int, seed: int) -> tuple[Floats, Floats]:
+    n = solver.n
+
     def moments(start: int, stop: int) -> tuple[int, Floats, Floats]:
         values = suprema(sign_bits(seed, n, start, stop))
         return stop - start, values.sum(axis=0), values.var(axis=0) * (stop - start)
 
-    chunks = map_chunks(moments, draws, chunk_size(n))
+    chunks = map_chunks(moments, draws, solver.admit(draws))
     count, total, squares = next(chunks)
     for more, their_total, their_squares in chunks:
         shift = their_total / more - total / count

@@ -4,19 +4,19 @@ import numpy as np
 
 from riskbounds.arrays import Floats, Ints
 from riskbounds.families.base import Classifiers, Family
-from riskbounds.populations.base import Population
+from riskbounds.populations.base import Cells, Population
 
 
-def true_risks(population: Population, classifiers: Classifiers) -> Floats:
+def true_risks(population: Population, family: Family, classifiers: Classifiers) -> Floats:
     """L(f) for each of the classifiers."""
-    cells = population.cells(classifiers.cuts())
-    return cells.risk(classifiers.weigh(cells.X, cells.weights))
+    cells, w = _cells(population, family, classifiers.cuts())
+    return cells.risk(classifiers.weigh(cells.X, w))
 
 
 def best_risks(population: Population, family: Family, models: int) -> Floats:
     """L*ₖ, the least risk in each model."""
-    cells = population.cells()
-    return cells.risk(family.solver(cells.X, models).maxima(cells.weights[None])[0])
+    cells, w = _cells(population, family, np.empty(0))
+    return cells.risk(family.solver(cells.X, models).maxima(w[None])[0])
 
 
 def largest_deviations(population: Population, family: Family, models: int, X: Floats, y: Ints) -> Floats:
@@ -24,7 +24,17 @@ def largest_deviations(population: Population, family: Family, models: int, X: F
 
     Both masses are scaled by n · total, which keeps a table's weights whole.
     """
-    n, cells = len(y), population.cells(X[:, 0])
-    w = np.concatenate([(2.0 * y - 1) * cells.total, -n * cells.weights])
+    n, (cells, mass) = len(y), _cells(population, family, X[:, 0])
+    w = np.concatenate([(2.0 * y - 1) * cells.total, -n * mass])
     maxima = family.solver(np.concatenate([X, cells.X]), models).maxima(w[None])[0]
     return (maxima + n * cells.ones.sum() - cells.total * y.sum()) / (n * cells.total)
+
+
+def _cells(population: Population, family: Family, cuts: Floats) -> tuple[Cells, Floats]:
+    """The cells, and the weight that a function of the family gains by being 1 at each."""
+    if family.unbound:
+        raise ValueError(f"risks need a fixed class: bind {family} first")
+    if population.support < np.inf:
+        return population.cells(), population.cells().weights
+    cells = population.cells(np.concatenate([family.cuts(), cuts]))
+    return cells, cells.weights * (not family.negligible)

@@ -8,7 +8,18 @@ from pydantic import ValidationError
 from riskbounds.families.base import Family
 from riskbounds.options import Refused, choices, refusal
 
-_CLASSES = {"intervals": "intervals.Intervals"}
+_NAMES = (
+    "boxes",
+    "finite",
+    "finite_sets",
+    "halfplanes",
+    "histograms",
+    "intervals",
+    "polynomials",
+    "prunings",
+    "thresholds",
+    "trees",
+)
 
 
 def family(name: str, /, **options: Any) -> Family:
@@ -17,10 +28,9 @@ def family(name: str, /, **options: Any) -> Family:
     >>> family("intervals", max_k=2).maximize([1, 2, 3], [2.0, -5.0, 1.0])
     array([2., 3.])
     """
-    if not isinstance(name, str) or name not in _CLASSES:
-        raise Refused(["name"], name, f"unknown family; {choices(name, _CLASSES)}")
-    module, _, title = _CLASSES[name].rpartition(".")
+    if not isinstance(name, str) or name not in _NAMES:
+        raise Refused(["name"], name, f"unknown family; {choices(name, _NAMES)}")
     try:
-        return getattr(import_module(f"{__name__}.{module}"), title)(**options)
+        return getattr(import_module(f"{__name__}.{name}"), name.title().replace("_", ""))(**options)
     except ValidationError as error:
         raise refusal(error) from None

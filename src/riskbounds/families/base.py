@@ -2,14 +2,32 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
+from pydantic import Field
 
-from riskbounds.arrays import Bits, Floats, Ints, as_features, as_weights
-from riskbounds.options import Options
+from riskbounds.arrays import Bits, Floats, Ints, as_features, as_labels, as_weights
+from riskbounds.options import Options, Refused
 from riskbounds.parallel import chunk_size, map_chunks
+
+if TYPE_CHECKING:
+    from riskbounds.families.groups import Groups
+
+Frozen = tuple[tuple[float, ...], ...]
+
+
+class Dimensions(NamedTuple):
+    """VC dimensions, F₁ first. Where ``exact`` is false, the value is only an upper bound."""
+
+    values: Floats
+    exact: NDArray[np.bool_]
+
+    @classmethod
+    def of(cls, values: ArrayLike, exact: ArrayLike = True) -> "Dimensions":
+        numbers = np.asarray(values, dtype=np.float64)
+        return cls(numbers, np.broadcast_to(exact, numbers.shape).astype(bool))
 
 
 class Classifiers(ABC):
@@ -30,9 +48,9 @@ class Classifiers(ABC):
     def encode(self) -> Sequence[Floats]:
         """Numbers for each model, from which ``Family.decode`` rebuilds the functions exactly."""
 
-    @abstractmethod
     def cuts(self) -> Floats:
-        """On the line: points between which every one of the functions is constant."""
+        """On the line: where the functions may change, besides the family's own cuts."""
+        return np.empty(0)
 
     def weigh(self, X: Floats, w: Floats) -> Floats:
         """Σ wᵢ f(xᵢ) for each of the functions."""
@@ -40,25 +58,34 @@ class Classifiers(ABC):
 
 
 class Solver(ABC):
-    """A family prepared for n given points, so that sorting and the like are shared between draws."""
+    """A family prepared for given points, so that sorting and the like are shared between draws."""
 
-    n: int
-    models: int
+    def __init__(self, family: "Family", groups: "Groups", models: int, levels: Sequence[int] = ()) -> None:
+        self.groups, self.n, self.models = groups, groups.n, models
+        self._family, self._levels = family, levels
 
     @abstractmethod
+    def _maxima(self, sums: Floats) -> Floats:
+        """From the groups' weights, shaped (draws, groups), to (draws, models). Threads call this side by side."""
+
+    @abstractmethod
+    def _maximizers(self, sums: Floats) -> Classifiers:
+        """Functions that attain the maxima, for one row of the groups' weights."""
+
     def maxima(self, w: Floats) -> Floats:
-        """Weights of shape (draws, n) to maxima of shape (draws, models). Threads call this side by side."""
-
-    @abstractmethod
-    def maximizers(self, w: Floats) -> Classifiers:
-        """Functions that attain the maxima, for weights of shape (n,)."""
+        return self._maxima(self.groups.sums(w))
 
     def sign_maxima(self, bits: Bits) -> Floats:
-        """``maxima`` for the signs packed in each row of ``bits``.
+        return self._maxima(self.groups.sign_sums(bits))
 
-        Random signs are exchangeable, so a faster version may deal them to the points in any fixed order.
-        """
-        return self.maxima(unpack_signs(bits, self.n))
+    def maximizers(self, w: Floats) -> Classifiers:
+        self.admit(1)
+        return self._maximizers(self.groups.sums(w[None])[0])
+
+    def admit(self, draws: int) -> int:
+        """Refuse so many draws if they pass the work limit; else say how many to solve in one call."""
+        steps, together = self._family.admit(len(self.groups), self._levels, draws), self._family.side_by_side
+        return chunk_size(steps + together * (self.n + self.models), together)
 
     def exact_rademacher(self, draws: int) -> Floats | None:
         """Signed Rₙ by a formula, if one applies and is no dearer than so many draws."""
@@ -71,21 +98,36 @@ class Family(Options, ABC):
     name: ClassVar[str]
     features: ClassVar[int | None] = None
     """How many features a point must have; None if any number will do."""
+    side_by_side: ClassVar[int] = 1
+    """How many draws the solver handles for the price of one."""
+    negligible: ClassVar[bool] = False
+    """Whether every function is 0 almost everywhere under a continuous law."""
 
-    @abstractmethod
-    def models(self, distinct: int) -> int:
-        """The length of the list, for so many distinct points. An endless list stops where it saturates."""
-
-    @abstractmethod
-    def vc_dimensions(self, models: int) -> Ints:
-        """V₁, …, V_models."""
+    work_limit: Annotated[float, Field(gt=0, exclude=True)] = 1e12
+    _frozen: Frozen | None = None
 
     @abstractmethod
     def decode(self, numbers: Sequence[Floats]) -> Classifiers:
         """The inverse of ``Classifiers.encode``."""
 
     @abstractmethod
+    def dimensions(self, models: int, features: int) -> Dimensions:
+        """V₁, …, V_models."""
+
+    @abstractmethod
     def _solver(self, X: Floats, models: int | None) -> Solver: ...
+
+    def models(self, distinct: int) -> int:
+        """The length of the list, for so many distinct points. An endless list stops where it saturates."""
+        return 1
+
+    def cuts(self) -> Floats:
+        """On the line: the only places where a function may change, if the family fixes them."""
+        return np.empty(0)
+
+    def encoded_size(self, points: int, features: int) -> int:
+        """At most how many numbers encode a minimiser of every model."""
+        return 5 * self.models(points)
 
     def maximize(self, X: ArrayLike, w: ArrayLike) -> Floats:
         """The exact maximum of Σ wᵢ f(xᵢ) over each model, F₁ first.
@@ -95,31 +137,76 @@ class Family(Options, ABC):
         solver = self.solver(X)
         weights = as_weights(w, solver.n)
         rows = weights.reshape(-1, solver.n)
-        chunks = map_chunks(lambda a, b: solver.maxima(rows[a:b]), len(rows), chunk_size(solver.n))
-        return np.concatenate([np.empty((0, solver.models)), *chunks]).reshape(
-            *weights.shape[:-1], solver.models
-        )
+        chunks = map_chunks(lambda a, b: solver.maxima(rows[a:b]), len(rows), solver.admit(len(rows)))
+        maxima = np.concatenate([np.empty((0, solver.models)), *chunks])
+        return maxima.reshape(*weights.shape[:-1], solver.models)
 
     def solver(self, X: ArrayLike, models: int | None = None) -> Solver:
-        """The solver on these points. ``models`` fixes where an endless list stops."""
+        """The solver on these points. Only the first ``models`` are needed, and an endless list stops there."""
         points = self.points(X)
-        if not len(points):
-            raise ValueError("X has no rows; at least one is needed")
-        return self._solver(points, models)
+        return self.bind(points)._solver(points, models) if self.unbound else self._solver(points, models)
 
     def points(self, X: ArrayLike) -> Floats:
-        """X, checked to be points on which the family is defined."""
+        """X, checked to be one or more points on which the family is defined."""
         points = as_features(X)
+        if not len(points):
+            raise ValueError("X has no rows; at least one is needed")
         if self.features not in (None, points.shape[1]):
             raise ValueError(f"X has {points.shape[1]} features, but {self.name} takes {self.features}")
         return points
 
+    # Classes that depend on data
+
+    @property
+    def unbound(self) -> bool:
+        """Whether the class is yet to be fixed by ``bind``."""
+        return False
+
+    def bind(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        """The fixed class that these rows give: its bins, or its grown tree. A fixed class returns itself."""
+        points = self.points(X)
+        labels = None if y is None else as_labels(y, len(points))
+        return self.thaw(self._learn(points, labels)) if self.unbound else self
+
+    def thaw(self, frozen: Sequence[ArrayLike]) -> Self:
+        """The fixed class with what ``_learn`` once returned."""
+        bound = self.model_copy()
+        bound._frozen = tuple(tuple(np.asarray(part, dtype=np.float64).tolist()) for part in frozen)
+        return bound
+
+    @property
+    def frozen(self) -> list[Floats]:
+        return [np.array(part) for part in self._frozen or ()]
+
+    def _learn(self, X: Floats, y: Ints | None) -> Sequence[ArrayLike]:
+        return []
+
+    # Solvers that take much more than linear time
+
+    def work(self, points: int, levels: Sequence[int]) -> float:
+        """Steps for one draw on so many distinct points, with so many distinct values of each feature."""
+        return 0.0
+
+    def space(self, points: int, levels: Sequence[int]) -> float:
+        """Bytes that one thread needs, beyond a few hundred for each point."""
+        return 0.0
+
+    def cheaper(self, points: int, levels: Sequence[int], steps: float) -> str:
+        """What to change so that a draw takes at most so many steps."""
+        return "fewer distinct points"
+
+    def admit(self, points: int, levels: Sequence[int], draws: int) -> float:
+        """``work``, unless so many draws would pass the work limit."""
+        one, rounds = self.work(points, levels), -(-draws // self.side_by_side)
+        if one * rounds > self.work_limit:
+            way = self.cheaper(points, levels, self.work_limit / rounds)
+            if one <= self.work_limit:
+                way += f", or at most {int(self.work_limit // one) * self.side_by_side:,} draws"
+            request = f"{self} on {points:,} distinct points × {len(levels)} features, for {draws:,} draw(s),"
+            advice = f"{request} takes up to {one * rounds:.2g} steps; use {way}, or raise work_limit"
+            raise Refused(["work_limit"], self.work_limit, advice)
+        return one
+
     def __str__(self) -> str:
         options = ", ".join(f"{key}={value}" for key, value in self.model_dump(exclude_defaults=True).items())
         return f"{self.name}({options})" if options else self.name
-
-
-def unpack_signs(bits: Bits, n: int) -> Floats:
-    """The first n bits of each row as ±1, lowest bit first; a set bit is +1."""
-    octets = bits.astype("<u8", copy=False).view(np.uint8)
-    return 2.0 * np.unpackbits(octets, axis=1, count=n, bitorder="little") - 1.0

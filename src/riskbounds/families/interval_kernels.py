@@ -8,13 +8,38 @@ over at most k intervals is the sum of the sizes of the k largest pairs.
 Kernels that call each other stay in this one file, because numba's cache does not notice a change elsewhere.
 """
 
-from typing import Any
-
 import numpy as np
-from numba import njit, types
-from numba.extending import intrinsic
+from numba import njit
 
-from riskbounds.arrays import Bits, Floats, Ints
+from riskbounds.arrays import Floats, Ints
+
+
+def best_sums(w: Floats, models: int) -> Floats:
+    """For each row of weights, the best sum over at most 1, …, ``models`` intervals."""
+    gains = _gains(w, min(models, (w.shape[1] + 1) // 2))
+    gains.sort(axis=1)
+    return np.pad(np.cumsum(gains[:, ::-1], axis=1), [(0, 0), (0, models - gains.shape[1])], "edge")
+
+
+def best_flips(w: Floats, models: int) -> Ints:
+    """Rows (start, stop): flipping the first k of these slices gives the best k intervals."""
+    sizes, places = np.empty((2, len(w) + 2)), np.empty((3, len(w) + 2), np.int64)
+    found = _pairs(w, len(w) + 1, sizes, places)
+    # A pair is found after those inside it, and must come before them even when they are as large.
+    best = np.argsort(sizes[0, :found], kind="stable")[::-1][:models]
+    return np.pad(places[:2, best].T, [(0, models - len(best)), (0, 0)])
+
+
+@njit(cache=True, nogil=True)
+def _gains(w: Floats, count: int) -> Floats:
+    """For each row, the sizes of the ``count`` largest pairs, unordered and filled up with 0."""
+    out = np.zeros((len(w), count))
+    sizes, places = np.empty((2, w.shape[1] + 2)), np.empty((3, w.shape[1] + 2), np.int64)
+    for draw in range(len(w)):
+        found = _pairs(w[draw], count, sizes, places)
+        for j, size in enumerate(_largest(sizes[0, :found], min(found, count))):
+            out[draw, j] = size
+    return out
 
 
 @njit(cache=True, nogil=True)
@@ -82,61 +107,3 @@ def _largest(values: Floats, count: int) -> Floats:
         if at < i:
             high = j
     return values[at:]
-
-
-@njit(cache=True, nogil=True)
-def _scratch(groups: int) -> tuple[Floats, Ints]:
-    return np.empty((2, groups + 2)), np.empty((3, groups + 2), np.int64)
-
-
-@njit(cache=True, nogil=True)
-def _gains(w: Floats, out: Floats, sizes: Floats, places: Ints) -> None:
-    found = _pairs(w, len(out), sizes, places)
-    best = _largest(sizes[0, :found], min(found, len(out)))
-    for j in range(len(best)):
-        out[j] = best[j]
-
-
-def all_pairs(w: Floats) -> tuple[Floats, Ints, Ints]:
-    """The size, start and stop of every pair, inner ones first."""
-    sizes, places = _scratch(len(w))
-    found = _pairs(w, len(w) + 1, sizes, places)
-    return sizes[0, :found], places[0, :found], places[1, :found]
-
-
-@njit(cache=True, nogil=True)
-def weight_gains(weights: Floats, group: Ints, groups: int, count: int) -> Floats:
-    """For each row of weights, the sizes of the ``count`` largest pairs, unordered and filled up with 0."""
-    out, w = np.zeros((len(weights), count)), np.empty(groups)
-    sizes, places = _scratch(groups)
-    for draw in range(len(weights)):
-        w[:] = 0.0
-        for i in range(len(group)):
-            w[np.uint64(group[i])] += weights[draw, i]
-        _gains(w, out[draw], sizes, places)
-    return out
-
-
-@intrinsic
-def _popcount(_: Any, word: Any) -> Any:
-    return types.int64(types.uint64), lambda context, builder, signature, args: builder.ctpop(args[0])
-
-
-@njit(cache=True, nogil=True)
-def sign_gains(bits: Bits, stops: Ints, count: int) -> Floats:
-    """``weight_gains`` for packed signs on the sorted points, whose groups of ties end before ``stops``."""
-    out, w = np.zeros((len(bits), count)), np.empty(len(stops))
-    sizes, places = _scratch(len(stops))
-    before = np.zeros(bits.shape[1] + 1, np.int64)
-    for draw in range(len(bits)):
-        words = bits[draw]
-        for j in range(len(words)):
-            before[j + 1] = before[j] + _popcount(words[j])
-        previous = 0
-        for g in range(len(stops)):
-            last = np.uint64(stops[g] - 1)
-            at = last >> np.uint64(6)
-            height = 2 * (before[at] + _popcount(words[at] << (~last & np.uint64(63)))) - stops[g]
-            w[g], previous = height - previous, height
-        _gains(w, out[draw], sizes, places)
-    return out

@@ -8,8 +8,8 @@ from riskbounds.figures.style import BLUE, ORANGE, draw_panels
 
 
 def run(output: list[str], table: str) -> None:
-    title = "The classifier that Theorem 2.2 picks (CONVENTION $R_n$), over its sample"
-    draw_panels(table, output, _panel, title, per_n=True, columns=1, height=1.5)
+    title = "The classifier that Theorem 2.2 picks ({convention} $R_n$), over its sample"
+    draw_panels(table, output, _panel, title, also_by=["n"], size=(7, 1.7))
 
 
 def _panel(axes: Axes, rows: pd.DataFrame) -> None:

@@ -2,22 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from textwrap import fill
 
 import matplotlib.style
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import StrMethodFormatter
 
 from riskbounds.stages.files import replacing
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, SKY, GREEN, ORANGE, RED, PURPLE = "#0072B2", "#56B4E9", "#009E73", "#E69F00", "#D55E00", "#CC79A7"
 GREY, PALE = "#555555", "#E4E4E4"
+MODEL_COLOURS = (BLUE, RED, GREEN)
 
 _STYLE = {
     "font.size": 8,
-    "axes.titlesize": 8.5,
+    "axes.titlesize": 8,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "lines.linewidth": 1.4,
@@ -35,23 +38,22 @@ def draw_panels(
     outputs: Sequence[str],
     panel: Callable[[Axes, pd.DataFrame], None],
     title: str,
-    per_n: bool = False,
-    columns: int = 2,
-    height: float = 2.5,
+    also_by: Sequence[str] = (),
+    size: tuple[float, float] = (3.5, 2.6),
 ) -> None:
-    """A panel for each population and family, and if asked each n, with one title and one legend."""
-    frame = pd.read_csv(table, converters=_TEXT, float_precision="round_trip")
-    groups = frame.groupby(["population", "family", *["n"] * per_n], sort=False)
-    columns = min(columns, len(groups))
+    """A panel of this size for each population and family, under one title and above one legend."""
+    frame = pd.read_csv(table, dtype=_TEXT, keep_default_na=False, na_values=[""], float_precision="round_trip")
+    groups = frame.groupby(["population", "family", *also_by], sort=False, dropna=False)
+    columns = min(len(groups), int((7 if len(groups) <= 6 else 14) // size[0]))
     rows = -(-len(groups) // columns)
     with matplotlib.style.context(["default", _STYLE]):
-        figure = Figure(figsize=(7, 0.9 + height * rows), layout="constrained")
-        figure.suptitle(title.replace("CONVENTION", frame["convention"].iloc[0]), fontsize=9.5)
+        figure = Figure(figsize=(max(7, size[0] * columns), 0.9 + size[1] * rows), layout="constrained")
+        figure.suptitle(title.format(**frame.iloc[0]), fontsize=10)
         legend: dict[str, Artist] = {}
-        for place, ((population, family, *n), group) in enumerate(groups, start=1):
+        for place, ((population, family, *_), group) in enumerate(groups, start=1):
             axes = figure.add_subplot(rows, columns, place)
-            heading = f"{family} on {population}" + "".join(f", n = {size:,}" for size in n)
-            axes.set_title(heading, loc="left", parse_math=False)
+            sample = f", n = {group['n'].iloc[0]:,}" if "n" in group and group["n"].nunique() == 1 else ""
+            axes.set_title(f"{fill(family, 50)}\non {population}{sample}", loc="left", parse_math=False)
             panel(axes, group)
             handles, labels = axes.get_legend_handles_labels()
             legend |= dict(zip(labels, handles, strict=True))
@@ -60,3 +62,16 @@ def draw_panels(
             kind = Path(output).suffix[1:]
             with replacing(output) as draft:
                 figure.savefig(draft, format=kind, metadata=_UNDATED[kind])
+
+
+def model_axis(axes: Axes, k: pd.Series) -> None:
+    axes.set(xscale="log" if len(k) > 12 else "linear", xlabel="Model $k$")
+    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
+    if len(k) <= 12:
+        axes.set_xticks(k)
+
+
+def model_name(rows: pd.DataFrame) -> str:
+    """The model of these rows, and whether its VC dimension is exact or an upper bound."""
+    first = rows.iloc[0]
+    return f"$k$ = {first['k']}: $V$ {'=' if first['vc_exact'] else '≤'} {first['vc_dimension']:g}".replace("inf", "∞")

@@ -1,118 +1,92 @@
 """The jobs of one cell: one family on one population at one sample size."""
 
 import re
-from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from riskbounds.families.base import Family
+import numpy as np
+
 from riskbounds.options import Refused
 from riskbounds.pipeline import memory
-from riskbounds.pipeline.config import Config, LineConfig, TableConfig
+from riskbounds.pipeline.config import Config, Experiment
 from riskbounds.pipeline.job import Job
-from riskbounds.populations.base import Population
-from riskbounds.populations.line import Line
-from riskbounds.populations.table import Table
-from riskbounds.tables import fingerprint
+from riskbounds.pipeline.laws import Law
 
 
-@dataclass(frozen=True, eq=False)
-class Law:
-    """A population, with what ``stages.laws`` needs to rebuild it."""
-
-    population: Population
-    features: list[str]
-    recipe: dict[str, Any]
-
-
-@dataclass(frozen=True, eq=False)
 class Cell:
-    key: dict[str, Any]
-    """The columns population, family and n."""
-    family: Family
-    features: list[str]
-    shown: bool
-    data: list[Job]
-    erm: list[Job]
-    penalty: list[Job]
-    selection: Job
+    """Raises ``Refused``, with a key within the experiment, if the cell cannot run in ``limit`` megabytes."""
 
+    def __init__(self, config: Config, experiment: Experiment, law: Law, n: int, limit: int) -> None:
+        self.law, self.family, self.n = law, experiment.family, n
+        self.key = {"population": law.name, "family": str(self.family), "n": n}
+        self.shown = n == (experiment.show_n or max(experiment.n))
+        self.family_module = type(self.family).__module__
+        self.models = self.family.models(law.sizes(n, with_cells=False)[0])
+        self._seed, self._bind_n = config.seed, experiment.bind_n
+        self._slug = re.sub(r"\W+", "-", str(self.family)).strip("-")
+        replicates, draws = experiment.replicates or config.replicates, experiment.draws or config.draws
+        self._check_family(draws * (1 + config.absolute))
+        self.megabytes = self._check_memory(replicates, limit)
 
-def load_law(name: str, config: LineConfig | TableConfig) -> Law:
-    """A table is read here, so that a fault in it stops the run before any job."""
-    population: Population
-    recipe: dict[str, Any]
-    if isinstance(config, LineConfig):
-        recipe = {"arguments": {"breaks": config.inner, "eta": config.eta}}
-        population, features = Line(**recipe["arguments"]), ["x"]
-    else:
+        draw = {"law": law.recipe, "population": law.name, "n": n, "seed": config.seed}
+        fit = {"cell": self.key, "family": self.family_recipe, "models": self.models}
+        price = fit | {"draws": draws} | config.model_dump(include={"seed", "absolute", "vc_constant"})
+        self.data: list[Job] = []
+        self.erm: list[Job] = []
+        self.penalty: list[Job] = []
+        size = memory.batch_size(n, len(law.features))
+        for start in range(0, replicates, size):
+            stop = min(start + size, replicates)
+            batch = f"n{n}.r{start}-{stop - 1}"
+            data = self._job("data", batch, draw | {"replicates": [start, stop]}, law.module)
+            name, code = f"{self._slug}.{batch}", self.family_module
+            self.data.append(data)
+            self.erm.append(self._job("erm", name, fit | {"data": data, "law": law.recipe}, law.module, code))
+            self.penalty.append(self._job("penalty", name, price | {"data": data}, code))
+        files = {"cell": self.key, "erm": self.erm, "penalty": self.penalty}
+        self.selection = self._job("selection", f"{self._slug}.n{n}.r0-{replicates - 1}", files)
+
+    @cached_property
+    def family_recipe(self) -> dict[str, Any]:
+        """What ``stages.models`` needs to rebuild the family, with the job that binds it if it needs one."""
+        recipe = {"name": self.family.name, "options": self.family.model_dump(exclude_defaults=True)}
+        if not self.family.unbound:
+            return recipe
+        rows = {"law": self.law.recipe, "population": self.law.name, "n": self._bind_n, "seed": self._seed}
+        bind = self._job("bind", self._slug, rows | {"family": recipe}, self.law.module, self.family_module)
+        return recipe | {"bound": bind}
+
+    def _job(self, step: str, name: str, arguments: dict[str, Any], *loads: str) -> Job:
+        module = f"riskbounds.stages.{step}"
+        return Job(step, f"{self.law.name}/{name}", module, arguments, loads, megabytes=self.megabytes)
+
+    def _check_family(self, draws: int) -> None:
+        population = self.law.population
         try:
-            X, y, features = config.read()
+            if population.support == np.inf and not self.family.unbound:
+                self.family.cuts()
+            self.family.points(population.cells().X)
+            self.family.admit(*self.law.sizes(self.n, with_cells=False), draws)
+            self.family.admit(*self.law.sizes(self.n, with_cells=True), 1)
         except Refused as error:
-            raise error.under("populations", name) from None
-        source = {"source": config.model_dump(exclude={"kind"})}
-        rows = Job("rows", name, "riskbounds.stages.rows", {"content": fingerprint(X, y)}, aside=source)
-        population, recipe = Table(X, y), {"arguments": {}, "rows": rows}
-    return Law(
-        population,
-        features,
-        recipe | {"module": type(population).__module__, "class": type(population).__name__},
-    )
+            raise error.under("family") from None
+        except ValueError as error:
+            raise Refused(["family"], self.family.name, f"does not fit {self.law.name}: {error}") from None
 
-
-def family_recipe(family: Family) -> dict[str, Any]:
-    return {"name": family.name, "options": family.model_dump(exclude_defaults=True)}
-
-
-def plan_cell(config: Config, index: int, law: Law, n: int, limit: int) -> Cell:
-    """The cell of experiment ``index`` at size n, unless it needs more than ``limit`` megabytes."""
-    experiment = config.experiments[index]
-    population, family, features = experiment.population, experiment.family, len(law.features)
-    replicates = experiment.replicates or config.replicates
-    if family.features not in (None, features):
-        allowed = f"needs {family.features} feature(s), but {population} has {features}; set its key features"
-        raise Refused(["experiments", index, "family"], family.name, allowed)
-    models = family.models(int(min(n, law.population.support)))
-    megabytes = memory.job_megabytes(n, features, models, replicates, len(law.population.cells().X))
-    if (needed := megabytes + memory.scheduler_megabytes(n, features, replicates)) > limit:
-        raise Refused(
-            ["experiments", index, "n"],
-            n,
-            f"with {models:,} models and {replicates:,} replicates this needs about "
-            f"{needed / 1000:,.2f} GB of memory, and {limit / 1000:,.2f} GB is allowed; "
-            "lower one of the three, or set memory_gb for a larger machine",
-        )
-
-    key = {"population": population, "family": str(family), "n": n}
-    slug = re.sub(r"\W+", "-", str(family)).strip("-")
-    law_code, family_code = law.recipe["module"], type(family).__module__
-    fit = {"cell": key, "family": family_recipe(family), "models": models}
-    price = {"seed": config.seed, "draws": experiment.draws or config.draws}
-    price |= config.model_dump(include={"absolute", "vc_constant"})
-
-    def job(step: str, name: str, arguments: dict[str, Any], *loads: str) -> Job:
-        return Job(
-            step, f"{population}/{name}", f"riskbounds.stages.{step}", arguments, loads, megabytes=megabytes
-        )
-
-    data, erm, penalty = [], [], []
-    size = memory.batch_size(n, features)
-    for start in range(0, replicates, size):
-        stop = min(start + size, replicates)
-        batch = f"n{n}.r{start}-{stop - 1}"
-        draw = {
-            "law": law.recipe,
-            "population": population,
-            "n": n,
-            "seed": config.seed,
-            "replicates": [start, stop],
-        }
-        data.append(job("data", batch, draw, law_code))
-        erm.append(
-            job("erm", f"{slug}.{batch}", fit | {"data": data[-1], "law": law.recipe}, law_code, family_code)
-        )
-        penalty.append(job("penalty", f"{slug}.{batch}", fit | price | {"data": data[-1]}, family_code))
-    selection = job(
-        "selection", f"{slug}.n{n}.r0-{replicates - 1}", {"cell": key, "erm": erm, "penalty": penalty}
-    )
-    shown = n == (experiment.show_n or max(experiment.n))
-    return Cell(key, family, law.features, shown, data, erm, penalty, selection)
+    def _check_memory(self, replicates: int, limit: int) -> int:
+        points, levels = self.law.sizes(self.n, with_cells=True)
+        megabytes = memory.job_megabytes(self.family, self.n, self.models, replicates, points, levels)
+        needed = megabytes + memory.scheduler_megabytes(self.n, len(levels), replicates)
+        if needed > limit:
+            allowed = (
+                f"with {self.models:,} models and {replicates:,} replicates this needs about "
+                f"{needed / 1000:,.2f} GB of memory, and {limit / 1000:,.2f} GB is allowed; "
+                "lower one of the three, or set memory_gb for a larger machine"
+            )
+            raise Refused(["n"], self.n, allowed)
+        if self.family.unbound:
+            megabytes = max(megabytes, memory.job_megabytes(self.family, self._bind_n, 1, 1, 0, levels))
+            if megabytes > limit:
+                allowed = f"needs about {megabytes / 1000:,.2f} GB of memory, and {limit / 1000:,.2f} GB is allowed"
+                raise Refused(["bind_n"], self._bind_n, allowed)
+        return megabytes

@@ -43,9 +43,7 @@ class LineConfig(Options):
             raise Refused(["breaks"], self.breaks, "must increase, and lie strictly between 0 and 1")
         pieces = len(self.inner) + 1
         if len(self.noise) not in (1, pieces):
-            raise Refused(
-                ["noise"], self.noise, f"must be one number, or one for each of the {pieces} pieces"
-            )
+            raise Refused(["noise"], self.noise, f"must be one number, or one for each of the {pieces} pieces")
         if self.labels is not None and len(self.labels) != pieces:
             raise Refused(["labels"], self.labels, f"must hold a label for each of the {pieces} pieces")
         return self
@@ -64,10 +62,28 @@ class TableConfig(TableSource):
     kind: Literal["table"]
 
 
-_KINDS: dict[str, type[LineConfig | TableConfig]] = {"line": LineConfig, "table": TableConfig}
+class CheckerboardConfig(Options):
+    kind: Literal["checkerboard"]
+    side: Annotated[Integer, _within(1, 1000)] = 12
+    squares: Count = 2
+    noise: Annotated[Real, _within(0, 1)] = 0.0
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if self.squares > self.side:
+            raise Refused(["squares"], self.squares, f"must be at most side, which is {self.side}")
+        return self
 
 
-def _population(given: object) -> LineConfig | TableConfig:
+PopulationConfig = LineConfig | TableConfig | CheckerboardConfig
+_KINDS: dict[str, type[PopulationConfig]] = {
+    "checkerboard": CheckerboardConfig,
+    "line": LineConfig,
+    "table": TableConfig,
+}
+
+
+def _population(given: object) -> PopulationConfig:
     if not isinstance(given, dict):
         raise ValueError("must be a mapping with the key kind")
     kind = given.get("kind")
@@ -77,9 +93,7 @@ def _population(given: object) -> LineConfig | TableConfig:
 
 
 def _family(given: object) -> Family:
-    options: dict[str, Any] = (
-        {str(key): given[key] for key in given} if isinstance(given, dict) else {"name": given}
-    )
+    options: dict[str, Any] = {str(key): given[key] for key in given} if isinstance(given, dict) else {"name": given}
     return families.family(options.pop("name", None), **options)
 
 
@@ -90,6 +104,7 @@ class Experiment(Options):
     family: Annotated[Family, PlainValidator(_family)]
     n: Annotated[list[Count], BeforeValidator(_as_list), Field(min_length=1)]
     show_n: Count | None = None
+    bind_n: Count = 1000
     replicates: Count | None = None
     draws: Annotated[Integer, Field(ge=2)] | None = None
 
@@ -106,8 +121,8 @@ class Config(Options):
     draws: Annotated[Integer, Field(ge=2)]
     absolute: bool
     vc_constant: Annotated[Real, Field(gt=0)]
-    memory_gb: Annotated[Real, Field(gt=0)] | None
-    populations: dict[str, Annotated[LineConfig | TableConfig, PlainValidator(_population)]]
+    memory_gb: Annotated[Real, Field(gt=0, le=1e9)] | None
+    populations: dict[str, Annotated[PopulationConfig, PlainValidator(_population)]]
     experiments: Annotated[list[Experiment], Field(min_length=1)]
 
     @model_validator(mode="after")
@@ -117,10 +132,14 @@ class Config(Options):
                 allowed = "a name is up to 60 letters, digits, _ and -, and starts with a letter or digit"
                 raise Refused(["populations"], name, allowed)
         cells = set()
+        bound: dict[tuple[str, str], int] = {}
         for i, experiment in enumerate(self.experiments):
             if (name := experiment.population) not in self.populations:
                 allowed = f"unknown population; {choices(name, self.populations)}"
                 raise Refused(["experiments", i, "population"], name, allowed)
+            if (bind_n := bound.setdefault((name, str(experiment.family)), experiment.bind_n)) != experiment.bind_n:
+                allowed = f"must be {bind_n}, as earlier for {experiment.family} on {name}"
+                raise Refused(["experiments", i, "bind_n"], experiment.bind_n, allowed)
             for n in experiment.n:
                 if (cell := (name, str(experiment.family), n)) in cells:
                     raise Refused(["experiments", i, "n"], n, f"may appear only once for {cell[1]} on {name}")

@@ -1,51 +1,57 @@
 """The jobs of the figures. One works out a CSV file and another draws it, so restyling computes nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from riskbounds.claims.oracle import ORACLE_INEQUALITIES
-from riskbounds.pipeline.cells import Cell, family_recipe
+from riskbounds.pipeline.cells import Cell
 from riskbounds.pipeline.job import Job
 
 
-def plan_figures(cells: list[Cell]) -> Iterator[Job]:
-    megabytes = max(cell.selection.megabytes for cell in cells)
-
-    def figure(
-        name: str, kind: str, sources: list[dict[str, Any]], loads: tuple[str, ...] = (), **options: str
-    ) -> list[Job]:
-        arguments = {"cells": sources, **options}
-        table = Job(
-            "summary",
-            name,
-            f"riskbounds.stages.{kind}_table",
-            arguments,
-            loads,
-            suffixes=("csv",),
-            megabytes=megabytes,
-        )
-        drawing = Job(
-            "figures",
-            name,
-            f"riskbounds.figures.{kind}",
-            {"table": table, **options},
-            suffixes=("pdf", "png"),
-            megabytes=megabytes,
-        )
-        return [table, drawing]
+def plan_figures(cells: list[Cell], seed: int) -> Iterator[Job]:
+    shown = [cell for cell in cells if cell.shown]
+    on_line = [cell for cell in shown if len(cell.law.features) == 1]
+    # A family's complexity is shown on the first population that it is used on.
+    first = {cell.key["family"]: cell for cell in reversed(shown)}
+    examples = [cell for cell in shown if first[cell.key["family"]] is cell]
+    sizes = [cell for cell in cells if first[cell.key["family"]].law is cell.law]
 
     for rule in ORACLE_INEQUALITIES:
-        yield from figure(f"{rule}_oracle", "oracle", [_results(cell) for cell in cells], rule=rule)
-    yield from figure("srm", "srm", [_results(cell) for cell in cells if cell.shown])
-    if on_line := [cell for cell in cells if cell.shown and len(cell.features) == 1]:
-        loads = tuple(type(cell.family).__module__ for cell in on_line)
-        yield from figure("classifier", "classifier", [_first_fit(cell) for cell in on_line], loads)
+        yield from _figure(f"{rule}_oracle", "oracle", cells, _results, rule=rule)
+    yield from _figure("srm", "srm", shown, _results)
+    yield from _figure("complexity", "complexity", sizes, lambda cell: _penalties(cell, cell in examples))
+    yield from _figure("growth", "growth", examples, _recipes, seed=seed)
+    if on_line:
+        yield from _figure("classifier", "classifier", on_line, _first_fit)
+
+
+def _figure(
+    name: str, kind: str, cells: list[Cell], source: Callable[[Cell], dict[str, Any]], **options: Any
+) -> list[Job]:
+    sources = [source(cell) for cell in cells]
+    loads = [cell.family_module for cell in cells if "family" in sources[0]]
+    loads += [cell.law.module for cell in cells if "law" in sources[0]]
+    job = partial(Job, name=name, megabytes=max(cell.megabytes for cell in cells))
+    module, arguments = f"riskbounds.stages.{kind}_table", {"cells": sources, **options}
+    table = job("summary", module=module, arguments=arguments, loads=tuple(loads), suffixes=("csv",))
+    drawing = job("figures", module=f"riskbounds.figures.{kind}", arguments={"table": table}, suffixes=("pdf", "png"))
+    return [table, drawing]
 
 
 def _results(cell: Cell) -> dict[str, Any]:
     return {"cell": cell.key, "erm": cell.erm, "penalty": cell.penalty, "selection": cell.selection}
 
 
+def _penalties(cell: Cell, shown: bool) -> dict[str, Any]:
+    return {"cell": cell.key, "penalty": cell.penalty, "shown": shown}
+
+
+def _recipes(cell: Cell) -> dict[str, Any]:
+    key = {name: cell.key[name] for name in ("population", "family")}
+    return {"key": key, "law": cell.law.recipe, "family": cell.family_recipe}
+
+
 def _first_fit(cell: Cell) -> dict[str, Any]:
     files = {"data": cell.data[0], "erm": cell.erm[0], "selection": cell.selection}
-    return {"cell": cell.key, "family": family_recipe(cell.family), "feature": cell.features[0]} | files
+    return {"cell": cell.key, "family": cell.family_recipe, "feature": cell.law.features[0]} | files

@@ -33,16 +33,21 @@ class Job:
     megabytes: int = 0
 
     @cached_property
+    def code(self) -> dict[str, str]:
+        """The job checks these digests again when it starts, in case a module is edited during the run."""
+        names = sorted(frozenset().union(*map(imported_by, (self.module, *self.loads))))
+        return {name: _digest_of(name) for name in names}
+
+    @cached_property
     def stem(self) -> str:
-        code = {name: _digest_of(name) for start in (self.module, *self.loads) for name in imported_by(start)}
-        text = self._json([self.module, self.arguments, code], lambda job: job.stem, sort_keys=True)
+        text = self._json([self.module, self.arguments, self.code], lambda job: job.stem, sort_keys=True)
         return f"{self.name}.{hashlib.sha256(text.encode()).hexdigest()[:16]}"
 
     @property
     def outputs(self) -> list[str]:
         return [f"{CACHE}/{self.step}/{self.stem}.{suffix}" for suffix in self.suffixes]
 
-    @property
+    @cached_property
     def inputs(self) -> list["Job"]:
         found: list[Job] = []
         self._json(self.arguments, found.append)
@@ -51,7 +56,7 @@ class Job:
     @property
     def call(self) -> str:
         """What ``python -m riskbounds.stages`` reads."""
-        call = {"module": self.module, "arguments": {"output": self} | self.arguments | self.aside}
+        call = {"module": self.module, "code": self.code, "arguments": {"output": self} | self.arguments | self.aside}
         return self._json(call, lambda job: job.outputs[0] if len(job.outputs) == 1 else job.outputs)
 
     @staticmethod
@@ -79,8 +84,7 @@ def _imports(module: str) -> list[str]:
         elif isinstance(node, ast.ImportFrom):
             members = [f"{node.module}.{alias.name}" for alias in node.names]
             names += [
-                member if member.islower() and _source(member).exists() else str(node.module)
-                for member in members
+                member if member.islower() and _source(member).exists() else str(node.module) for member in members
             ]
     return [name for name in names if name.partition(".")[0] == "riskbounds"]
 

@@ -8,7 +8,10 @@ from pathlib import Path
 
 import psutil
 
+from riskbounds.families.base import Family
+
 _INTERPRETER = 400e6
+_THREADS = 2
 _LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
@@ -17,13 +20,15 @@ def batch_size(n: int, features: int) -> int:
     return max(1, min(200, 2_000_000 // (n * features)))
 
 
-def job_megabytes(n: int, features: int, models: int, replicates: int, cells: int) -> int:
-    """An upper estimate for any job of a cell. ``cells`` is the size of the population."""
+def job_megabytes(family: Family, n: int, models: int, replicates: int, points: int, levels: list[int]) -> int:
+    """An upper estimate for any job of a cell, whose solvers see so many distinct points and values."""
+    features = len(levels)
     batch = min(replicates, batch_size(n, features))
     samples = batch * n * (60 + 30 * features)
-    solver = (n + cells) * (250 + 50 * features) + 600 * models
-    tables = 200 * batch * models + 500 * replicates
-    return int(_INTERPRETER + samples + solver + tables) // 10**6 + 1
+    solver = (n + points) * (150 + 80 * features) + 600 * models
+    draws = _THREADS * (40 * n * family.side_by_side + family.space(points, levels))
+    tables = batch * (100 * models + 24 * family.encoded_size(min(n, points), features)) + 500 * replicates
+    return int(_INTERPRETER + samples + solver + draws + tables) // 10**6 + 1
 
 
 def scheduler_megabytes(n: int, features: int, replicates: int) -> int:

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from riskbounds.complexity.erm import erm
-from riskbounds.complexity.rademacher import rademacher
+from riskbounds.complexity.rademacher import measure
+from riskbounds.options import Refused
 from riskbounds.pipeline import memory, publish
-from riskbounds.pipeline.cells import load_law, plan_cell
+from riskbounds.pipeline.cells import Cell
 from riskbounds.pipeline.config import parse
 from riskbounds.pipeline.figures import plan_figures
 from riskbounds.pipeline.job import Job
+from riskbounds.pipeline.laws import load_law
 
 _FOLDERS = {
     "data": ["data"],
@@ -32,11 +33,13 @@ class Plan:
         self.megabytes = int(config.memory_gb * 1000) if config.memory_gb else memory.machine_megabytes()
         used = dict.fromkeys(experiment.population for experiment in config.experiments)
         laws = {name: load_law(name, config.populations[name]) for name in used}
-        self._cells = [
-            plan_cell(config, index, laws[experiment.population], n, self.megabytes)
-            for index, experiment in enumerate(config.experiments)
-            for n in sorted(experiment.n)
-        ]
+        self._cells = []
+        for index, experiment in enumerate(config.experiments):
+            law = laws[experiment.population]
+            try:
+                self._cells += [Cell(config, experiment, law, n, self.megabytes) for n in sorted(experiment.n)]
+            except Refused as error:
+                raise error.under("experiments", index) from None
         # Experiments share their samples. Where one has fewer replicates, its short last batch is not shown.
         batches = sorted(
             (job for cell in self._cells for job in cell.data), key=lambda job: job.arguments["replicates"]
@@ -46,7 +49,7 @@ class Plan:
             "erm": [job for cell in self._cells for job in cell.erm],
             "penalty": [job for cell in self._cells for job in cell.penalty],
             "selection": [cell.selection for cell in self._cells],
-            "figures": list(plan_figures(self._cells)),
+            "figures": list(plan_figures(self._cells, config.seed)),
         }
         self._jobs: dict[tuple[str, str], Job] = {}
 
@@ -70,12 +73,18 @@ class Plan:
 
     def compile_kernels(self) -> None:
         """Fill numba's cache once, or else every job of the first wave would compile for itself."""
-        for family, features in {(cell.family, len(cell.features)) for cell in self._cells}:
-            X = np.repeat([[0.0], [1.0], [1.0]], features, axis=1)
-            erm(family, X, [0, 1, 0])
-            family.maximize(X, np.ones(3))
-            rademacher(family, X, draws=2)
-            rademacher(family, X[:2], draws=2)
+        pending = (
+            cell for cell in self._cells if not all(Path(job.outputs[0]).exists() for job in cell.erm + cell.penalty)
+        )
+        for cell in {cell.family.name: cell for cell in pending}.values():
+            X, y = cell.law.population.sample(300, np.random.default_rng(0))
+            family = cell.family.model_copy(update={"work_limit": np.inf}).bind(X, y)
+            # A solver may choose its kernel by whether the features have many values or few.
+            for points in (X[:24], np.where(X[0] < X, X.max(axis=0), X.min(axis=0))):
+                solver = family.solver(points, 3)
+                solver.maximizers(np.ones(solver.n))
+                solver.maxima(np.ones((1, solver.n)))
+                measure(solver, None, draws=16, seed=0, absolute=False)
 
     def _add(self, job: Job) -> None:
         if (job.step, job.stem) not in self._jobs:

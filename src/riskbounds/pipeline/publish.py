@@ -55,7 +55,5 @@ def _outdated(copies: Copies) -> Copies:
 
 def _left_over(copies: Copies) -> list[Path]:
     """Tables that another config put into the same folders. The cache still has them."""
-    found = (
-        path for stage in set(map(_stage, copies)) for path in Path("results", stage).glob("*/*.parquet")
-    )
+    found = (path for stage in set(map(_stage, copies)) for path in Path("results", stage).glob("*/*.parquet"))
     return [path for path in found if _OURS.fullmatch(path.name) and path.as_posix() not in copies]

@@ -7,5 +7,10 @@ RULES = ("rademacher", "vc")
 
 
 def penalised_choice(train_error: Floats, penalty: Floats) -> Ints:
-    """k̂ for each sample, with models along the last axis. A tie goes to the smaller model."""
-    return (train_error + penalty).argmin(axis=-1) + 1
+    """k̂ for each sample."""
+    return first_least(train_error + penalty)
+
+
+def first_least(values: Floats) -> Ints:
+    """The model with the least value along the last axis. A tie, up to rounding, goes to the smaller model."""
+    return (values <= values.min(axis=-1, keepdims=True) + 1e-13).argmax(axis=-1) + 1

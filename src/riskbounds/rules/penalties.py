@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from riskbounds.arrays import Floats, Ints
+from riskbounds.arrays import Floats
 
 
 def rademacher_penalty(n: int, rademacher: Floats) -> Floats:
@@ -11,7 +11,7 @@ def rademacher_penalty(n: int, rademacher: Floats) -> Floats:
     return 3 * rademacher + 2 * np.sqrt(log_k / n) + 18 * log_k / n
 
 
-def vc_penalty(n: int, vc_dimension: Ints, C: float) -> Floats:
+def vc_penalty(n: int, vc_dimension: Floats, C: float) -> Floats:
     """Theorem 2.3."""
     log_k = np.log(np.arange(1, vc_dimension.shape[-1] + 1))
     return C * np.sqrt(vc_dimension / n) + 2 * np.sqrt(log_k / n)

@@ -1,9 +1,11 @@
-"""Run one job, given as JSON on standard input: a module, and the arguments of its ``run``."""
+"""Run one job, given as JSON on standard input: a module, the arguments of its ``run``, and its code's digests."""
 
 import gc
+import hashlib
 import json
 import sys
 from importlib import import_module
+from pathlib import Path
 
 from riskbounds.stages.files import BadFile
 
@@ -12,11 +14,14 @@ def main() -> None:
     job = json.load(sys.stdin)
     # Imports are most of a small job, and collecting garbage among them, then and at exit, is a good part.
     gc.disable()
-    module = import_module(job["module"])
+    modules = {name: import_module(name) for name in job["code"]}
     gc.freeze()
     gc.enable()
     try:
-        module.run(**job["arguments"])
+        for name, module in modules.items():
+            if hashlib.sha256(Path(str(module.__file__)).read_bytes()).hexdigest() != job["code"][name]:
+                raise BadFile(f"{name} changed after the run began. Start it again.")
+        modules[job["module"]].run(**job["arguments"])
     except BadFile as error:
         sys.exit(f"Error: {error}")
     gc.freeze()

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from riskbounds import families
 from riskbounds.stages import store
+from riskbounds.stages.models import load_family
 from riskbounds.stages.srm_table import first_choice
 
 
@@ -21,10 +21,14 @@ def _parts(
     choice = first_choice(selection)
     k, x = choice["k"], sample["x1"]
     numbers = store.read_replicate(erm, "erm", ["minimiser"])["minimiser"]
-    classifiers = families.family(family["name"], **family["options"]).decode(list(numbers[:k]))
-    edges = np.unique(np.clip(np.concatenate([[-np.inf, np.inf], classifiers.cuts()]), x.min(), x.max()))
-    start, end = (edges[:-1], edges[1:]) if len(edges) > 1 else (edges, edges)
+    classifiers = load_family(family).decode(list(numbers[:k]))
+    margin = 0.02 * (x.max() - x.min()) or 0.5
+    cuts = np.concatenate([[-np.inf, np.inf], classifiers.cuts()])
+    edges = np.unique(np.clip(cuts, x.min() - margin, x.max() + margin))
+    # Each open stretch between cuts is a step, and so is a cut whose own label differs from that before it.
+    start, end = edges.repeat(2)[1:-1][:-1], edges.repeat(2)[2:-1]
+    labels = classifiers.predict((start / 2 + end / 2)[:, None], k)
+    keep = (start < end) | (labels != np.roll(labels, 1))
     shared = cell | {"convention": choice["convention"], "k": k, "feature": feature}
     yield shared | {"element": "point", "x": x, "x_end": x, "label": sample["y"]}
-    labels = classifiers.predict((start / 2 + end / 2)[:, None], k)
-    yield shared | {"element": "classifier", "x": start, "x_end": end, "label": labels}
+    yield shared | {"element": "classifier", "x": start[keep], "x_end": end[keep], "label": labels[keep]}

@@ -3,24 +3,18 @@
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
-from riskbounds import families
 from riskbounds.arrays import Floats, Ints
 from riskbounds.complexity.erm import minimise
 from riskbounds.complexity.risks import best_risks, largest_deviations, true_risks
 from riskbounds.stages import laws, store
+from riskbounds.stages.models import load_family
 from riskbounds.stages.samples import read_samples
 
 
-def run(
-    output: str,
-    data: str,
-    law: dict[str, Any],
-    cell: dict[str, Any],
-    family: dict[str, Any],
-    models: int,
-) -> None:
-    population, fitted = laws.load(law), families.family(family["name"], **family["options"])
+def run(output: str, data: str, law: dict[str, Any], cell: dict[str, Any], family: dict[str, Any], models: int) -> None:
+    population, fitted = laws.load(law), load_family(family)
     cells, best = population.cells(), best_risks(population, fitted, models)
 
     def fit(replicate: int, X: Floats, y: Ints) -> dict[str, Any]:
@@ -28,10 +22,10 @@ def run(
         return cell | {
             "replicate": replicate,
             "k": np.arange(1, models + 1),
-            "minimiser": list(classifiers.encode()),
+            "minimiser": pa.array(classifiers.encode(), pa.list_(pa.float64())),
             "errors": errors,
             "train_error": errors / len(y),
-            "risk": true_risks(population, classifiers),
+            "risk": true_risks(population, fitted, classifiers),
             "best_risk": best,
             "bayes_risk": cells.bayes_risk,
             "excess_range": cells.excess_range,

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from riskbounds import families
 from riskbounds.arrays import Floats, Ints
 from riskbounds.complexity.rademacher import measure
 from riskbounds.rules.penalties import rademacher_penalty, vc_penalty
 from riskbounds.stages import store
+from riskbounds.stages.models import load_family
 from riskbounds.stages.samples import derive_seed, read_samples
 
 # The samples of a job share a formula for Rₙ. Counting on a fixed number of them, not the actual one,
@@ -27,8 +27,9 @@ def run(
     absolute: bool,
     vc_constant: float,
 ) -> None:
-    fitted = families.family(family["name"], **family["options"])
-    n, vc_dimension = cell["n"], fitted.vc_dimensions(models)
+    fitted = load_family(family)
+    samples = list(read_samples(data))
+    n, (vc_dimension, vc_exact) = cell["n"], fitted.dimensions(models, samples[0][1].shape[1])
 
     def price(replicate: int, X: Floats, y: Ints) -> dict[str, Any]:
         signs = derive_seed(seed, "signs", cell["population"], n, replicate)
@@ -41,9 +42,10 @@ def run(
             "rademacher_stderr": r.stderr,
             "draws": r.draws,
             "vc_dimension": vc_dimension,
+            "vc_exact": vc_exact,
             "vc_constant": vc_constant,
             "penalty_rademacher": rademacher_penalty(n, r.mean),
             "penalty_vc": vc_penalty(n, vc_dimension, vc_constant),
         }
 
-    store.write(output, "penalty", (price(*sample) for sample in read_samples(data)))
+    store.write(output, "penalty", (price(*sample) for sample in samples))

@@ -16,14 +16,16 @@ def derive_seed(root: int, *name: str | int) -> int:
     return int.from_bytes(hashlib.sha256(json.dumps([root, *name]).encode()).digest()[:16], "big")
 
 
+def generator(root: int, *name: str | int) -> np.random.Generator:
+    return np.random.Generator(np.random.PCG64(derive_seed(root, *name)))
+
+
 def to_columns(X: Floats, y: Ints) -> dict[str, Any]:
     return {"y": y.astype(np.int8)} | {f"x{j + 1}": X[:, j] for j in range(X.shape[1])}
 
 
 def from_columns(table: store.Columns) -> tuple[Floats, Ints]:
-    return np.column_stack([table[name] for name in table if name.startswith("x")]), table["y"].astype(
-        np.int64
-    )
+    return np.column_stack([table[name] for name in table if name.startswith("x")]), table["y"].astype(np.int64)
 
 
 def read_samples(path: str) -> Iterator[tuple[int, Floats, Ints]]:

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from riskbounds.rules.penalised import RULES, penalised_choice
+from riskbounds.rules.penalised import RULES, first_least, penalised_choice
 from riskbounds.stages import store
 
 
 def run(output: str, erm: list[str], penalty: list[str], cell: dict[str, Any]) -> None:
-    oracle_k = int(store.mean_by_model(erm, "erm", "risk").argmin()) + 1
+    oracle_k = int(first_least(store.mean_by_model(erm, "erm", "risk")))
     parts = (cell | part for files in zip(erm, penalty, strict=True) for part in _select(*files, oracle_k))
     store.write(output, "selection", parts)
 
@@ -19,6 +19,7 @@ def _select(erm: str, penalty: str, oracle_k: int) -> Iterator[dict[str, Any]]:
     fits = store.read_grid(erm, "erm", ["replicate", "train_error", "risk", "bayes_risk"])
     prices = store.read_grid(penalty, "penalty", ["convention", *(f"penalty_{rule}" for rule in RULES)])
     excess = fits["risk"] - fits["bayes_risk"]
+    best = first_least(excess)
     for rule in RULES:
         k = penalised_choice(fits["train_error"], prices[f"penalty_{rule}"])
         yield {
@@ -29,6 +30,6 @@ def _select(erm: str, penalty: str, oracle_k: int) -> Iterator[dict[str, Any]]:
             "excess_risk": excess[np.arange(len(k)), k - 1],
             "oracle_k": oracle_k,
             "oracle_excess_risk": excess[:, oracle_k - 1],
-            "best_k": excess.argmin(axis=1) + 1,
-            "best_excess_risk": excess.min(axis=1),
+            "best_k": best,
+            "best_excess_risk": excess[np.arange(len(k)), best - 1],
         }

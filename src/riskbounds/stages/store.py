@@ -24,7 +24,7 @@ def write(path: str, stage: str, parts: Iterable[Mapping[str, Any]]) -> None:
         pq.write_table(table, file, compression="zstd", write_page_checksum=True)
 
 
-def write_csv(path: str, parts: Iterable[Mapping[str, Any]]) -> None:
+def write_csv(path: str, parts: Iterable[Mapping[str, Any] | pd.DataFrame]) -> None:
     """The same as text, for a figure. The format version is a column."""
     frame = pd.concat(pd.DataFrame(part) for part in parts).assign(format_version=FORMAT_VERSION)
     with replacing(path) as draft:
@@ -72,6 +72,6 @@ def _metadata(stage: str) -> dict[bytes, bytes]:
 
 
 def _table(part: Mapping[str, Any]) -> pa.Table:
-    arrays = {name: pa.array(value) for name, value in part.items() if isinstance(value, np.ndarray | list)}
+    arrays = {name: value for name, value in part.items() if isinstance(value, np.ndarray | list | pa.Array)}
     rows = len(next(iter(arrays.values())))
     return pa.table({name: arrays[name] if name in arrays else pa.repeat(part[name], rows) for name in part})

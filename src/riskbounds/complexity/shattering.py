@@ -1,0 +1,66 @@
+"""Which labellings a model can give: t is one of them when the maximum for the weights 2t − 1 is Σ tᵢ."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from riskbounds.arrays import Floats, Ints, as_integer
+from riskbounds.families.base import Family
+from riskbounds.parallel import map_chunks
+
+MOST_POINTS = 20
+
+
+def achievable(family: Family, X: ArrayLike, models: int | None = None) -> NDArray[np.bool_]:
+    """A column for each model, and row t for the labelling that gives point i the i-th bit of t."""
+    solver = family.solver(X, models)
+    if solver.n > MOST_POINTS:
+        raise ValueError(f"X has {solver.n} rows; all 2ⁿ labellings are tried, so {MOST_POINTS} is the most")
+
+    def check(start: int, stop: int) -> NDArray[np.bool_]:
+        labels = np.arange(start, stop)[:, None] >> np.arange(solver.n) & 1
+        return solver.maxima(2.0 * labels - 1) == labels.sum(axis=1, keepdims=True)
+
+    return np.concatenate(list(map_chunks(check, 2**solver.n, solver.admit(2**solver.n))))
+
+
+def growth(family: Family, X: ArrayLike) -> Ints:
+    """How many labellings each model gives these points, F₁ first.
+
+    >>> import riskbounds as rb
+    >>> rb.growth(rb.family("intervals"), [1, 2, 3, 4, 5])
+    array([16, 31, 32])
+    """
+    return achievable(family, X).sum(axis=0)
+
+
+def shatters(family: Family, X: ArrayLike) -> NDArray[np.bool_]:
+    """Whether each model gives these points every labelling."""
+    return np.asarray(achievable(family, X).all(axis=0))
+
+
+def shattered_set(family: Family, X: ArrayLike, size: int, k: int = 1, steps: int = 2000, seed: int = 0) -> Floats:
+    """The largest set of at most ``size`` points that a search finds model k to shatter.
+
+    Each coordinate of a point is one of X's values of that feature. The search adds a point at a time, and redraws
+    coordinates for up to ``steps`` steps in all, keeping each change that loses no labelling. What it returns is
+    shattered, which proves a lower bound on V; that it found no more proves nothing.
+    """
+    pool, size, steps = (family.points(X), as_integer(size, "size", 0, MOST_POINTS), as_integer(steps, "steps", 1))
+    fixed, rng = family.bind(pool), np.random.default_rng(as_integer(seed, "seed", 0))
+    k = as_integer(k, "k", 1, fixed.models(2**62))
+    shattered = points = pool[:0]
+    found = 1
+    for _ in range(steps):
+        if len(shattered) == size:
+            break
+        trial = pool[rng.integers(len(pool), size=len(shattered) + 1)]
+        if len(points) < len(trial):
+            trial[:-1] = points
+        elif rng.random() < 0.9:  # one point, one feature, or the coordinate where they meet; else all anew
+            row, column = (rng.integers(length) == np.arange(length) for length in trial.shape)
+            trial = np.where([row[:, None], column, row[:, None] & column][rng.integers(3)], trial, points)
+        if (count := achievable(fixed, trial, k)[:, k - 1].sum()) >= found or len(points) < len(trial):
+            points, found = trial, count
+        if found == 2 ** len(points):
+            shattered = points
+    return shattered

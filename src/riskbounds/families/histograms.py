@@ -1,0 +1,92 @@
+"""Any labelling of k equal bins on the line, or of 2ᵏ. V is the number of bins. Only the second list is nested."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from pydantic import model_validator
+
+from riskbounds.arrays import Floats, Ints
+from riskbounds.families.base import Dimensions, Family, Solver
+from riskbounds.families.groups import Groups
+from riskbounds.families.steps import Steps, ends_of
+from riskbounds.options import Count, Real, Refused
+
+_MOST_BINS = 2**22
+
+
+class HistogramSolver(Solver):
+    """With B bins in all models together, a draw takes O(K · min(n, B) + n) time and O(n) space."""
+
+    def __init__(self, family: "Histograms", x: Floats) -> None:
+        self._edges = family.edges()
+        cuts = np.unique(np.concatenate(self._edges))
+        super().__init__(family, Groups(cuts[np.searchsorted(cuts, x)]), len(self._edges))
+        bins = (np.searchsorted(edges, self.groups.values) - 1 for edges in self._edges)
+        self._filled = [np.unique(own, return_index=True) for own in bins]
+
+    def _maxima(self, sums: Floats) -> Floats:
+        by_bin = (np.add.reduceat(sums, starts, axis=1) for _, starts in self._filled)
+        return np.column_stack([np.maximum(w, 0).sum(axis=1) for w in by_bin])
+
+    def _maximizers(self, sums: Floats) -> Steps:
+        ends = []
+        for edges, (filled, starts) in zip(self._edges, self._filled, strict=True):
+            labels = np.zeros(len(edges) - 1, bool)
+            labels[filled] = np.add.reduceat(sums, starts) > 0
+            ends.append(ends_of(labels, edges))
+        return Steps(ends)
+
+
+class Histograms(Family):
+    """Bins hold their right edges, and the outer ones run to infinity. Without ``range``, binding sets it."""
+
+    name = "histograms"
+    features = 1
+
+    max_k: Count = 10
+    dyadic: bool = False
+    range: tuple[Real, Real] | None = None
+
+    @model_validator(mode="after")
+    def _sensible(self) -> Self:
+        if self.range and self.range[0] >= self.range[1]:
+            raise Refused(["range"], list(self.range), "must be a lower and a higher number")
+        most = _MOST_BINS.bit_length() - 2 if self.dyadic else int((2 * _MOST_BINS) ** 0.5) - 1
+        if self.max_k > most:
+            raise Refused(["max_k"], self.max_k, f"must be at most {most}, for {_MOST_BINS:,} bins in all")
+        return self
+
+    def edges(self) -> list[Floats]:
+        """The edges of each model's bins, from −∞ to ∞."""
+        low, high = self.range or self.frozen[0]
+        shares = (np.arange(1, bins) / bins for bins in self._bins())
+        return [np.unique([-np.inf, *(low * (1 - share) + high * share), np.inf]) for share in shares]
+
+    def models(self, distinct: int) -> int:
+        return self.max_k
+
+    def dimensions(self, models: int, features: int) -> Dimensions:
+        return Dimensions.of(self._bins() if self.unbound else [len(edges) - 1 for edges in self.edges()])
+
+    def cuts(self) -> Floats:
+        return np.concatenate(self.edges())
+
+    def encoded_size(self, points: int, features: int) -> int:
+        return sum(self._bins()) + self.max_k
+
+    def decode(self, numbers: Sequence[Floats]) -> Steps:
+        return Steps(numbers)
+
+    @property
+    def unbound(self) -> bool:
+        return self.range is None and self._frozen is None
+
+    def _learn(self, X: Floats, y: Ints | None) -> list[list[float]]:
+        return [[X.min(), X.max()]]
+
+    def _bins(self) -> list[int]:
+        return [2**k if self.dyadic else k for k in range(1, self.max_k + 1)]
+
+    def _solver(self, X: Floats, models: int | None) -> HistogramSolver:
+        return HistogramSolver(self, X[:, 0])

@@ -1,0 +1,42 @@
+"""Step functions on the line, each given by its ends: 1 on (e₁, e₂] ∪ (e₃, e₄] ∪ …, and 0 elsewhere."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from riskbounds.arrays import Floats, Ints
+from riskbounds.families.base import Classifiers
+
+
+class Steps(Classifiers):
+    def __init__(self, numbers: Sequence[Floats] | Floats) -> None:
+        self._numbers = numbers
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def ends(self, k: int) -> Floats:
+        return self._numbers[k - 1]
+
+    def predict(self, X: Floats, k: int) -> Ints:
+        return np.searchsorted(self.ends(k), X[:, 0]) % 2
+
+    def describe(self, k: int) -> str:
+        pieces = [interval_text(low, high) for low, high in self.ends(k).reshape(-1, 2).tolist()]
+        return f"1 on {' ∪ '.join(pieces)}, else 0" if pieces else "0 everywhere"
+
+    def encode(self) -> Sequence[Floats]:
+        return list(self._numbers)
+
+    def cuts(self) -> Floats:
+        return np.unique(np.concatenate(self._numbers))
+
+
+def ends_of(labels: NDArray[np.bool_], cuts: Floats) -> Floats:
+    """The ends of the function that is ``labels[j]`` on (cuts[j], cuts[j + 1]]."""
+    return cuts[np.diff(labels, prepend=False, append=False)]
+
+
+def interval_text(low: float, high: float) -> str:
+    return f"({low!r}, {high!r}{']' if high < np.inf else ')'}"

@@ -1,0 +1,71 @@
+"""Decision trees as classifiers.
+
+A tree is an array with a row for each node, parents first. A split is (feature, threshold, offset): points at or
+below the threshold go to the next row, the others ``offset`` rows down. A leaf is (−1, label, 0).
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from riskbounds.arrays import Floats, Ints
+from riskbounds.families.base import Classifiers
+
+Nodes = list[tuple[float, float, int]]
+
+
+def leaf(label: bool) -> Nodes:
+    return [(-1, float(label), 0)]
+
+
+def split(feature: int, threshold: float, below: Nodes, above: Nodes) -> Nodes:
+    return below if below == above else [(feature, threshold, len(below) + 1), *below, *above]
+
+
+def route(tree: Floats, X: Floats) -> Ints:
+    """The row of the leaf that each point reaches."""
+    leaves, todo = np.empty(len(X), np.int64), [(0, np.arange(len(X)))]
+    while todo:
+        node, rows = todo.pop()
+        feature, threshold, offset = tree[node]
+        if feature < 0:
+            leaves[rows] = node
+        elif len(rows):
+            below = X[rows, int(feature)] <= threshold
+            todo += [(node + 1, rows[below]), (node + int(offset), rows[~below])]
+    return leaves
+
+
+def thresholds(tree: Floats) -> Floats:
+    return tree[tree[:, 0] >= 0, 1]
+
+
+class DecisionTrees(Classifiers):
+    """Encoded as each tree's rows, one after another."""
+
+    def __init__(self, trees: Sequence[Nodes] | Sequence[Floats]) -> None:
+        self._trees = [np.array(tree, dtype=np.float64).reshape(-1, 3) for tree in trees]
+
+    def __len__(self) -> int:
+        return len(self._trees)
+
+    def predict(self, X: Floats, k: int) -> Ints:
+        return self._trees[k - 1][route(self._trees[k - 1], X), 1].astype(np.int64)
+
+    def describe(self, k: int) -> str:
+        nodes, lines, todo = self._trees[k - 1].tolist(), [], [(0, -1, "")]
+        while todo:
+            node, depth, condition = todo.pop()
+            feature, value, offset = nodes[node]
+            if condition:
+                lines.append(f"{'  ' * depth}{condition}:" + (f" {value:.0f}" if feature < 0 else ""))
+            if feature >= 0:
+                todo.append((node + int(offset), depth + 1, "else"))
+                todo.append((node + 1, depth + 1, f"if x{feature + 1:.0f} ≤ {value!r}"))
+        return "\n".join(lines) or f"{nodes[0][1]:.0f} everywhere"
+
+    def encode(self) -> Sequence[Floats]:
+        return [tree.ravel() for tree in self._trees]
+
+    def cuts(self) -> Floats:
+        return thresholds(np.concatenate(self._trees))

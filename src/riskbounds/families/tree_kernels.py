@@ -1,0 +1,166 @@
+"""Two ways to value both sides of every root split, for a block of draws at once.
+
+Each fills ``sides[split, side, j]`` with the best sum on that side of a subtree with at most j + 1 leaves.
+``signs`` has bit 0 set for a point with a positive weight in some lane, and bit 1 for a negative one. Points with
+no weight at all are passed over.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from riskbounds.arrays import Ints
+from riskbounds.families.lanes import Block, larger, load, smaller, store, times, zero
+
+Signs = NDArray[np.uint8]
+
+
+@njit(nogil=True, inline="always")
+def _lift(array: Block, row: int, value: Any) -> None:
+    store(array, row, larger(load(array, row), value))
+
+
+@njit(cache=True, nogil=True)
+def _runs(signs: Signs, ranks: Ints, order: Ints, run: Ints) -> int:
+    """Number the runs of a feature's values whose weights all have one sign. No best split lies inside one."""
+    runs, seen, start = 0, 0, 0
+    while start < len(order):
+        stop, own = start, 0
+        while stop < len(order) and ranks[order[stop]] == ranks[order[start]]:
+            own, stop = own | signs[order[stop]], stop + 1
+        if own and seen and own | seen == 3:
+            runs, seen = runs + 1, 0
+        seen |= own
+        for place in range(start, stop):
+            run[order[place]] = runs
+        start = stop
+    return runs + 1
+
+
+@njit(cache=True, nogil=True)
+def sweep(w: Block, signs: Signs, ranks: Ints, orders: Ints, first: Ints, tree: Block, sides: Block) -> None:
+    """Depth 2 in O(p² n log n): move the root's threshold along feature a, and add points as they are passed.
+
+    A segment tree over feature b holds their sum and its highest and lowest prefix sums, in three rows from
+    3j for node j. The best split on b keeps either the highest prefix, or all but the lowest. The splits of
+    feature a are numbered from ``first[a]``.
+    """
+    features, n, nothing = len(ranks), len(w), zero(w)
+    leaf = np.empty(n, np.int64)
+    for b in range(features):
+        leaves, runs = 1, _runs(signs, ranks[b], orders[b], leaf)
+        while leaves < runs:
+            leaves *= 2
+        for a in range(features):
+            for side in range(2):
+                for row in range(6 * leaves):
+                    store(tree, row, nothing)
+                total = highest = lowest = nothing
+                for step in range(n - 1):
+                    place = n - 1 - step if side else step
+                    i = orders[a, place]
+                    if signs[i]:
+                        node = leaves + leaf[i]
+                        total = load(tree, 3 * node) + load(w, i)
+                        highest, lowest = larger(total, nothing), smaller(total, nothing)
+                        while True:
+                            store(tree, 3 * node, total)
+                            store(tree, 3 * node + 1, highest)
+                            store(tree, 3 * node + 2, lowest)
+                            if node == 1:
+                                break
+                            # Whichever of the two siblings comes second is raised by the other's sum.
+                            other, second = 3 * (node ^ 1), node & 1
+                            mine, theirs = times(second, load(tree, other)), times(1 - second, total)
+                            highest = larger(highest + mine, load(tree, other + 1) + theirs)
+                            lowest = smaller(lowest + mine, load(tree, other + 2) + theirs)
+                            total, node = total + load(tree, other), node >> 1
+                    if ranks[a, i] != ranks[a, orders[a, place + 1 - 2 * side]]:
+                        row = 4 * (first[a] + ranks[a, i] - side) + 2 * side
+                        store(sides, row, larger(total, nothing))
+                        _lift(sides, row + 1, larger(highest, total - lowest))
+
+
+@njit(cache=True, nogil=True)
+def list_marks(ranks: Ints, feature: Ints, rank: Ints, marks_below: NDArray[np.bool_], count: int) -> tuple[Ints, Any]:
+    """Each split *marks* one of its sides. Point i is marked by the splits ``marks[starts[i]:starts[i + 1]]``."""
+    starts, marks, at = np.zeros(ranks.shape[1] + 1, np.int64), np.empty(count + 1, np.uint16), 0
+    for i in range(ranks.shape[1]):
+        for split in range(len(feature)):
+            marks[at] = split
+            at += (ranks[feature[split], i] <= rank[split]) == marks_below[split]
+        starts[i + 1] = at
+    return starts, marks
+
+
+@njit(nogil=True, inline="always")
+def _add_pairs(pairs: Block, splits: int, marks: Any, start: int, stop: int, weight: Any) -> None:
+    for i in range(start, stop):
+        row = np.int64(marks[np.uint64(i)]) * splits
+        for j in range(i, stop):
+            at = row + np.int64(marks[np.uint64(j)])
+            store(pairs, at, load(pairs, at) + weight)
+
+
+@njit(cache=True, nogil=True)
+def count(w: Block, signs: Signs, starts: Ints, marks: Any, pairs: Block, halves: Block, sides: Block) -> None:
+    """Depth 2 or 3 from the weight that each two or three splits mark together; side 1 is the marked one.
+
+    ``pairs[0, a, b]``, for a ≤ b, is the weight marked by both. For depth 3, ``pairs[1]`` holds the same among
+    the points marked by one more split, and ``halves[a, b, 2i + j]`` the best half, under any third split, of
+    the quarter on side i of a and side j of b. Only marked points are visited, so splits mark their smaller side.
+    """
+    splits, deep, nothing = len(sides), sides.shape[2] == 4, zero(w)
+    total, triples, cursor = nothing, splits * splits, starts.copy()
+    for i in range(len(w)):
+        if signs[i]:
+            total = total + load(w, i)
+            _add_pairs(pairs[0], splits, marks, starts[i], starts[i + 1], load(w, i))
+
+    for a in range(splits if deep else 0):
+        within = pairs[1]
+        for i in range(len(w)):
+            if signs[i] and cursor[i] < starts[i + 1] and marks[cursor[i]] == a:
+                cursor[i] += 1
+                _add_pairs(within, splits, marks, cursor[i], starts[i + 1], load(w, i))
+        only_a = load(pairs, a * splits + a)
+        for b in range(a + 1, splits):
+            ab, only_b = load(pairs, a * splits + b), load(pairs, b * splits + b)
+            for c in range(b + 1, splits):
+                # The eight parts, named by their sides of a, b and c.
+                ac, bc = load(pairs, a * splits + c), load(pairs, b * splits + c)
+                s111 = load(pairs, triples + b * splits + c)
+                store(pairs, triples + b * splits + c, nothing)
+                s110, s101, s011 = ab - s111, ac - s111, bc - s111
+                s100, s010 = only_a - ab - s101, only_b - ab - s011
+                s001 = load(pairs, c * splits + c) - ac - s011
+                s000 = total - only_a - (only_b - ab) - s001
+                _lift_quarters(halves, 4 * (a * splits + b), s000, s001, s010, s011, s100, s101, s110, s111)
+                _lift_quarters(halves, 4 * (a * splits + c), s000, s010, s001, s011, s100, s110, s101, s111)
+                _lift_quarters(halves, 4 * (b * splits + c), s000, s100, s001, s101, s010, s110, s011, s111)
+
+    for a in range(splits):
+        for b in range(splits):
+            pair = min(a, b) * splits + max(a, b)
+            ab, only_a, only_b = load(pairs, pair), load(pairs, a * splits + a), load(pairs, b * splits + b)
+            for side in range(2):
+                whole, marked = (only_a, ab) if side else (total - only_a, only_b - ab)
+                one0, one1 = larger(whole - marked, nothing), larger(marked, nothing)
+                row = (2 * a + side) * sides.shape[2]
+                store(sides, row, larger(whole, nothing))
+                _lift(sides, row + 1, one0 + one1)
+                if deep:
+                    at, step = (4 * pair + 2 * side, 1) if a < b else (4 * pair + side, 2)
+                    two0, two1 = larger(one0, load(halves, at)), larger(one1, load(halves, at + step))
+                    _lift(sides, row + 2, larger(one0 + two1, two0 + one1))
+                    _lift(sides, row + 3, two0 + two1)
+
+
+@njit(nogil=True, forceinline=True)
+def _lift_quarters(halves: Block, row: int, p: Any, q: Any, r: Any, s: Any, t: Any, u: Any, v: Any, w: Any) -> None:
+    _lift(halves, row, larger(p, q))
+    _lift(halves, row + 1, larger(r, s))
+    _lift(halves, row + 2, larger(t, u))
+    _lift(halves, row + 3, larger(v, w))

@@ -1,0 +1,166 @@
+"""Decision trees with at most k leaves and a bounded depth, k = 1, …, 2^depth, each split on one feature."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import count
+from math import comb
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from riskbounds.arrays import Floats, Ints
+from riskbounds.families import lanes
+from riskbounds.families.base import Dimensions, Family, Solver
+from riskbounds.families.groups import Groups, cuts_around, equal_rows, midpoints
+from riskbounds.families.tree_functions import DecisionTrees, Nodes, leaf, split
+from riskbounds.families.tree_search import _MOST_COUNTED, Search, cheapest, join
+from riskbounds.options import Integer
+
+
+class TreeSolver(Solver):
+    """With p features and S splits, a draw takes O(pn) time at depth 1.
+
+    Depth 2 takes the less of O(p² n log n) and O(S² n), and depth 3 at most O(S³ n). Any level may instead cost up
+    to 2S times the one before, and usually far less. Space is O(pn), or O(Sn + S²) where the S³ or S² applies.
+    """
+
+    def __init__(self, family: "Trees", X: Floats, models: int) -> None:
+        self._cuts = family.frozen
+        if self._cuts:
+            if len(self._cuts) != X.shape[1]:
+                raise ValueError(f"X has {X.shape[1]} features, but the bins were fixed on {len(self._cuts)}")
+            X = np.column_stack([np.searchsorted(*pair) for pair in zip(self._cuts, X.T, strict=True)])
+        groups = equal_rows(X)
+        self._X = X[groups.members]
+        self._search = Search([Groups(column) for column in self._X.T.copy()])
+        self._depth = min(family.useful_depth(len(groups), self._search.levels), models - 1)
+        super().__init__(family, groups, models, self._search.levels)
+
+    def _maxima(self, sums: Floats) -> Floats:
+        values = self._search.values(sums, self._depth)[:, : self.models]
+        return np.pad(values, [(0, 0), (0, self.models - values.shape[1])], "edge")
+
+    def _maximizers(self, sums: Floats) -> DecisionTrees:
+        @cache
+        def roots(inside: bytes, depth: int) -> tuple[Floats, Ints, Floats]:
+            """For 2, 3, … leaves: the best sum, its root split, and that split's row of the table."""
+            sides = self._search.sides(*next(lanes.blocks(sums[None] * np.frombuffer(inside, bool))), depth)[..., 0]
+            joined = join(sides[:, 0], sides[:, 1])
+            return joined.max(axis=0), joined.argmax(axis=0), sides[joined.argmax(axis=0)]
+
+        def grow(inside: NDArray[np.bool_], depth: int, leaves: int, parent: bool) -> Nodes:
+            """The best subtree, with as few leaves as it needs. A leaf with no preference follows its parent."""
+            total, depth = sums[inside].sum(), min(depth, leaves - 1)
+            label = bool(total > 0) if total else parent
+            if not depth:
+                return leaf(label)
+            values, splits, sides = roots(inside.tobytes(), depth)
+            if values[best := int(values[: leaves - 1].argmax())] <= max(total, 0):
+                return leaf(label)
+            below, above = (inside & self._search.below(splits[best]), inside & ~self._search.below(splits[best]))
+            if not below.any() or not above.any():  # only rounding can have favoured this split
+                return grow(inside, depth - 1, best + 1, label)
+            lower, upper = sides[best]
+            shares = range(max(0, best + 1 - len(upper)), min(best + 1, len(lower)))
+            share = max(shares, key=lambda j: lower[j] + upper[best - j])
+            feature = int(self._search.feature[splits[best]])
+            subtrees = (grow(below, depth - 1, share + 1, label), grow(above, depth - 1, best - share + 1, label))
+            return split(feature, self._threshold(feature, below, above), *subtrees)
+
+        everything = np.ones(len(sums), bool)
+        return DecisionTrees([grow(everything, self._depth, k, False) for k in range(1, self.models + 1)])
+
+    def _threshold(self, feature: int, below: NDArray[np.bool_], above: NDArray[np.bool_]) -> float:
+        """Midway between the node's own points, or the middle one of the bins' edges that are there."""
+        low, high = self._X[below, feature].max(), self._X[above, feature].min()
+        return float(self._cuts[feature][(low + high - 1) // 2] if self._cuts else midpoints(low, high))
+
+
+class Trees(Family):
+    """Without ``bins`` every threshold is allowed. With them, binding fixes the edges of each feature's bins."""
+
+    name = "trees"
+    side_by_side = lanes.MOST
+
+    max_depth: Annotated[Integer, Field(ge=0, le=10)] = 2
+    bins: Annotated[Integer, Field(ge=2)] | None = None
+
+    def models(self, distinct: int) -> int:
+        return 2**self.max_depth
+
+    def useful_depth(self, points: int, levels: Sequence[int]) -> int:
+        return min(self.max_depth, points - 1, sum(levels) - len(levels))
+
+    def dimensions(self, models: int, features: int) -> Dimensions:
+        """Exact for constants, on the line, and for stumps (Leboeuf, LeBlanc and Marchand, 2020).
+
+        Otherwise count: on d points, trees with j leaves give at most shapes · splitsʲ⁻¹ · 2ʲ labellings.
+        """
+        k = np.arange(1, models + 1)
+        if features == 1:
+            return Dimensions.of(np.minimum(k, self.bins or np.inf), (k == 1) | (self.bins is None))
+        shapes = np.array([0, 1], dtype=object)
+        for _ in range(self.max_depth):
+            shapes = np.convolve(shapes, shapes)
+            shapes[1] = 1
+
+        def labellings(d: int, leaves: int) -> int:
+            if leaves == 2:
+                return 2**d if comb(d, d // 2) <= 2 * features else 0
+            splits = features * (min(d, self.bins or d) - 1)
+            return sum(shapes[j] * splits ** (j - 1) * 2**j for j in range(1, leaves + 1))
+
+        values = [1]
+        for leaves in k[1:].tolist():
+            values.append(next(d for d in count(values[-1]) if labellings(d + 1, leaves) < 2 ** (d + 1)))
+        return Dimensions.of(values, k <= (1 if self.bins else 2))
+
+    def cuts(self) -> Floats:
+        return self.frozen[0] if self._frozen else np.empty(0)
+
+    def encoded_size(self, points: int, features: int) -> int:
+        return 3 * 4**self.max_depth
+
+    def decode(self, numbers: Sequence[Floats]) -> DecisionTrees:
+        return DecisionTrees(numbers)
+
+    @property
+    def unbound(self) -> bool:
+        return self.bins is not None and self._frozen is None
+
+    def _learn(self, X: Floats, y: Ints | None) -> list[Floats]:
+        """Edges between distinct values, as near to equal counts as ties allow."""
+        edges, bins = [], self.bins or len(X)
+        for column in map(Groups, X.T):
+            cuts, below = cuts_around(column.values)[1:-1], column.stops[:-1]
+            if len(column) > bins:
+                wanted = np.arange(1, bins) * len(X) / bins
+                cuts = cuts[np.unique(np.searchsorted((below[:-1] + below[1:]) / 2, wanted))]
+            edges.append(cuts)
+        return edges
+
+    def work(self, points: int, levels: Sequence[int]) -> float:
+        binned = [min(size, self.bins or size) for size in levels]
+        points = int(min(points, 2 ** min(62, np.log2(binned).sum()) + 0.5))
+        return cheapest(points, binned, self.useful_depth(points, binned))[0]
+
+    def space(self, points: int, levels: Sequence[int]) -> float:
+        splits = sum(min(size, self.bins or size) - 1 for size in levels)
+        counted = min(splits, _MOST_COUNTED) * (self.max_depth > 1)
+        return (200 + 50 * 2**self.max_depth) * splits + 200 * counted**2 + points * counted
+
+    def cheaper(self, points: int, levels: Sequence[int], steps: float) -> str:
+        changes = [{"bins": bins} for bins in (256, 128, 64, 32, 16, 8, 4, 2) if bins < (self.bins or np.inf)]
+        changes += [{"max_depth": depth} for depth in range(self.max_depth - 1, -1, -1)]
+        ways = dict(
+            pair
+            for change in reversed(changes)
+            if self.model_copy(update=change).work(points, levels) <= steps
+            for pair in change.items()
+        )
+        return " or ".join(f"{key}={ways[key]}" for key in sorted(ways)) or "fewer points"
+
+    def _solver(self, X: Floats, models: int | None) -> TreeSolver:
+        return TreeSolver(self, X, models or 2**self.max_depth)

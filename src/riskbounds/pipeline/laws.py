@@ -1,0 +1,66 @@
+"""A population of the config, loaded so that the plan can check it and size its jobs."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from riskbounds.options import Refused
+from riskbounds.pipeline.config import CheckerboardConfig, LineConfig, PopulationConfig
+from riskbounds.pipeline.job import Job
+from riskbounds.populations.base import Population
+from riskbounds.populations.checkerboard import Checkerboard
+from riskbounds.populations.line import Line
+from riskbounds.populations.table import Table
+from riskbounds.tables import fingerprint
+
+
+@dataclass(frozen=True, eq=False)
+class Law:
+    name: str
+    population: Population
+    features: list[str]
+    arguments: dict[str, Any]
+    rows: Job | None = None
+
+    @property
+    def module(self) -> str:
+        return type(self.population).__module__
+
+    @property
+    def recipe(self) -> dict[str, Any]:
+        """What ``stages.laws`` needs to rebuild the population."""
+        return {
+            "module": self.module,
+            "class": type(self.population).__name__,
+            "arguments": self.arguments,
+            "rows": self.rows,
+        }
+
+    @cached_property
+    def _levels(self) -> list[int]:
+        return [len(np.unique(column)) for column in self.population.cells().X.T]
+
+    def sizes(self, n: int, with_cells: bool) -> tuple[int, list[int]]:
+        """The most distinct points, and values of each feature, in a sample, alone or among the cells."""
+        if self.population.support == np.inf:
+            points = 2 * n + self._levels[0] if with_cells else n
+            return points, [points]
+        points = int(self.population.support if with_cells else min(n, self.population.support))
+        return points, [min(points, size) for size in self._levels]
+
+
+def load_law(name: str, config: PopulationConfig) -> Law:
+    """A table is read here, so that a fault in it stops the run before any job."""
+    if isinstance(config, LineConfig):
+        return Law(name, Line(config.inner, config.eta), ["x"], {"breaks": config.inner, "eta": config.eta})
+    options = config.model_dump(exclude={"kind"})
+    if isinstance(config, CheckerboardConfig):
+        return Law(name, Checkerboard(**options), ["x1", "x2"], options)
+    try:
+        X, y, features = config.read()
+    except Refused as error:
+        raise error.under("populations", name) from None
+    rows = Job("rows", name, "riskbounds.stages.rows", {"content": fingerprint(X, y)}, aside={"source": options})
+    return Law(name, Table(X, y), features, {}, rows)

@@ -1,0 +1,41 @@
+"""The labellings that each family's first models give a few points, and a check of their VC dimensions."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from riskbounds.claims.capacity import sauer
+from riskbounds.complexity.shattering import achievable, shattered_set
+from riskbounds.stages import laws, store
+from riskbounds.stages.models import load_family
+from riskbounds.stages.samples import derive_seed, generator
+
+_POINTS = 10
+_MODELS = (1, 2, 4)
+
+
+def run(output: str, cells: list[dict[str, Any]], seed: int) -> None:
+    store.write_csv(output, (part for own in cells for part in _counts(seed, **own)))
+
+
+def _counts(seed: int, key: dict[str, Any], law: dict[str, Any], family: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    fixed, name = load_family(family), ("growth", key["population"])
+    pool = laws.load(law).sample(2000, generator(seed, *name))[0]
+    points = pool[np.sort(np.unique(pool, axis=0, return_index=True)[1])[:_POINTS]]
+    length, sizes = fixed.models(_POINTS), np.arange(1, len(points) + 1)
+    models = [k for k in _MODELS if k <= length]
+    labellings, dimensions = achievable(fixed, points, models[-1]), fixed.dimensions(length, pool.shape[1])
+    for k in models:
+        V, exact = dimensions.values[k - 1], bool(dimensions.exact[k - 1])
+        counts = np.array([labellings[:, k - 1].reshape(-1, 2**size).any(axis=0).sum() for size in sizes])
+        found = shattered_set(fixed, pool, int(min(V, _POINTS)) * exact, k, seed=derive_seed(seed, *name))
+        yield key | {
+            "k": k,
+            "points": sizes,
+            "labellings": counts,
+            "sauer": sauer(sizes, V).astype(np.int64),
+            "vc_dimension": V,
+            "vc_exact": exact,
+            "shattered": max(len(found), int((counts == 2**sizes).sum())),
+        }
