@@ -16,11 +16,12 @@ def snakemake(folder: str, config: str) -> tuple[float, float]:
     """Seconds, and the peak bytes of the largest process."""
     command = [sys.executable, "-m", "snakemake", "--cores", "8", "--quiet", "all", "--directory", folder]
     command += ["--configfile", str(ROOT / "config" / config)]
+    env = os.environ | {"NUMBA_CACHE_DIR": f"{folder}/numba"}
     start = time.perf_counter()
-    process = subprocess.Popen(command, cwd=ROOT, env=os.environ | {"NUMBA_CACHE_DIR": f"{folder}/numba"})
+    process = subprocess.Popen(command, cwd=ROOT, env=env, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
-        sys.exit(f"the run of {config} failed")
+        sys.exit(f"the run of {config} failed; run it by hand to see why")
     return time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 

@@ -56,13 +56,25 @@ experiments:
     family: intervals
     n: [30, 100, 300, 1000, 3000, 10000, 30000]
     show_n: 1000
-  - {population: all_zero, family: {name: finite, functions: [[1, 0], [0, 1]], breaks: [0.4]}, n: [10, 100, 1000]}
-  - {population: one_interval, family: finite_sets, n: [30, 300, 3000], show_n: 30}
-  - {population: breast_cancer_texture, family: thresholds, n: [30, 300, 3000], show_n: 300}
+  - population: all_zero
+    family: {name: finite, functions: [[1, 0], [0, 1]], breaks: [0.4]}
+    n: [10, 100, 1000]
+  - {population: one_interval, family: finite_sets, n: [30, 300, 1000], show_n: 30, draws: 2}  # every draw gives 1/2
+  - {population: breast_cancer_texture, family: thresholds, n: [30, 300, 3000], show_n: 300, draws: 200}
   - {population: uneven, family: polynomials, n: [30, 300, 3000], draws: 200}
-  - {population: five_intervals, family: {name: histograms, max_k: 30, range: [0, 1]}, n: [30, 300, 3000]}
-  - {population: checkerboard, family: boxes, n: [30, 300, 3000], draws: 256}
-  - {population: checkerboard, family: halfplanes, n: [30, 300, 3000], draws: 256}
-  - {population: breast_cancer, family: trees, n: [100, 1000, 10000], replicates: 40, draws: 64}
-  - {population: breast_cancer, family: {name: trees, max_depth: 3, bins: 6}, n: [100, 1000, 10000], replicates: 40, draws: 64}
-  - {population: breast_cancer, family: {name: prunings, max_leaves: 16}, n: [100, 1000, 10000], replicates: 40}
+  - population: five_intervals
+    family: {name: histograms, max_k: 30, range: [0, 1]}
+    n: [30, 300, 3000]
+    draws: 200
+  - {population: checkerboard, family: boxes, n: [30, 300, 3000], replicates: 100, draws: 256}
+  - {population: checkerboard, family: halfplanes, n: [30, 300, 3000], replicates: 100, draws: 256}
+  - &on_the_whole_table
+    population: breast_cancer
+    family: {name: trees, max_depth: 2}
+    n: [100, 400, 1600]
+    replicates: 40
+    draws: 64
+  - <<: *on_the_whole_table
+    family: {name: trees, max_depth: 3, bins: 6}
+  - <<: *on_the_whole_table
+    family: {name: prunings, max_leaves: 16}

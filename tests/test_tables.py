@@ -1,5 +1,6 @@
 import pandas as pd
 import pytest
+from sklearn.datasets import load_breast_cancer
 
 from riskbounds.options import Refused
 from riskbounds.tables import TableSource
@@ -42,7 +43,28 @@ def test_parquet_and_csv_agree_to_the_last_digit(tmp_path):
 
 def test_breast_cancer():
     X, y, features = TableSource(dataset="breast_cancer").read()
-    assert (X.shape, y.sum(), features[1]) == ((569, 30), 212, "mean texture")
+    data = load_breast_cancer()
+    assert (X.tolist(), features) == (data.data.tolist(), data.feature_names.tolist())
+    assert y.tolist() == (data.target_names[data.target] == "malignant").tolist()
+
+
+@pytest.mark.parametrize(
+    ("labels", "positive", "y"),
+    [
+        (["no", "Yes"], None, [0, 1]),
+        (["no", "yes"], False, [1, 0]),
+        (["TRUE", "FALSE"], True, [1, 0]),
+        (["0.0", "1.0"], 0, [1, 0]),
+        (["1", "1.0", "-1"], None, [1, 1, 0]),
+    ],
+)
+def test_which_label_counts_as_one(tmp_path, labels, positive, y):
+    assert read(tmp_path, "x,label\n" + "".join(f"1,{label}\n" for label in labels), positive=positive)[1] == y
+
+
+def test_a_named_index_in_parquet_is_a_column(tmp_path):
+    pd.DataFrame({"x": [3, 5], "z": [1, 2], "y": [0, 1]}).set_index("x").to_parquet(tmp_path / "t.parquet")
+    assert TableSource(path=str(tmp_path / "t.parquet"), target="y").read()[2] == ["x", "z"]
 
 
 @pytest.mark.parametrize(
@@ -59,6 +81,9 @@ def test_breast_cancer():
         (PLAIN.replace("2.5", "inf"), {}, "line 3 holds 'inf'"),
         (PLAIN.replace("2.5", '"2,5"'), {}, "line 3 holds '2,5'"),
         (PLAIN.replace("2.5", "2,5"), {}, "line 3 has 4 fields"),
+        (PLAIN.upper(), {}, "did you mean 'LABEL'"),
+        ("x,label\n1,1\n2,1.0\n", {}, "has 1"),
+        (f"x,label\n{10**22},0\n{10**22 + 1},1\n", {}, "equal as 64-bit floats"),
         (PLAIN.replace("age", "size"), {}, "2 columns have this name"),
     ],
 )

@@ -69,7 +69,7 @@ def _histograms(family, X):
     models = []
     for k in range(1, family.max_k + 1):
         bins = 2**k if family.dyadic else k
-        edges = [low + (high - low) * j / bins for j in range(1, bins)]
+        edges = [float(low + (high - low) * j / bins) for j in range(1, bins)]
         points = map(Fraction, X[:, 0])
         models.append(_unions(_cells([sum(edge < x for edge in edges) for x in points])))
     return models

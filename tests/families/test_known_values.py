@@ -5,9 +5,10 @@ from math import comb
 
 import numpy as np
 import pytest
-import twins
 
 import riskbounds as rb
+
+import twins
 
 
 def all_signs(n):

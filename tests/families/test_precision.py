@@ -4,10 +4,11 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-import twins
 
 import riskbounds as rb
 from riskbounds.families.halfplane_kernels import turn
+
+import twins
 
 LARGEST = np.finfo(float).max
 

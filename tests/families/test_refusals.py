@@ -129,7 +129,7 @@ def test_too_much_work_is_refused_before_any_is_done(monkeypatch, name, options,
         lambda: rb.erm(family, X, X[:, 0] > 0),
         lambda: rb.rademacher(family, X),
     ):
-        with pytest.raises(ValueError, match=r"up to \S+e\+\d+ steps; use .+, or raise work_limit"):
+        with pytest.raises(ValueError, match=r"may take about \S+e\+\d+ steps; use .+, or raise work_limit"):
             call()
 
 
@@ -160,7 +160,7 @@ def test_raising_the_limit_to_the_estimate_gives_the_exact_answer(name):
     X, w = rng.normal(size=(30, 2)), rng.normal(size=30)
     with pytest.raises(ValueError, match="work_limit") as refusal:
         rb.family(name, work_limit=10).maximize(X, w)
-    estimate = float(re.search(r"up to (\S+) steps", str(refusal.value))[1])
+    estimate = float(re.search(r"may take about (\S+) steps", str(refusal.value))[1])
     found = rb.family(name, work_limit=1.05 * estimate).maximize(X, w)
     np.testing.assert_array_equal(found, rb.family(name).maximize(X, w))
 

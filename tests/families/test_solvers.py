@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
-import twins
 
 import riskbounds as rb
 from riskbounds.complexity.rademacher import sign_bits, unpack_signs
 from riskbounds.families import lanes
+
+import twins
 
 # A case makes a fixed class, and a function that draws n points on which it is defined.
 

@@ -3,10 +3,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-import twins
 
 import riskbounds as rb
 from riskbounds.families import tree_search
+
+import twins
 
 DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
 

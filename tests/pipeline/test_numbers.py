@@ -122,6 +122,6 @@ def test_every_file_has_a_version_and_the_documented_columns(finished):
         assert set(schema.names) <= documented(stage)
         assert set(pd.read_parquet(finished.folder / "results" / stage)["population"]) == {"steps", "clinic"}
     files = finished.files()
-    for name in ("rademacher_oracle", "vc_oracle", "srm", "classifier"):
+    for name in ("rademacher_oracle", "vc_oracle", "srm", "classifier", "complexity", "growth"):
         assert set(finished.figure(name).columns) <= documented(name)
         assert files[f"figures/{name}.pdf"].startswith(b"%PDF") and files[f"figures/{name}.png"][1:4] == b"PNG"

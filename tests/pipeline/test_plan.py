@@ -3,7 +3,7 @@ import pytest
 import yaml
 
 from riskbounds.options import Refused
-from riskbounds.pipeline.config import Config, Experiment, LineConfig, TableConfig
+from riskbounds.pipeline.config import CheckerboardConfig, Config, Experiment, LineConfig, TableConfig
 from riskbounds.pipeline.job import imported_by
 from riskbounds.pipeline.plan import Plan
 
@@ -49,6 +49,11 @@ def jobs(**changes):
         (experiment(n=[10**12]), "n = 1000000000000: with 4 models and 6 replicates this needs about "),
         (experiment(replicates=10**12), "GB of memory"),
         (experiment(family={"name": "intervals", "max_k": 10**11}), "GB of memory"),
+        (experiment(family="prunings", bind_n=10**12), "bind_n = 1000000000000: needs about"),
+        (experiment(family="boxes"), "does not fit steps: X has 1 features, but boxes takes 2"),
+        (experiment(family={"name": "finite", "functions": [[0, 1]]}), "family.breaks = None: on a continuous law"),
+        (experiment(family={"name": "trees", "max_depth": 6}), "steps; use bins="),
+        ({"populations": {"steps": {"kind": "checkerboard", "squares": 13}}}, "squares = 13: must be at most side"),
         ({"memory_gb": 0.1}, "and 0.10 GB is allowed"),
         (population("steps", noise=1.5), "populations.steps.noise[0] = 1.5: must be from 0 to 1"),
         (population("steps", noise=[0.1, 0.2]), "one for each of the 4 pieces"),
@@ -59,7 +64,10 @@ def jobs(**changes):
         (population("clinic", path="gone.csv"), "populations.clinic.path = 'gone.csv': no such file"),
         (population("clinic", target="il"), "populations.clinic.target = 'il': no such column"),
         (population("clinic", path=None, target=None, dataset="iris"), "dataset = 'iris': must be 'breast_cancer'"),
-        (population("clinic", path=None, target=None, dataset="breast_cancer"), "but clinic has 30"),
+        (
+            population("clinic", path=None, target=None, dataset="breast_cancer"),
+            "does not fit clinic: X has 30 features",
+        ),
         ({"populations": {"../up": {"kind": "line", "pieces": 2}}}, "populations = '../up': a name is"),
     ],
 )
@@ -83,7 +91,9 @@ def test_the_default_constant_covers_the_chaining_sum():
 
 def test_every_key_is_documented():
     manual = (ROOT / "config/README.md").read_text()
-    keys = {key for model in (Config, Experiment, LineConfig, TableConfig) for key in model.model_fields}
+    keys = {
+        key for model in (Config, Experiment, LineConfig, TableConfig, CheckerboardConfig) for key in model.model_fields
+    }
     assert [key for key in keys if f"`{key}`" not in manual] == []
 
 
@@ -91,6 +101,7 @@ def test_every_key_is_documented():
     ("changes", "steps"),
     [
         ({"memory_gb": 100, "seed": "2015", "vc_constant": "492e-2"}, set()),
+        (experiment(family=STEPS["family"] | {"work_limit": 1e15}) | {"memory_gb": "null"}, set()),
         ({"draws": 50}, {"penalty", "selection"}),
         ({"absolute": True}, {"penalty", "selection"}),
         ({"vc_constant": 1}, {"penalty", "selection"}),

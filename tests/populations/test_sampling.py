@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from riskbounds.populations.checkerboard import Checkerboard
 from riskbounds.populations.line import Line
 from riskbounds.populations.table import Table
 
@@ -12,6 +13,15 @@ def test_the_line_is_sampled_from_its_law():
     counts = np.bincount(2 * np.searchsorted([0.2, 0.7], X[:, 0]) + y)
     assert stats.chisquare(counts, 100_000 * np.array([0.18, 0.02, 0.1, 0.4, 0.18, 0.12])).pvalue > 1e-6
     assert (line.cells().bayes_risk, line.cells().excess_range) == pytest.approx((0.24, 0.52))
+
+
+def test_the_checkerboard_is_sampled_from_its_cells():
+    board = Checkerboard(side=4, squares=2, noise=0.25)
+    eta = np.kron([[0.25, 0.75], [0.75, 0.25]], np.ones((2, 2))).ravel()
+    assert (board.cells().ones.tolist(), board.cells().bayes_risk) == (eta.tolist(), 0.25)
+    X, y = board.sample(64_000, np.random.default_rng(0))
+    counts = np.bincount((X @ [8, 2] + y).astype(int))
+    assert stats.chisquare(counts, 4000 * np.c_[1 - eta, eta].ravel()).pvalue > 1e-6
 
 
 def test_a_table_is_sampled_with_replacement_and_equal_rows_share_a_cell():

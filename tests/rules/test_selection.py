@@ -8,7 +8,7 @@ import riskbounds as rb
 from riskbounds.complexity.erm import minimise
 from riskbounds.complexity.risks import true_risks
 from riskbounds.populations.line import Line
-from riskbounds.rules.penalised import penalised_choice
+from riskbounds.rules.penalised import first_least, penalised_choice
 from riskbounds.rules.penalties import rademacher_penalty
 
 # Mean excess risks over 500 samples, computed independently of this package.
@@ -34,3 +34,4 @@ def test_reference_excess_risks(intervals, noise, n):
 
 def test_a_tie_goes_to_the_smaller_model():
     assert penalised_choice(np.array([[0.75, 0.25, 0.0]]), np.array([0.0, 0.25, 0.5])).tolist() == [2]
+    assert first_least(np.array([0.1 + 0.2, 0.3])) == 1

@@ -133,6 +133,7 @@ class Family(Options, ABC):
         """The exact maximum of Σ wᵢ f(xᵢ) over each model, F₁ first.
 
         ``w`` of shape (n,) gives shape (models,), and ``w`` of shape (draws, n) gives (draws, models).
+        Whole weights give exact sums, and others are rounded as any sum of them is, by about 10⁻¹⁶ Σ|w|.
         """
         solver = self.solver(X)
         weights = as_weights(w, solver.n)
@@ -203,7 +204,7 @@ class Family(Options, ABC):
             if one <= self.work_limit:
                 way += f", or at most {int(self.work_limit // one) * self.side_by_side:,} draws"
             request = f"{self} on {points:,} distinct points × {len(levels)} features, for {draws:,} draw(s),"
-            advice = f"{request} takes up to {one * rounds:.2g} steps; use {way}, or raise work_limit"
+            advice = f"{request} may take about {one * rounds:.2g} steps; use {way}, or raise work_limit"
             raise Refused(["work_limit"], self.work_limit, advice)
         return one
 

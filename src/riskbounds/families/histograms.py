@@ -1,6 +1,8 @@
 """Any labelling of k equal bins on the line, or of 2ᵏ. V is the number of bins. Only the second list is nested."""
 
 from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -12,7 +14,17 @@ from riskbounds.families.groups import Groups
 from riskbounds.families.steps import Steps, ends_of
 from riskbounds.options import Count, Real, Refused
 
-_MOST_BINS = 2**22
+_MOST_BINS = 2**20
+
+
+@lru_cache(maxsize=2048)
+def _edges(low: float, high: float, bins: int) -> Floats:
+    """The floats nearest to the exact edges. In floating point, 1 + 9 · (2/3) would fall short of 7."""
+    start, width = Fraction(low), (Fraction(high) - Fraction(low)) / bins
+    a, b = start.numerator * width.denominator, width.numerator * start.denominator
+    return np.unique(
+        [-np.inf, *((a + b * j) / (start.denominator * width.denominator) for j in range(1, bins)), np.inf]
+    )
 
 
 class HistogramSolver(Solver):
@@ -60,8 +72,7 @@ class Histograms(Family):
     def edges(self) -> list[Floats]:
         """The edges of each model's bins, from −∞ to ∞."""
         low, high = self.range or self.frozen[0]
-        shares = (np.arange(1, bins) / bins for bins in self._bins())
-        return [np.unique([-np.inf, *(low * (1 - share) + high * share), np.inf]) for share in shares]
+        return [_edges(float(low), float(high), bins) for bins in self._bins()]
 
     def models(self, distinct: int) -> int:
         return self.max_k

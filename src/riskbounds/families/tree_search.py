@@ -18,7 +18,7 @@ from riskbounds.families.groups import Groups
 
 Table = NDArray[Any]
 
-_MOST_COUNTED = 1200  # splits; counting holds six rows of lanes for each two
+MOST_COUNTED = 1200  # splits; counting holds six rows of lanes for each two
 
 
 def cheapest(points: int, levels: Sequence[int], depth: int) -> tuple[float, str]:
@@ -31,7 +31,7 @@ def cheapest(points: int, levels: Sequence[int], depth: int) -> tuple[float, str
         ways.append((2.0 * features * points * sum(np.log2(2 * np.array(levels))), "sweep"))
     else:
         ways.append((2 * splits * cheapest(points, levels, depth - 1)[0], "bound"))
-    if depth <= 3 and splits <= _MOST_COUNTED:
+    if depth <= 3 and splits <= MOST_COUNTED:
         marks = sum(size**2 // 4 / size for size in levels)
         ways.append(((points * marks**depth + 20 * splits**depth) / (2 if depth == 2 else 6), "count"))
     return min(ways)

@@ -1,8 +1,8 @@
 """Decision trees with at most k leaves and a bounded depth, k = 1, …, 2^depth, each split on one feature."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cache
-from itertools import count
+from functools import cache, partial
 from math import comb
 from typing import Annotated
 
@@ -15,7 +15,7 @@ from riskbounds.families import lanes
 from riskbounds.families.base import Dimensions, Family, Solver
 from riskbounds.families.groups import Groups, cuts_around, equal_rows, midpoints
 from riskbounds.families.tree_functions import DecisionTrees, Nodes, leaf, split
-from riskbounds.families.tree_search import _MOST_COUNTED, Search, cheapest, join
+from riskbounds.families.tree_search import MOST_COUNTED, Search, cheapest, join
 from riskbounds.options import Integer
 
 
@@ -101,21 +101,23 @@ class Trees(Family):
         k = np.arange(1, models + 1)
         if features == 1:
             return Dimensions.of(np.minimum(k, self.bins or np.inf), (k == 1) | (self.bins is None))
-        shapes = np.array([0, 1], dtype=object)
+        shapes = np.array([0.0, 1.0])
         for _ in range(self.max_depth):
             shapes = np.convolve(shapes, shapes)
             shapes[1] = 1
 
-        def labellings(d: int, leaves: int) -> int:
+        def too_many(d: int, leaves: int) -> bool:
             if leaves == 2:
-                return 2**d if comb(d, d // 2) <= 2 * features else 0
-            splits = features * (min(d, self.bins or d) - 1)
-            return sum(shapes[j] * splits ** (j - 1) * 2**j for j in range(1, leaves + 1))
+                return comb(d, d // 2) > 2 * features
+            j, splits = k[:leaves], features * (min(d, self.bins or d) - 1)
+            return bool(np.logaddexp2.reduce(np.log2(shapes[j]) + (j - 1) * np.log2(splits) + j) < d - 1e-6)
 
         values = [1]
         for leaves in k[1:].tolist():
-            values.append(next(d for d in count(values[-1]) if labellings(d + 1, leaves) < 2 ** (d + 1)))
-        return Dimensions.of(values, k <= (1 if self.bins else 2))
+            sizes = range(2, 64 * leaves)
+            values.append(sizes[bisect_left(sizes, True, key=partial(too_many, leaves=leaves))] - 1)
+        cells = min(self.bins**features, 2**53) if self.bins else np.inf
+        return Dimensions.of(np.minimum(values, cells), k <= (1 if self.bins else 2))
 
     def cuts(self) -> Floats:
         return self.frozen[0] if self._frozen else np.empty(0)
@@ -148,7 +150,7 @@ class Trees(Family):
 
     def space(self, points: int, levels: Sequence[int]) -> float:
         splits = sum(min(size, self.bins or size) - 1 for size in levels)
-        counted = min(splits, _MOST_COUNTED) * (self.max_depth > 1)
+        counted = min(splits, MOST_COUNTED) * (self.max_depth > 1)
         return (200 + 50 * 2**self.max_depth) * splits + 200 * counted**2 + points * counted
 
     def cheaper(self, points: int, levels: Sequence[int], steps: float) -> str:

@@ -7,7 +7,12 @@ from riskbounds.figures.style import GREY, MODEL_COLOURS, draw_panels, model_nam
 
 
 def run(output: list[str], table: str) -> None:
-    draw_panels(table, output, _panel, "Growth functions on points from the population, and Sauer's bound")
+    draw_panels(
+        table,
+        output,
+        _panel,
+        "Growth functions on points from the population, Sauer's bound, and the largest shattered set found",
+    )
 
 
 def _panel(axes: Axes, rows: pd.DataFrame) -> None:
@@ -15,7 +20,7 @@ def _panel(axes: Axes, rows: pd.DataFrame) -> None:
     for (_, model), colour in zip(rows.groupby("k"), MODEL_COLOURS, strict=False):
         axes.plot(model["points"], model["sauer"], "--", color=colour, lw=1)
         measured += axes.plot(model["points"], model["labellings"], "o", color=colour)
-        names.append(f"{model_name(model)}, shatters {model['shattered'].iloc[0]}")
+        names.append(f"{model_name(model)}, found {model['shattered'].iloc[0]}")
     axes.plot([], [], "o", color=GREY, label="Labellings, counted exactly")
     axes.plot([], [], "--", color=GREY, lw=1, label="Sauer's bound")
     axes.set(yscale="log", ylim=(0.8, 1.5 * 2 ** rows["points"].max()), xticks=rows["points"].unique())

@@ -19,7 +19,7 @@ def plan_figures(cells: list[Cell], seed: int) -> Iterator[Job]:
 
     for rule in ORACLE_INEQUALITIES:
         yield from _figure(f"{rule}_oracle", "oracle", cells, _results, rule=rule)
-    yield from _figure("srm", "srm", shown, _results)
+    yield from _figure("srm", "srm", [cell for cell in shown if cell.models > 1] or shown, _results)
     yield from _figure("complexity", "complexity", sizes, lambda cell: _penalties(cell, cell in examples))
     yield from _figure("growth", "growth", examples, _recipes, seed=seed)
     if on_line:

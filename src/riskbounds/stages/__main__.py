@@ -10,6 +10,17 @@ from pathlib import Path
 from riskbounds.stages.files import BadFile
 
 
+class _NoLatePandas:
+    """pyarrow would spend a third of a small job importing pandas, only to ask whether an array is a Series.
+
+    It does without when the import fails. A job that needs pandas imports it at the top of a module.
+    """
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError("a job must import pandas at the top of a module", name=name)
+
+
 def main() -> None:
     job = json.load(sys.stdin)
     # Imports are most of a small job, and collecting garbage among them, then and at exit, is a good part.
@@ -17,6 +28,7 @@ def main() -> None:
     modules = {name: import_module(name) for name in job["code"]}
     gc.freeze()
     gc.enable()
+    sys.meta_path.insert(0, _NoLatePandas())
     try:
         for name, module in modules.items():
             if hashlib.sha256(Path(str(module.__file__)).read_bytes()).hexdigest() != job["code"][name]:

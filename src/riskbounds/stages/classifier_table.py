@@ -8,10 +8,11 @@ import numpy as np
 from riskbounds.stages import store
 from riskbounds.stages.models import load_family
 from riskbounds.stages.srm_table import first_choice
+from riskbounds.stages.summary import write_csv
 
 
 def run(output: str, cells: list[dict[str, Any]]) -> None:
-    store.write_csv(output, (part for files in cells for part in _parts(**files)))
+    write_csv(output, (part for files in cells for part in _parts(**files)))
 
 
 def _parts(

@@ -8,11 +8,12 @@ import pandas as pd
 
 from riskbounds.claims.capacity import chaining, sauer_massart, with_absolute_value
 from riskbounds.stages import store
+from riskbounds.stages.summary import write_csv
 
 
 def run(output: str, cells: list[dict[str, Any]]) -> None:
     table = pd.concat(_models(**files) for files in cells)
-    store.write_csv(output, (part for _, rows in table.groupby("family", sort=False) for part in _views(rows)))
+    write_csv(output, (part for _, rows in table.groupby("family", sort=False) for part in _views(rows)))
 
 
 def _models(cell: dict[str, Any], penalty: list[str], shown: bool) -> pd.DataFrame:

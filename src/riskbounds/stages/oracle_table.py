@@ -6,10 +6,11 @@ import numpy as np
 
 from riskbounds.claims.oracle import ORACLE_INEQUALITIES, Models
 from riskbounds.stages import store
+from riskbounds.stages.summary import write_csv
 
 
 def run(output: str, rule: str, cells: list[dict[str, Any]]) -> None:
-    store.write_csv(output, (_sides(rule, **files) for files in cells))
+    write_csv(output, (_sides(rule, **files) for files in cells))
 
 
 def _sides(rule: str, cell: dict[str, Any], erm: list[str], penalty: list[str], selection: str) -> dict[str, Any]:

@@ -3,10 +3,11 @@
 from typing import Any
 
 from riskbounds.stages import store
+from riskbounds.stages.summary import write_csv
 
 
 def run(output: str, cells: list[dict[str, Any]]) -> None:
-    store.write_csv(output, (_curves(**files) for files in cells))
+    write_csv(output, (_curves(**files) for files in cells))
 
 
 def first_choice(selection: str) -> dict[str, Any]:

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
@@ -22,13 +21,6 @@ def write(path: str, stage: str, parts: Iterable[Mapping[str, Any]]) -> None:
     table = pa.concat_tables(_table(part) for part in parts).replace_schema_metadata(_metadata(stage))
     with replacing(path) as draft, draft.open("wb") as file:
         pq.write_table(table, file, compression="zstd", write_page_checksum=True)
-
-
-def write_csv(path: str, parts: Iterable[Mapping[str, Any] | pd.DataFrame]) -> None:
-    """The same as text, for a figure. The format version is a column."""
-    frame = pd.concat(pd.DataFrame(part) for part in parts).assign(format_version=FORMAT_VERSION)
-    with replacing(path) as draft:
-        frame.to_csv(draft, index=False, lineterminator="\n")
 
 
 def read(path: str, stage: str, columns: Sequence[str] | None = None) -> Columns:

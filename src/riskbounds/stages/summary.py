@@ -1,0 +1,15 @@
+"""The CSV files behind the figures. The format version is a column."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+
+from riskbounds.stages.files import replacing
+from riskbounds.stages.store import FORMAT_VERSION
+
+
+def write_csv(path: str, parts: Iterable[Mapping[str, Any] | pd.DataFrame]) -> None:
+    frame = pd.concat(pd.DataFrame(part) for part in parts).assign(format_version=FORMAT_VERSION)
+    with replacing(path) as draft:
+        frame.to_csv(draft, index=False, lineterminator="\n")
