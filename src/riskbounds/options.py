@@ -13,7 +13,7 @@ class Refused(ValueError):
     def __init__(self, key: Iterable[str | int], value: object, allowed: str) -> None:
         self.key, self.value, self.allowed = tuple(key), value, allowed
         path = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in self.key)
-        shown = repr(value)
+        shown = f"{value:g}" if isinstance(value, float) and abs(value) >= 1e6 else repr(value)
         shown = shown if len(shown) <= 200 else shown[:199] + "…"
         super().__init__(f"{path.lstrip('.')} = {shown}: {' '.join(allowed.splitlines())}")
 

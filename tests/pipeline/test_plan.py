@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 import yaml
 
+import riskbounds as rb
+from riskbounds import families
 from riskbounds.options import Refused
 from riskbounds.pipeline.config import CheckerboardConfig, Config, Experiment, LineConfig, TableConfig
 from riskbounds.pipeline.job import imported_by
@@ -87,6 +89,12 @@ def test_the_default_constant_covers_the_chaining_sum():
     radii = 0.04 * 0.05 ** np.arange(30)
     chain = np.append(0.5, radii[:-1]) @ np.sqrt(2 * np.log(4 * np.e**2 / radii**2))
     assert 2 * chain <= full_config()["vc_constant"] < 2 * chain + 0.01
+
+
+def test_every_family_and_option_is_documented():
+    manual = (ROOT / "docs/families.md").read_text()
+    classes = [type(rb.family(name, **{"functions": [[0]]} if name == "finite" else {})) for name in families._NAMES]
+    assert [word for cls in classes for word in (cls.name, *cls.model_fields) if f"`{word}`" not in manual] == []
 
 
 def test_every_key_is_documented():

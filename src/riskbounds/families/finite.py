@@ -146,5 +146,6 @@ class Finite(Family):
         return FiniteSolver(self, X)
 
     def __str__(self) -> str:
-        digest = hashlib.sha256(repr((self.functions, self.breaks, self.lists)).encode()).hexdigest()[:6]
+        names = [getattr(function, "__qualname__", function) for function in self.functions]
+        digest = hashlib.sha256(repr((names, self.breaks, self.lists)).encode()).hexdigest()[:6]
         return f"finite({len(self.functions)} functions, {digest})"

@@ -1,6 +1,6 @@
 """Two ways to value both sides of every root split, for a block of draws at once.
 
-Each fills ``sides[split, side, j]`` with the best sum on that side of a subtree with at most j + 1 leaves.
+Each gives, for a side of each split and for j = 0, 1, …, the best sum of a subtree with at most j + 1 leaves.
 ``signs`` has bit 0 set for a point with a positive weight in some lane, and bit 1 for a negative one. Points with
 no weight at all are passed over.
 """
@@ -40,47 +40,65 @@ def _runs(signs: Signs, ranks: Ints, order: Ints, run: Ints) -> int:
 
 
 @njit(cache=True, nogil=True)
-def sweep(w: Block, signs: Signs, ranks: Ints, orders: Ints, first: Ints, tree: Block, sides: Block) -> None:
-    """Depth 2 in O(p² n log n): move the root's threshold along feature a, and add points as they are passed.
+def sweep(start: Block, step: Block, signs: Signs, ranks: Ints, orders: Ints, tree: Block, out: Block) -> None:
+    """Depth 2 in O(p² n log n): move the root's threshold along feature a, adding each point's step as it passes.
 
-    A segment tree over feature b holds their sum and its highest and lowest prefix sums, in three rows from
-    3j for node j. The best split on b keeps either the highest prefix, or all but the lowest. The splits of
-    feature a are numbered from ``first[a]``.
+    A lane for a lower side starts empty and gains weights; one for an upper side starts full and loses them.
+    A segment tree over feature b holds their sum and its highest and lowest prefix sums, in three rows from 3j
+    for node j. The best split on b keeps either the highest prefix, or all but the lowest.
     """
-    features, n, nothing = len(ranks), len(w), zero(w)
+    n, nothing = len(step), zero(step)
     leaf = np.empty(n, np.int64)
-    for b in range(features):
+    for b in range(len(ranks)):
         leaves, runs = 1, _runs(signs, ranks[b], orders[b], leaf)
         while leaves < runs:
             leaves *= 2
-        for a in range(features):
-            for side in range(2):
-                for row in range(6 * leaves):
-                    store(tree, row, nothing)
-                total = highest = lowest = nothing
-                for step in range(n - 1):
-                    place = n - 1 - step if side else step
-                    i = orders[a, place]
-                    if signs[i]:
-                        node = leaves + leaf[i]
-                        total = load(tree, 3 * node) + load(w, i)
-                        highest, lowest = larger(total, nothing), smaller(total, nothing)
-                        while True:
-                            store(tree, 3 * node, total)
-                            store(tree, 3 * node + 1, highest)
-                            store(tree, 3 * node + 2, lowest)
-                            if node == 1:
-                                break
-                            # Whichever of the two siblings comes second is raised by the other's sum.
-                            other, second = 3 * (node ^ 1), node & 1
-                            mine, theirs = times(second, load(tree, other)), times(1 - second, total)
-                            highest = larger(highest + mine, load(tree, other + 1) + theirs)
-                            lowest = smaller(lowest + mine, load(tree, other + 2) + theirs)
-                            total, node = total + load(tree, other), node >> 1
-                    if ranks[a, i] != ranks[a, orders[a, place + 1 - 2 * side]]:
-                        row = 4 * (first[a] + ranks[a, i] - side) + 2 * side
-                        store(sides, row, larger(total, nothing))
-                        _lift(sides, row + 1, larger(highest, total - lowest))
+        full = tree[1]
+        full[: 6 * leaves].fill(0)
+        for i in range(n):
+            _set_leaf(full, leaves + leaf[i], load(full, 3 * (leaves + leaf[i])) + load(start, i), nothing)
+        for node in range(leaves - 1, 0, -1):
+            _rise(full, 2 * node, load(full, 6 * node), load(full, 6 * node + 1), load(full, 6 * node + 2))
+
+        split = 0
+        for a in range(len(ranks)):
+            for row in range(6 * leaves):
+                store(tree, row, load(full, row))
+            for place in range(n - 1):
+                i = orders[a, place]
+                if signs[i]:
+                    node = leaves + leaf[i]
+                    total, highest, lowest = _set_leaf(tree, node, load(tree, 3 * node) + load(step, i), nothing)
+                    while node > 1:
+                        total, highest, lowest = _rise(tree, node, total, highest, lowest)
+                        node >>= 1
+                if ranks[a, i] != ranks[a, orders[a, place + 1]]:
+                    store(out, 2 * split, larger(load(tree, 3), nothing))
+                    _lift(out, 2 * split + 1, larger(load(tree, 4), load(tree, 3) - load(tree, 5)))
+                    split += 1
+
+
+@njit(nogil=True, forceinline=True)
+def _put(tree: Block, node: int, total: Any, highest: Any, lowest: Any) -> tuple[Any, Any, Any]:
+    store(tree, 3 * node, total)
+    store(tree, 3 * node + 1, highest)
+    store(tree, 3 * node + 2, lowest)
+    return total, highest, lowest
+
+
+@njit(nogil=True, forceinline=True)
+def _set_leaf(tree: Block, node: int, total: Any, nothing: Any) -> tuple[Any, Any, Any]:
+    return _put(tree, node, total, larger(total, nothing), smaller(total, nothing))
+
+
+@njit(nogil=True, forceinline=True)
+def _rise(tree: Block, node: int, total: Any, highest: Any, lowest: Any) -> tuple[Any, Any, Any]:
+    """From a node's values to its parent's. Whichever of the two siblings comes second is raised by the other."""
+    other, second = 3 * (node ^ 1), node & 1
+    mine, theirs = times(second, load(tree, other)), times(1 - second, total)
+    highest = larger(highest + mine, load(tree, other + 1) + theirs)
+    lowest = smaller(lowest + mine, load(tree, other + 2) + theirs)
+    return _put(tree, node >> 1, total + load(tree, other), highest, lowest)
 
 
 @njit(cache=True, nogil=True)

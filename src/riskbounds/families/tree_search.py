@@ -80,17 +80,27 @@ class Search:
             return np.maximum(np.stack([below, block[:, :used].sum(axis=0) - below], axis=1), 0)[:, :, None]
         if method == "bound":
             return np.stack([self._bound(w.astype(np.float64), depth) for w in block.T[:used]], axis=-1)
-        splits, signs = len(self.feature), (block > 0).any(axis=1) + np.uint8(2) * (block < 0).any(axis=1)
+        signs = np.asarray((block > 0).any(axis=1) + np.uint8(2) * (block < 0).any(axis=1))
+        return self._sweep(block, used, signs) if method == "sweep" else self._count(block, signs, depth)[..., :used]
+
+    def _sweep(self, block: Table, used: int, signs: Table) -> Table:
+        """Each draw takes two lanes, one for either side."""
+        half = block.shape[1] // 2
+        parts: list[Table] = []
+        tree = lanes.zeros(block, 2, 6 << (max(self.levels) - 1).bit_length())
+        for w in np.hsplit(block, 2)[: -(-used // half)]:
+            out = lanes.zeros(block, len(self.feature), 2)
+            tree_kernels.sweep(np.hstack([0 * w, w]), np.hstack([w, -w]), signs, self.ranks, self._orders, tree, out)
+            parts.append(out.reshape(-1, 2, 2, half).T[: used - half * len(parts)].copy())  # splits now contiguous
+        return np.concatenate(parts).transpose(3, 1, 2, 0)
+
+    def _count(self, block: Table, signs: Table, depth: int) -> Table:
+        splits, (marks_below, starts, marks) = len(self.feature), self._marks
+        pairs, halves = (lanes.zeros(block, copies, splits, splits) for copies in (depth - 1, 4 * (depth - 2)))
         sides = lanes.zeros(block, splits, 2, 2 ** (depth - 1))
-        if method == "sweep":
-            tree = lanes.zeros(block, 6 << (max(self.levels) - 1).bit_length())
-            tree_kernels.sweep(block, signs, self.ranks, self._orders, self._first, tree, sides)
-        else:
-            marks_below, starts, marks = self._marks
-            pairs, halves = (lanes.zeros(block, copies, splits, splits) for copies in (depth - 1, 4 * (depth - 2)))
-            tree_kernels.count(block, signs, starts, marks, pairs, halves, sides)
-            sides[marks_below] = sides[marks_below, ::-1]
-        return sides[..., :used]
+        tree_kernels.count(block, signs, starts, marks, pairs, halves, sides)
+        sides[marks_below] = sides[marks_below, ::-1]
+        return sides
 
     def _bound(self, w: Floats, depth: int) -> Floats:
         """Bisect each feature's splits, dropping the ranges in which no root can beat the best trees so far.

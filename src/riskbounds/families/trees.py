@@ -150,7 +150,7 @@ class Trees(Family):
 
     def space(self, points: int, levels: Sequence[int]) -> float:
         splits = sum(min(size, self.bins or size) - 1 for size in levels)
-        counted = min(splits, MOST_COUNTED) * (self.max_depth > 1)
+        counted = splits if splits <= MOST_COUNTED and self.max_depth > 1 else 0
         return (200 + 50 * 2**self.max_depth) * splits + 200 * counted**2 + points * counted
 
     def cheaper(self, points: int, levels: Sequence[int], steps: float) -> str:
