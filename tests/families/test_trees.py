@@ -18,8 +18,9 @@ PLANS = ["sweep", "count", "sweep-bound", "count-bound", "count-count", "sweep-b
 @pytest.fixture(params=PLANS)
 def family(request, monkeypatch):
     methods = ["cumulate", "cumulate", *request.param.split("-")]
+    family = rb.family("trees", max_depth=len(methods) - 1)  # first, or its module would import the patch for good
     monkeypatch.setattr(tree_search, "cheapest", lambda points, levels, depth: (0.0, methods[depth]))
-    return rb.family("trees", max_depth=len(methods) - 1)
+    return family
 
 
 def check(family, X, w):
