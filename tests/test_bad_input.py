@@ -1,9 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import riskbounds as rb
 
 F = rb.family("intervals")
+FRAME = pd.DataFrame({"t": 2**60 + np.arange(3), "u": 0.5})
+TREES = rb.family("trees")
 PATH = rb.erm(F, [1, 2, 3], [0, 1, 0])
 
 
@@ -27,6 +30,12 @@ PATH = rb.erm(F, [1, 2, 3], [0, 1, 0])
         (lambda: F.maximize([1, None], [1, 1]), "none missing"),
         (lambda: F.maximize(np.ma.masked_less([1, 2], 2), [1, 1]), "masked"),
         (lambda: F.maximize([2**60, 2**60 + 1], [1, -1]), "equal as 64-bit floats"),
+        (lambda: TREES.maximize(FRAME, [1, 1, 1]), "equal as 64-bit floats"),
+        (lambda: TREES.maximize([[2**53, 0.5], [2**53 + 1, 0.5]], [1, 1]), "equal as 64-bit floats"),
+        (lambda: rb.erm(TREES, FRAME * 1.0, [0, 1, 0]).predict(FRAME[["u", "t"]] * 1.0, 1), "had \\['t', 'u'\\]"),
+        (lambda: rb.erm("trees", [1], [0]), "riskbounds.family"),
+        (lambda: rb.erm(F, [1, 2], pd.Series([True, None], dtype="boolean")), "none missing"),
+        (lambda: rb.erm(F, [1, 2, 3], [0, 1, None]), "none missing"),
         (lambda: rb.erm(F, [1, 2, 3], [0, 1, 2]), "3 classes"),
         (lambda: rb.erm(F, [1, 2], [-1, 1]), "code them 0 and 1"),
         (lambda: rb.erm(F, [1, 2], [0, np.nan]), "y holds NaN"),

@@ -17,10 +17,12 @@ def as_features(X: ArrayLike) -> Floats:
         raise ValueError(f"X has shape {given.shape}; it must be (n, features), or (n,) for one feature")
     given = given[:, None] if given.ndim == 1 else given
     points = given.astype(np.float64, copy=False)
-    if given.dtype != np.float64 and given.dtype.itemsize >= 8:
-        for before, after in zip(given.T, points.T, strict=True):
-            if len(np.unique(before)) != len(np.unique(after)):
-                raise ValueError("X has distinct values that are equal as 64-bit floats; subtract an offset first")
+    # Large integers lose digits, and beside a column of floats they have lost them already.
+    wide = given.dtype.itemsize > 8 or max(points.max(initial=0), -points.min(initial=0)) >= 2**53
+    if wide and getattr(X, "dtype", object) != np.float64:
+        exact = np.array(X.astype(object) if hasattr(X, "astype") else X, dtype=object).reshape(points.shape)
+        if any(len(set(before)) != len(set(after)) for before, after in zip(exact.T, points.T, strict=True)):
+            raise ValueError("X has distinct values that are equal as 64-bit floats; subtract an offset first")
     return points
 
 
@@ -29,8 +31,8 @@ def as_labels(y: ArrayLike, n: int) -> Ints:
     given = np.asarray(y)
     if given.shape != (n,):
         raise ValueError(f"y has shape {given.shape}, but X has {n} rows; it must be ({n},)")
-    if given.dtype.kind == "f":
-        _numbers(given, "y")
+    if given.dtype.kind == "f" or (given.dtype == object and not all(isinstance(label, str) for label in given)):
+        given = _numbers(given, "y")
     if not all(value in (0, 1) for value in set(given.tolist())):
         classes = sorted(set(given.tolist()), key=str)
         if len(classes) > 2:

@@ -116,6 +116,11 @@ def test_finite_sets_learn_nothing_from_a_continuous_law():
     assert positives.nunique() > 1 and np.isinf(rows["penalty_vc"]).all()
 
 
+def test_families_that_differ_in_a_sign_keep_their_own_files():
+    run("erm", [("NA", {"name": "histograms", "range": [low, 1]}) for low in (-0.5, 0.5)])
+    assert pd.read_parquet("results/erm")["family"].nunique() == 2
+
+
 def test_a_class_is_bound_once_and_on_other_rows():
     family = run("selection", [("NA", "histograms")], n=[30, 40])
     assert not set(family.frozen[0]) & set(pd.read_parquet("results/data")["x1"])
@@ -124,10 +129,17 @@ def test_a_class_is_bound_once_and_on_other_rows():
 
 @pytest.mark.parametrize(("n", "changes"), [([4, 60], {}), (1, {"replicates": 1, "absolute": True})])
 def test_the_figures_show_every_family(n, changes):
-    cases = [("NA", "finite_sets"), ("column", FINITE), ("board", "boxes"), ("table", "trees")]
+    cases = [
+        ("NA", "finite_sets"),
+        ("column", {"name": "finite", "functions": [[0, 1, 1, 0]]}),
+        ("board", "boxes"),
+        ("table", "trees"),
+    ]
     run("figures", cases, n, **changes)
     complexity, growth = (pd.read_csv(f"results/figures/{name}.csv") for name in ("complexity", "growth"))
     assert complexity["family"].nunique() == growth["family"].nunique() == 4
+    signed = complexity.query("convention == 'signed'")
+    assert (signed["rademacher"] <= signed[["sauer_massart", "chaining"]].min(axis=1)).all()
     assert (growth["labellings"] <= growth["sauer"]).all()
     exact = growth[growth["vc_exact"]]
     assert (exact["shattered"] == exact["vc_dimension"].clip(upper=10)).all()

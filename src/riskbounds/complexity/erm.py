@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from riskbounds.arrays import Ints, as_features, as_integer, as_labels
-from riskbounds.families.base import Classifiers, Family
+from riskbounds.families.base import Classifiers, Family, as_family
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,12 +17,15 @@ class Path:
     """The number of training errors in each model, F₁ first."""
     _classifiers: Classifiers = field(repr=False)
     _features: int = field(repr=False)
+    _columns: list[object] = field(repr=False)
 
     def predict(self, X: ArrayLike, k: int) -> Ints:
         """The labels that the minimiser in model k gives. Models count from 1."""
         points = as_features(X)
         if points.shape[1] != self._features:
             raise ValueError(f"X has {points.shape[1]} features, but the training points had {self._features}")
+        if self._columns and _names(X) not in ([], self._columns):
+            raise ValueError(f"X has the columns {_names(X)}, but the training points had {self._columns}")
         return self._classifiers.predict(points, as_integer(k, "k", 1, len(self.errors)))
 
     def describe(self, k: int) -> str:
@@ -41,7 +44,11 @@ def erm(family: Family, X: ArrayLike, y: ArrayLike) -> Path:
     '1 on (1.5, 3.5] ∪ (5.5, inf), else 0'
     """
     points = as_features(X)
-    return Path(*minimise(family, points, y), points.shape[1])
+    return Path(*minimise(as_family(family), points, y), points.shape[1], _names(X))
+
+
+def _names(X: object) -> list[object]:
+    return list(getattr(X, "columns", ()))
 
 
 def minimise(family: Family, X: ArrayLike, y: ArrayLike, models: int | None = None) -> tuple[Ints, Classifiers]:

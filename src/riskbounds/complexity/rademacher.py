@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from riskbounds.arrays import Bits, Floats, Ints, as_integer, as_labels
-from riskbounds.families.base import Family, Solver
+from riskbounds.families.base import Family, Solver, as_family
 from riskbounds.parallel import map_chunks
 
 
@@ -37,7 +37,7 @@ def rademacher(
     >>> rb.rademacher(rb.family("intervals"), [1, 2, 3, 4]).mean
     array([0.421875, 0.5     ])
     """
-    solver = family.solver(X)
+    solver = as_family(family).solver(X)
     labels = None if y is None else as_labels(y, solver.n)
     return measure(solver, labels, as_integer(draws, "draws", 1), as_integer(seed, "seed", 0), absolute)
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from riskbounds.arrays import Floats, Ints, as_integer
-from riskbounds.families.base import Family
+from riskbounds.families.base import Family, as_family
 from riskbounds.parallel import map_chunks
 
 MOST_POINTS = 20
@@ -12,7 +12,7 @@ MOST_POINTS = 20
 
 def achievable(family: Family, X: ArrayLike, models: int | None = None) -> NDArray[np.bool_]:
     """A column for each model, and row t for the labelling that gives point i the i-th bit of t."""
-    solver = family.solver(X, models)
+    solver = as_family(family).solver(X, models)
     if solver.n > MOST_POINTS:
         raise ValueError(f"X has {solver.n} rows; all 2ⁿ labellings are tried, so {MOST_POINTS} is the most")
 
@@ -45,9 +45,14 @@ def shattered_set(family: Family, X: ArrayLike, size: int, k: int = 1, steps: in
     coordinates for up to ``steps`` steps in all, keeping each change that loses no labelling. What it returns is
     shattered, which proves a lower bound on V; that it found no more proves nothing.
     """
-    pool, size, steps = (family.points(X), as_integer(size, "size", 0, MOST_POINTS), as_integer(steps, "steps", 1))
+    pool, size, steps = (
+        as_family(family).points(X),
+        as_integer(size, "size", 0, MOST_POINTS),
+        as_integer(steps, "steps", 1),
+    )
     fixed, rng = family.bind(pool), np.random.default_rng(as_integer(seed, "seed", 0))
     k = as_integer(k, "k", 1, fixed.models(2**62))
+    fixed = fixed.first(k)
     shattered = points = pool[:0]
     found = 1
     for _ in range(steps):

@@ -121,6 +121,10 @@ class Family(Options, ABC):
         """The length of the list, for so many distinct points. An endless list stops where it saturates."""
         return 1
 
+    def first(self, k: int) -> Self:
+        """A family with the same first k models, and cheaper to solve if it can be."""
+        return self
+
     def cuts(self) -> Floats:
         """On the line: the only places where a function may change, if the family fixes them."""
         return np.empty(0)
@@ -143,7 +147,7 @@ class Family(Options, ABC):
         return maxima.reshape(*weights.shape[:-1], solver.models)
 
     def solver(self, X: ArrayLike, models: int | None = None) -> Solver:
-        """The solver on these points. Only the first ``models`` are needed, and an endless list stops there."""
+        """The solver on these points. ``models`` fixes where an endless list stops."""
         points = self.points(X)
         return self.bind(points)._solver(points, models) if self.unbound else self._solver(points, models)
 
@@ -196,14 +200,15 @@ class Family(Options, ABC):
         """What to change so that a draw takes at most so many steps."""
         return "fewer distinct points"
 
-    def admit(self, points: int, levels: Sequence[int], draws: int) -> float:
+    def admit(self, points: int, levels: Sequence[int], draws: int, purpose: str = "") -> float:
         """``work``, unless so many draws would pass the work limit."""
         one, rounds = self.work(points, levels), -(-draws // self.side_by_side)
         if one * rounds > self.work_limit:
             way = self.cheaper(points, levels, self.work_limit / rounds)
             if one <= self.work_limit:
                 way += f", or at most {int(self.work_limit // one) * self.side_by_side:,} draws"
-            request = f"{self} on {points:,} distinct points × {len(levels)} features, for {draws:,} draw(s),"
+            purpose = purpose or f"{draws:,} draw(s)"
+            request = f"{self} on {points:,} distinct points × {len(levels)} features, for {purpose},"
             advice = f"{request} may take about {one * rounds:.2g} steps; use {way}, or raise work_limit"
             raise Refused(["work_limit"], self.work_limit, advice)
         return one
@@ -211,3 +216,9 @@ class Family(Options, ABC):
     def __str__(self) -> str:
         options = ", ".join(f"{key}={value}" for key, value in self.model_dump(exclude_defaults=True).items())
         return f"{self.name}({options})" if options else self.name
+
+
+def as_family(given: object) -> Family:
+    if not isinstance(given, Family):
+        raise ValueError(f"family = {given!r}; it must come from riskbounds.family(name, **options)")
+    return given

@@ -15,6 +15,7 @@ from riskbounds.options import Integer, Real, Refused
 
 
 def _functions(given: Any) -> tuple[Any, ...]:
+    given = np.asarray(given) if hasattr(given, "__array__") else given
     rows = list(given) if isinstance(given, list | tuple | np.ndarray) else []
     if rows and all(map(callable, rows)):
         return tuple(rows)
@@ -45,7 +46,8 @@ class Picks(Classifiers):
 
     def cuts(self) -> Floats:
         family = self._family
-        return np.array(family.breaks or np.arange(len(family.functions[0]) if family.is_matrix else 0) + 0.5)
+        columns = np.arange(len(family.functions[0]) + 1 if family.is_matrix else 0, dtype=np.float64)
+        return np.array(family.breaks) if family.breaks is not None else columns - 0.5
 
 
 class FiniteSolver(Solver):

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache, partial
 from math import comb
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +26,7 @@ class TreeSolver(Solver):
     to 2S times the one before, and usually far less. Space is O(pn), or O(Sn + S²) where the S³ or S² applies.
     """
 
-    def __init__(self, family: "Trees", X: Floats, models: int) -> None:
+    def __init__(self, family: "Trees", X: Floats) -> None:
         self._cuts = family.frozen
         if self._cuts:
             if len(self._cuts) != X.shape[1]:
@@ -35,11 +35,11 @@ class TreeSolver(Solver):
         groups = equal_rows(X)
         self._X = X[groups.members]
         self._search = Search([Groups(column) for column in self._X.T.copy()])
-        self._depth = min(family.useful_depth(len(groups), self._search.levels), models - 1)
-        super().__init__(family, groups, models, self._search.levels)
+        self._depth = family.useful_depth(len(groups), self._search.levels)
+        super().__init__(family, groups, 2**family.max_depth, self._search.levels)
 
     def _maxima(self, sums: Floats) -> Floats:
-        values = self._search.values(sums, self._depth)[:, : self.models]
+        values = self._search.values(sums, self._depth)
         return np.pad(values, [(0, 0), (0, self.models - values.shape[1])], "edge")
 
     def _maximizers(self, sums: Floats) -> DecisionTrees:
@@ -89,6 +89,9 @@ class Trees(Family):
 
     def models(self, distinct: int) -> int:
         return 2**self.max_depth
+
+    def first(self, k: int) -> Self:
+        return self.model_copy(update={"max_depth": min(self.max_depth, k - 1)})
 
     def useful_depth(self, points: int, levels: Sequence[int]) -> int:
         return min(self.max_depth, points - 1, sum(levels) - len(levels))
@@ -165,4 +168,4 @@ class Trees(Family):
         return " or ".join(f"{key}={ways[key]}" for key in sorted(ways)) or "fewer points"
 
     def _solver(self, X: Floats, models: int | None) -> TreeSolver:
-        return TreeSolver(self, X, models or 2**self.max_depth)
+        return TreeSolver(self, X)

@@ -1,5 +1,6 @@
 """The jobs of one cell: one family on one population at one sample size."""
 
+import hashlib
 import re
 from functools import cached_property
 from typing import Any
@@ -13,6 +14,12 @@ from riskbounds.pipeline.job import Job
 from riskbounds.pipeline.laws import Law
 
 
+def _slug(label: str) -> str:
+    """A family's label as part of a file name. A digest tells apart those that differ only in punctuation."""
+    plain = re.sub(r"\W+", "-", label)
+    return plain if plain == label else plain + hashlib.sha256(label.encode()).hexdigest()[:6]
+
+
 class Cell:
     """Raises ``Refused``, with a key within the experiment, if the cell cannot run in ``limit`` megabytes."""
 
@@ -23,7 +30,7 @@ class Cell:
         self.family_module = type(self.family).__module__
         self.models = self.family.models(law.sizes(n, with_cells=False)[0])
         self._seed, self._bind_n = config.seed, experiment.bind_n
-        self._slug = re.sub(r"\W+", "-", str(self.family)).strip("-")
+        self._slug = _slug(str(self.family))
         replicates, draws = experiment.replicates or config.replicates, experiment.draws or config.draws
         self._check_family(draws * (1 + config.absolute))
         self.megabytes = self._check_memory(replicates, limit)
@@ -66,8 +73,8 @@ class Cell:
             if population.support == np.inf and not self.family.unbound:
                 self.family.cuts()
             self.family.points(population.cells().X)
+            self.family.admit(*self.law.sizes(self.n, with_cells=True), 1, "the exact risks over the population")
             self.family.admit(*self.law.sizes(self.n, with_cells=False), draws)
-            self.family.admit(*self.law.sizes(self.n, with_cells=True), 1)
         except Refused as error:
             raise error.under("family") from None
         except ValueError as error:

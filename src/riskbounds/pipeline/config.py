@@ -64,7 +64,7 @@ class TableConfig(TableSource):
 
 class CheckerboardConfig(Options):
     kind: Literal["checkerboard"]
-    side: Annotated[Integer, _within(1, 1000)] = 12
+    side: Annotated[Integer, _within(2, 1000)] = 12
     squares: Count = 2
     noise: Annotated[Real, _within(0, 1)] = 0.0
 

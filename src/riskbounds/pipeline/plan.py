@@ -81,7 +81,7 @@ class Plan:
             family = cell.family.model_copy(update={"work_limit": np.inf}).bind(X, y)
             # A solver may choose its kernel by whether the features have many values or few.
             for points in (X[:24], np.where(X[0] < X, X.max(axis=0), X.min(axis=0))):
-                solver = family.solver(points, 3)
+                solver = family.first(3).solver(points)
                 solver.maximizers(np.ones(solver.n))
                 solver.maxima(np.ones((1, solver.n)))
                 measure(solver, None, draws=16, seed=0, absolute=False)

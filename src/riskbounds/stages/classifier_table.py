@@ -1,6 +1,7 @@
 """The first sample of some cells on the line, and the classifier that Theorem 2.2's rule picks there."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -23,13 +24,12 @@ def _parts(
     k, x = choice["k"], sample["x1"]
     numbers = store.read_replicate(erm, "erm", ["minimiser"])["minimiser"]
     classifiers = load_family(family).decode(list(numbers[:k]))
-    margin = 0.02 * (x.max() - x.min()) or 0.5
-    cuts = np.concatenate([[-np.inf, np.inf], classifiers.cuts()])
-    edges = np.unique(np.clip(cuts, x.min() - margin, x.max() + margin))
-    # Each open stretch between cuts is a step, and so is a cut whose own label differs from that before it.
-    start, end = edges.repeat(2)[1:-1][:-1], edges.repeat(2)[2:-1]
-    labels = classifiers.predict((start / 2 + end / 2)[:, None], k)
-    keep = (start < end) | (labels != np.roll(labels, 1))
+    edges = np.unique([-np.inf, *classifiers.cuts(), np.inf])
+    low, high, margin = x.min(), x.max(), 0.02 * np.ptp(x) or 0.5
+    # A step is a stretch between two cuts that reaches into the sample, or a cut on which a point lies.
+    steps = [(a, b) for a, b in pairwise(edges) if a < high and b > low] + [(c, c) for c in np.intersect1d(edges, x)]
+    inside = [low if a == -np.inf else high if b == np.inf else a / 2 + b / 2 for a, b in sorted(steps)]
+    start, end = np.clip(sorted(steps), low - margin, high + margin).T
     shared = cell | {"convention": choice["convention"], "k": k, "feature": feature}
     yield shared | {"element": "point", "x": x, "x_end": x, "label": sample["y"]}
-    yield shared | {"element": "classifier", "x": start[keep], "x_end": end[keep], "label": labels[keep]}
+    yield shared | {"element": "classifier", "x": start, "x_end": end, "label": classifiers.predict(np.c_[inside], k)}

@@ -7,6 +7,7 @@ import numpy as np
 
 from riskbounds.claims.capacity import sauer
 from riskbounds.complexity.shattering import achievable, shattered_set
+from riskbounds.families.base import Family
 from riskbounds.stages import laws
 from riskbounds.stages.models import load_family
 from riskbounds.stages.samples import derive_seed, generator
@@ -14,6 +15,7 @@ from riskbounds.stages.summary import write_csv
 
 _POINTS = 10
 _MODELS = (1, 2, 4)
+_BUDGET = 3e9  # solver steps for one count or search; a dear family is shown on fewer points
 
 
 def run(output: str, cells: list[dict[str, Any]], seed: int) -> None:
@@ -24,15 +26,17 @@ def _counts(seed: int, key: dict[str, Any], law: dict[str, Any], family: dict[st
     fixed, name = load_family(family), ("growth", key["population"])
     pool = laws.load(law).sample(2000, generator(seed, *name))[0]
     points = pool[np.sort(np.unique(pool, axis=0, return_index=True)[1])[:_POINTS]]
-    length, sizes = fixed.models(_POINTS), np.arange(1, len(points) + 1)
-    models = [k for k in _MODELS if k <= length]
-    labellings, dimensions = achievable(fixed, points, models[-1]), fixed.dimensions(length, pool.shape[1])
-    for k in models:
-        V, exact = dimensions.values[k - 1], bool(dimensions.exact[k - 1])
-        counts = np.array([labellings[:, k - 1].reshape(-1, 2**size).any(axis=0).sum() for size in sizes])
-        shattered, goal = int((counts == 2**sizes).sum()), int(min(V, _POINTS))
+    length, features = fixed.models(_POINTS), pool.shape[1]
+    dimensions = fixed.dimensions(length, features)
+    for k in (k for k in _MODELS if k <= length):
+        first, V, exact = fixed.first(k), dimensions.values[k - 1], bool(dimensions.exact[k - 1])
+        most = max(size for size in range(1, _POINTS + 1) if size == 1 or _steps(first, size, features) <= _BUDGET)
+        sizes, labellings = np.arange(1, len(points[:most]) + 1), achievable(first, points[:most], k)[:, k - 1]
+        counts = np.array([labellings.reshape(-1, 2**size).any(axis=0).sum() for size in sizes])
+        shattered, goal = int((counts == 2**sizes).sum()), int(min(V, most))
         if shattered < goal:  # an upper bound on V is likely out of reach, so it gets a short search
-            found = shattered_set(fixed, pool, goal, k, 5000 if exact else 100, derive_seed(seed, *name))
+            tries = min(5000 if exact else 500, 1 + 100_000 // features, _BUDGET / (1 + _steps(first, goal, features)))
+            found = shattered_set(first, pool, goal, k, int(np.ceil(tries)), derive_seed(seed, *name))
             shattered = max(shattered, len(found))
         yield key | {
             "k": k,
@@ -43,3 +47,8 @@ def _counts(seed: int, key: dict[str, Any], law: dict[str, Any], family: dict[st
             "vc_exact": exact,
             "shattered": shattered,
         }
+
+
+def _steps(family: Family, points: int, features: int) -> float:
+    """The work of trying every labelling."""
+    return family.work(points, [points] * features) * max(1, 2**points / family.side_by_side)

@@ -34,6 +34,8 @@ def run(
     def price(replicate: int, X: Floats, y: Ints) -> dict[str, Any]:
         signs = derive_seed(seed, "signs", cell["population"], n, replicate)
         r = measure(fitted.solver(X, models), y, draws, signs, absolute, _REUSE)
+        if not absolute:  # a single function has no supremum to gain from, so its draws are pure noise
+            r.mean[vc_dimension == 0] = r.stderr[vc_dimension == 0] = 0
         return cell | {
             "replicate": replicate,
             "k": np.arange(1, models + 1),
