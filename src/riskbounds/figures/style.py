@@ -59,7 +59,7 @@ def draw_panels(
             panel(axes, group)
             if axes.get_yscale() == "log":
                 axes.yaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
-                few = axes.get_ylim()[1] < 30 * axes.get_ylim()[0]
+                few = axes.get_ylim()[1] < 150 * axes.get_ylim()[0]
                 axes.yaxis.set_minor_formatter(_two_or_five if few else "")
             handles, labels = axes.get_legend_handles_labels()
             legend |= dict(zip(labels, handles, strict=True))

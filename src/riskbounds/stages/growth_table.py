@@ -35,7 +35,7 @@ def _counts(seed: int, key: dict[str, Any], law: dict[str, Any], family: dict[st
         counts = np.array([labellings.reshape(-1, 2**size).any(axis=0).sum() for size in sizes])
         shattered, goal = int((counts == 2**sizes).sum()), int(min(V, most))
         if shattered < goal:  # an upper bound on V is likely out of reach, so it gets a short search
-            tries = min(5000 if exact else 500, 1 + 100_000 // features, _BUDGET / (1 + _steps(first, goal, features)))
+            tries = _BUDGET * (3 if exact else 0.1) / _steps(first, goal, features)
             found = shattered_set(first, pool, goal, k, int(np.ceil(tries)), derive_seed(seed, *name))
             shattered = max(shattered, len(found))
         yield key | {
@@ -50,5 +50,6 @@ def _counts(seed: int, key: dict[str, Any], law: dict[str, Any], family: dict[st
 
 
 def _steps(family: Family, points: int, features: int) -> float:
-    """The work of trying every labelling."""
-    return family.work(points, [points] * features) * max(1, 2**points / family.side_by_side)
+    """The work of trying every labelling, with what Python spends on the call and on each feature."""
+    blocks = max(1, 2**points / max(16, family.side_by_side))
+    return (family.work(points, [points] * features) + 3000 * features) * blocks + 50_000 * (features + 10)
