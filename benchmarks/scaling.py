@@ -24,7 +24,9 @@ CASES = [  # the family, its features and their values, the smaller n, draws, an
     (rb.family("boxes"), 2, 10**9, 300, 64, "n² log n"),
     (rb.family("halfplanes"), 2, 10**9, 300, 64, "n² log n"),
     (rb.family("trees", max_depth=1), 5, 10**9, 5000, 64, "n"),
+    (rb.family("trees", max_depth=2), 5, 10**9, 500, 64, "n log n"),
     (rb.family("trees", max_depth=2), 5, 10**9, 5000, 64, "n log n"),
+    (rb.family("trees", max_depth=2), 3, 10**9, 50_000, 16, "n log n"),
     (rb.family("trees", max_depth=3), 50, 2, 5000, 64, "n"),
 ]
 

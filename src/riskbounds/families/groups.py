@@ -1,5 +1,6 @@
 """Points that no function of a family can tell apart form a group, and only the sum of their weights matters."""
 
+import threading
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +17,7 @@ class Groups:
 
     def __init__(self, keys: NDArray[Any]) -> None:
         self.n, self._keys = len(keys), keys
+        self._scratch = threading.local()
         ordered = np.sort(keys)
         self.stops = np.append(np.flatnonzero(ordered[1:] != ordered[:-1]) + 1, self.n)
         """Where each group ends among the sorted points."""
@@ -45,8 +47,13 @@ class Groups:
         return _sums(w, self.index, len(self))
 
     def sign_sums(self, bits: Bits) -> Floats:
-        """The same for packed signs. They are exchangeable, so they are dealt to the points in sorted order."""
-        return _sign_sums(bits, self.stops)
+        """The same for packed signs. They are exchangeable, so they are dealt to the points in sorted order.
+
+        A thread's next call overwrites the result: fresh memory for each would cost more than the sums.
+        """
+        if len(getattr(self._scratch, "sums", ())) < len(bits):
+            self._scratch.sums = np.empty((len(bits), len(self)))
+        return _sign_sums(bits, self.stops, self._scratch.sums[: len(bits)])
 
 
 def equal_rows(X: NDArray[Any]) -> Groups:
@@ -86,8 +93,7 @@ def _popcount(_: Any, word: Any) -> Any:
 
 
 @njit(cache=True, nogil=True)
-def _sign_sums(bits: Bits, stops: Ints) -> Floats:
-    out = np.empty((len(bits), len(stops)))
+def _sign_sums(bits: Bits, stops: Ints, out: Floats) -> Floats:
     before = np.zeros(bits.shape[1] + 1, np.int64)
     for draw in range(len(bits)):
         words = bits[draw]
