@@ -24,6 +24,7 @@ class TreeSolver(Solver):
 
     Depth 2 takes the less of O(p² n log n) and O(S² n), and depth 3 at most O(S³ n). Any level may instead cost up
     to 2S times the one before, and usually far less. Space is O(pn), or O(Sn + S²) where the S³ or S² applies.
+    From about 65,000 points, sums of signs need 32 bits, which halves the lanes and so doubles the time.
     """
 
     def __init__(self, family: "Trees", X: Floats) -> None:
