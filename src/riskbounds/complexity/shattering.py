@@ -45,11 +45,8 @@ def shattered_set(family: Family, X: ArrayLike, size: int, k: int = 1, steps: in
     coordinates for up to ``steps`` steps in all, keeping each change that loses no labelling. What it returns is
     shattered, which proves a lower bound on V; that it found no more proves nothing.
     """
-    pool, size, steps = (
-        as_family(family).points(X),
-        as_integer(size, "size", 0, MOST_POINTS),
-        as_integer(steps, "steps", 1),
-    )
+    pool = as_family(family).points(X)
+    size, steps = as_integer(size, "size", 0, MOST_POINTS), as_integer(steps, "steps", 1)
     fixed, rng = family.bind(pool), np.random.default_rng(as_integer(seed, "seed", 0))
     k = as_integer(k, "k", 1, fixed.models(2**62))
     fixed = fixed.first(k)
