@@ -26,7 +26,7 @@ from .statistics.learners import smallest_interval as smallest_interval
 from .statistics.learners import step_function as step_function
 from .statistics.learners import worst_erm as worst_erm
 from .statistics.outputs import mixture as mixture
-from .statistics.own import statistic as statistic
 from .statistics.rademacher import rademacher as rademacher
+from .statistics.statistic import statistic as statistic
 from .tabular.cautions import Caution as Caution
 from .tabular.estimator import SRMClassifier as SRMClassifier

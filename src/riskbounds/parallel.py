@@ -1,13 +1,28 @@
-"""Spread draws over threads in such a way that no result depends on the number of threads."""
+"""Work in threads. No result depends on their number."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from threading import Thread
 from typing import TypeVar
 
 T = TypeVar("T")
 
 _MOST_DRAWS = 256
 _MOST_STEPS = 2**21
+
+
+def interruptibly(work: Callable[[], T]) -> T:
+    """A long call into a compiled library, which Ctrl-C would not reach. If that comes, the call is abandoned."""
+    future = Future[T]()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return future.result()
 
 
 def chunk_size(steps: float, together: int) -> int:

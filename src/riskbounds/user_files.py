@@ -47,6 +47,15 @@ def is_users(file: str) -> bool:
     return not (installed or is_own(file) or Path(file).is_relative_to(sysconfig.get_path("stdlib")))
 
 
+def is_users_module(name: object) -> bool:
+    """Whether the module of this name is a user's file, or a prompt."""
+    module = sys.modules.get(name) if isinstance(name, str) else None
+    file = getattr(module, "__file__", None)
+    if file:
+        return file.endswith(".py") and is_users(file)
+    return module is not None and getattr(module, "__spec__", True) is None
+
+
 def blame(error: BaseException | None) -> str | None:
     """The error with its file and line, if it or its cause arose in a user's file."""
     while error:

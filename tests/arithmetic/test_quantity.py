@@ -94,7 +94,7 @@ def test_the_limits_are_no_wider_than_rounding_makes_them(result, limits):
 
 @pytest.mark.parametrize(
     "misuse",
-    [np.sin, np.sum, float, bool, np.mean, lambda x: x % 2, lambda x: bool(x == 1), lambda x: bool(x <= 1)],
+    [np.sin, np.sum, float, bool, np.mean, lambda x: x >> 2, lambda x: bool(x == 1), lambda x: bool(x <= 1)],
 )
 def test_what_cannot_carry_limits_is_refused(misuse):
     with pytest.raises(TypeError):

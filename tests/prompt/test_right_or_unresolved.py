@@ -114,7 +114,9 @@ def test_a_term_that_is_lost_in_a_sum_makes_no_tie_in_an_event(beta):
     assert row.left_high >= 1 - 1e-9 and row.verdict == ("violated" if beta < 1000 else "unresolved")
 
 
-@pytest.mark.parametrize(("exp", "far_out"), [(math.exp, "unresolved"), (np.exp, "holds")])
+@pytest.mark.parametrize(
+    ("exp", "far_out"), [(lambda x: np.exp(float(x)), "unresolved"), (math.exp, "holds"), (np.exp, "holds")]
+)
 def test_a_bound_that_rounds_to_one_violates_nothing(exp, far_out):
     def hoeffding(cell, eps=0.2):
         return cell.P(cell.deviation <= eps) >= 1 - exp(-2 * cell.n * eps**2)
@@ -240,12 +242,12 @@ def test_what_rare_samples_add_to_a_mean_makes_no_tie(n):
     assert verdicts(lambda cell: cell.E(cell.risk) <= cell.best_risk, coin(0.3), CONSTANTS, n) == ["violated"]
 
 
-def test_an_integer_that_rests_on_the_last_digit_of_a_risk_is_not_exact():
+def test_an_integer_that_rests_on_the_last_digit_of_a_risk_is_made_right():
     exceeds = rb.statistic(lambda s: int((s.L - s.Ln).max() > 0.1), range=(0, 1), symmetric=True)
     (row,) = table(
         lambda cell: cell.E(cell.of(exceeds)) <= cell.P(cell.deviation > 0.1), coin(0.8), ONE, 10
     ).itertuples()
-    assert row.verdict == "unresolved" and row.left_low <= 0.120874 <= row.left_high
+    assert row.verdict == "holds" and [row.left_low, row.left_high] == pytest.approx([0.120874] * 2, abs=1e-6)
 
 
 def test_a_claims_own_range_is_not_said_to_be_covered_where_its_grid_is_coarse():
@@ -389,8 +391,10 @@ def test_a_statistic_that_holds_its_cell_or_counts_its_calls_is_run_once_for_all
         share = cell.of(rb.statistic(lambda s: calls.append(1) or s.Ln[0] * cell.n, symmetric=True))
         return cell.P(share > t) <= 1
 
+    table(claim, coin(0.5), ONE, 20, at={"t": 0.5})
+    for_one_value = len(calls)
     table(claim, coin(0.5), ONE, 20, at={"t": [0.5, 1.5, 2.5]})
-    assert 21 <= len(calls) < 42
+    assert len(calls) == 2 * for_one_value >= 42
 
 
 def test_an_array_that_changes_later_does_not_change_a_side():

@@ -157,12 +157,11 @@ def test_a_near_tie_of_a_statistic_in_floats_is_unresolved():
 
 
 def test_a_statistic_sees_equal_floats_where_the_risk_equals_the_training_error():
-    """Its 0.0 may have cancelled, so the limits leave the tie open."""
     cell = rb.law("points", eta=[0.1, 0.2, 0.6]), rb.family("finite", functions=[[0, 0, 0]]), 10
     found = table(lambda cell: cell.P(cell.of(lambda s: s.L[0] - s.Ln[0]) > 0) <= 0.5, *cell).iloc[0]
-    below, up_to = scipy.stats.binom.cdf([2, 3], 10, 0.3)
-    assert [found["left_low"], found["left"], found["left_high"]] == pytest.approx([below, below, up_to])
-    assert found["verdict"] == "unresolved"
+    below = scipy.stats.binom.cdf(2, 10, 0.3)
+    assert [found["left_low"], found["left"], found["left_high"]] == pytest.approx([below] * 3)
+    assert found["verdict"] == "holds"
 
 
 def test_a_mean_is_not_lost_behind_terms_that_prove_to_be_zero():

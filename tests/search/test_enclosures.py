@@ -90,7 +90,7 @@ def test_an_enclosure_holds_the_value_and_is_that_value_at_a_single_law(name, sp
     def statement(cell):
         return [QUANTITIES[name](cell) <= np.inf]
 
-    ((inequality, _),) = laws.assertions(statement)
+    (((inequality, _),),) = laws.assertions(statement)
     (steps, (place,)), regions, widths = listed([inequality.left]), random_regions(laws.m, rng), []
     floats = Enclosures(steps, regions, {})[place]
     for i, vertices in enumerate(regions.vertices.tolist()):

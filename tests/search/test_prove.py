@@ -1,6 +1,5 @@
 """What ``rb.prove`` and ``rb.worst`` say, and what they refuse."""
 
-import math
 from fractions import Fraction
 
 import numpy as np
@@ -99,7 +98,7 @@ def test_a_second_law_is_held_fixed_and_named():
         (lambda c: c.E(c.of(lambda s: s.L[0])), {}, "reads the law.*cell.L"),
         (lambda c: c.E(c.of(lambda s: s.law.bayes_risk)), {}, "reads the law"),
         (lambda c: c.E(c.of(lambda s: 0 if c.p[0] < 0.5 else 1)), {}, "branches on the law"),
-        (lambda c: math.sqrt(c.best_risk), {}, "np.sqrt"),
+        (lambda c: float(c.best_risk), {}, "np.sqrt"),
         (lambda c: c.E(c.risk_of(lambda s: s.rng.integers(2))), {}, "draws at random"),
         (lambda c: c.E(c.risk_of(lambda s: np.random.rand())), {}, "random generator"),  # noqa: NPY002
         (lambda c: c.E(c.losses_of() @ c.q), {}, "test_mass"),

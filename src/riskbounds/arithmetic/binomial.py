@@ -51,7 +51,7 @@ def _on_spans(n: Span, k: Span, p: Span) -> Span:
 
 
 def _on_numbers(n: Number, k: Number, p: Number) -> Number:
-    if any(map(exact.is_unknown, (n, k, p))):
+    if any(map(exact.is_unknown, (n, k, p))) or any(exact.is_ball(x) and not abs(x) < 2**53 for x in (n, k)):
         return exact.UNKNOWN
     if any(type(x) is float or (exact.is_ball(x) and not x.contains_integer()) for x in (n, k)) or type(p) is float:
         return math.nan

@@ -14,6 +14,7 @@ from riskbounds.arithmetic.combining import Aligned, apply
 from riskbounds.arithmetic.denominators import denominator
 from riskbounds.arithmetic.operations import OPERATIONS, Span, widened
 from riskbounds.arithmetic.ordering import Order, orders
+from riskbounds.arithmetic.precision import IN_AN_EVENT, reading
 from riskbounds.arithmetic.quantity import IN_FLOATS, Quantity, Undefined, quietly, takes_over
 from riskbounds.arrays import Ints
 from riskbounds.lazy import cached_property
@@ -86,6 +87,12 @@ class Event:
         found = self.quantity[index]
         return type(found)(Event(found.flat), found.axes, found.shape) if takes_over(found) else Event(found)
 
+    def as_mask(self) -> Any:
+        """For an index. The claim branches on each entry."""
+        if self.quantity.rows or not self.quantity.columns:
+            raise TypeError("a variable cannot be an index; for a sum over some outcomes, write event @ cell.p")
+        return np.array([bool(self[j]) for j in range(len(self.quantity))])
+
     def __bool__(self) -> bool:
         """A claim may branch on what is known for sure. A branch on an estimate would void the error rate."""
         if (x := self._indicator_of_one_number()).over_laws:
@@ -117,8 +124,9 @@ class Event:
 
 _LOGICAL = {f"{kind}_{name}": f"__{name}__" for kind in ("logical", "bitwise") for name in ("and", "or", "xor")}
 _LOGICAL |= {"logical_not": "__invert__", "invert": "__invert__"}
-_AS_INDICATOR = ["pow", "neg", "eq", "ne", "lt", "le", "gt", "ge"]
-_AS_INDICATOR += [side + name for name in ("add", "sub", "mul", "matmul", "truediv") for side in ("", "r")]
+_AS_INDICATOR = ["neg", "pos", "abs", "eq", "ne", "lt", "le", "gt", "ge"]
+_ARITHMETIC = "add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "pow"
+_AS_INDICATOR += [side + name for name in _ARITHMETIC for side in ("", "r")]
 for _name in _AS_INDICATOR:
     setattr(Event, f"__{_name}__", lambda self, *x, name=_name: getattr(self.quantity, f"__{name}__")(*x))
 
@@ -224,8 +232,13 @@ def _exceeds(sides: Aligned, weak: bool) -> Quantity:
 
     def decided(at: Ints) -> tuple[Any, Any]:
         """Whether it happens there, and whether that is settled."""
-        found = orders(sides, at, "a variable is NaN on some sample")
-        return beats(np.where(found < Order.TIE, found, 0), 0), found < Order.TIE
+        answers, settled = [], np.ones(len(at), bool)
+        for statistic in IN_AN_EVENT[: 2 if above.from_statistic or below.from_statistic else 1]:
+            with reading(statistic=statistic):
+                found = orders(sides, at, "a variable is NaN on some sample")
+            answers.append(beats(np.where(found < Order.TIE, found, 0), 0))
+            settled &= found < Order.TIE
+        return answers[0], settled & (answers[0] == answers[-1])
 
     if len(places) > _MANY_TIES and sides.rows and sides.rows.weighted and not (np.isnan(a) | np.isnan(b)).any():
         # Most of these samples have no probability to speak of. Their limits stay open until a sum asks for them.

@@ -250,6 +250,8 @@ def floor(x: Number) -> Number:
         return x if type(x) is float else fmpq(x.floor())
     if is_unknown(x):
         return x
+    if not abs(x) < arb(2) ** _MOST_BITS:  # no integer of so many digits is written out
+        return x.union(x - 1)
     low, high = (fmpq(end.floor().unique_fmpz()) for end in (x.lower(), x.upper()))
     return high if low == high else hull(low, high)
 

@@ -1,6 +1,9 @@
 """What a user's number means. An integer or a fraction is exact. A float may have been written, or computed."""
 
 import math
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -19,6 +22,25 @@ _SHORT = 10
 _SIMPLE, _VERY_SIMPLE = 2**42, 10**9
 """The largest product of the numerator and the denominator. The first admits every share of two million points."""
 _LAST_DIGIT = 2 * ULP
+
+
+_NOTED = ContextVar[dict[float, None] | None]("noted floats", default=None)
+
+
+@contextmanager
+def noting_floats() -> Iterator[dict[float, None]]:
+    """Collects the plain floats that enter a claim's arithmetic, in their order."""
+    noted: dict[float, None] = {}
+    token = _NOTED.set(noted)
+    try:
+        yield noted
+    finally:
+        _NOTED.reset(token)
+
+
+def note_floats(floats: Iterable[float]) -> None:
+    if (noted := _NOTED.get()) is not None:
+        noted.update(dict.fromkeys(filter(math.isfinite, floats)))
 
 
 def is_exact(x: Any) -> bool:

@@ -112,7 +112,9 @@ def _entropy_on_spans(a: Span) -> Span:
 
 
 def _log_gamma(x: Any) -> Any:
-    return np.where(np.greater_equal(x, 0), _special("gammaln")(x), np.nan)[()]
+    """Near 0 it is −log x to all digits. SciPy takes 1/x there, which may overflow."""
+    near_zero = np.less(x, 1e-100)
+    return np.where(near_zero, -np.log(x), special("gammaln")(x))[()]
 
 
 def _log_gamma_on_spans(a: Span) -> Span:
@@ -143,7 +145,7 @@ def _increasing(
     return Operation(function, increasing(on_balls, *anchors), error, on_spans=_on_domain(function, start, end))
 
 
-def _special(name: str) -> Callable[..., Any]:
+def special(name: str) -> Callable[..., Any]:
     """SciPy is imported only if a claim needs it."""
 
     def function(*inputs: Any) -> Any:
@@ -193,13 +195,13 @@ OPERATIONS: dict[str, Operation] = {
     "arctanh": _increasing(np.arctanh, arb.atanh, (-ONE, -INF), _ORIGIN, (ONE, INF)),
     "arctan": _increasing(np.arctan, arb.atan, (-INF, _DOWN), _ORIGIN, (INF, _UP)),
     "arcsin": _increasing(np.arcsin, arb.asin, (-ONE, _DOWN), _ORIGIN, (ONE, _UP)),
-    "erf": _increasing(_special("erf"), arb.erf, *_ODD_SIGMOID, error=1e-14),
-    "ndtr": _increasing(_special("ndtr"), _normal, *_SIGMOID, error=1e-12),
-    "ndtri": _increasing(_special("ndtri"), _normal_quantile, (ZERO, -INF), (_HALF, ZERO), (ONE, INF), error=1e-12),
+    "erf": _increasing(special("erf"), arb.erf, *_ODD_SIGMOID, error=1e-14),
+    "ndtr": _increasing(special("ndtr"), _normal, *_SIGMOID, error=1e-12),
+    "ndtri": _increasing(special("ndtri"), _normal_quantile, (ZERO, -INF), (_HALF, ZERO), (ONE, INF), error=1e-12),
     "gammaln": Operation(_log_gamma, _log_gamma_of_number, 1e-14, on_spans=_log_gamma_on_spans),
     "entr": Operation(_entropy, exact.entropy, 8 * ULP, on_spans=_entropy_on_spans),
     "xlogy": Operation(
-        xlogy := _special("xlogy"),
+        xlogy := special("xlogy"),
         exact.xlogy,
         on_spans=lambda a, b: corners(xlogy, a, (np.maximum(b[0], 0), b[1])),
     ),
@@ -215,6 +217,7 @@ REWRITTEN: dict[str, Callable[..., Any]] = {
     "fmin": np.minimum,
     "ceil": lambda x: -np.floor(-x),
     "floor_divide": lambda x, y: np.floor(x / y),
+    "remainder": lambda x, y: x - y * np.floor(x / y),
     "sign": lambda x: (x > 0) * 1 - (x < 0),
     "cbrt": lambda x: np.sign(x) * abs(x) ** (_like(x, 1) / 3),
     "exp2": lambda x: 2**x,
@@ -223,12 +226,12 @@ REWRITTEN: dict[str, Callable[..., Any]] = {
     "arccos": lambda x: 2 * np.arcsin(np.sqrt((1 - x) / 2)),
     "hypot": lambda x, y: np.sqrt(x**2 + y**2),
     "logaddexp": lambda x, y: np.maximum(x, y) + np.log1p(np.exp(-abs(x - y))),
-    "rel_entr": lambda x, y: -_special("entr")(x) - _special("xlogy")(x, y),
-    "betaln": lambda x, y: _special("gammaln")(x) + _special("gammaln")(y) - _special("gammaln")(x + y),
+    "rel_entr": lambda x, y: -special("entr")(x) - special("xlogy")(x, y),
+    "betaln": lambda x, y: special("gammaln")(x) + special("gammaln")(y) - special("gammaln")(x + y),
     "expit": lambda x: 1 / (1 + np.exp(-x)),
     "logit": lambda x: -np.log(1 / x - 1),
-    "erfc": lambda x: 2 * _special("ndtr")(-x * np.sqrt(_like(x, 2))),
-    "log_ndtr": lambda x: np.log(_special("ndtr")(x)),
+    "erfc": lambda x: 2 * special("ndtr")(-x * np.sqrt(_like(x, 2))),
+    "log_ndtr": lambda x: np.log(special("ndtr")(x)),
 }
 """Functions of NumPy and SciPy that are written with those above. They get quantities."""
 

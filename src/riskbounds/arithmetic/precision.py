@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from enum import Enum, auto
 from threading import RLock
 from typing import Any, NamedTuple
 
@@ -17,10 +18,25 @@ FOR_ONE_NUMBER = 16
 """A single number is cheap, so it gets so many times the bits."""
 
 
+class Statistics(Enum):
+    """How the float of a user's statistic is read. An event must come out the same under the last two."""
+
+    ROUNDED = auto()
+    """With its allowance for rounding, as in a mean."""
+    AS_MEANT = auto()
+    """As any other float of the user's, except that 6.000000000000001 is 6."""
+    AS_RETURNED = auto()
+    """The same, except that 6.000000000000001 is just that."""
+
+
+IN_AN_EVENT = Statistics.AS_MEANT, Statistics.AS_RETURNED
+
+
 class Reading(NamedTuple):
     bits: int = PRECISIONS[0]
     last_digit: bool = False
     """Whether the last digit of a user's float is in doubt even if it is a short decimal or a simple fraction."""
+    statistic: Statistics = Statistics.ROUNDED
 
 
 READING = ContextVar("reading", default=Reading())  # noqa: B039

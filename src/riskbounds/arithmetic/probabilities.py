@@ -69,7 +69,8 @@ class Probabilities:
         def limits() -> Span:
             (low, high), error = x.limits, self.error + ULP * len(self.logs)
             size = np.abs(low) if low is high else np.maximum(-low, high)
-            slack = error * self._weighted(size) + TINY * size.sum(axis=0)
+            underflow = TINY * np.maximum(size, size > 0).sum(axis=0)  # of a probability, or of its product
+            slack = error * self._weighted(size) + underflow
             return self._weighted(low) - slack, self._weighted(high) + slack
 
         def exact_values(columns: Ints) -> list[Number]:

@@ -7,7 +7,7 @@ that only when they are asked for, and the exact values only at the places where
 from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from functools import cache, reduce
-from itertools import pairwise
+from itertools import pairwise, product
 from types import SimpleNamespace
 from typing import Any
 
@@ -18,9 +18,9 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 from riskbounds.arithmetic import exact
 from riskbounds.arithmetic.axes import ENTRIES, Axis
 from riskbounds.arithmetic.exact import Number, limits_of
-from riskbounds.arithmetic.floats import is_exact, read, read_limits
+from riskbounds.arithmetic.floats import is_exact, note_floats, read, read_limits
 from riskbounds.arithmetic.operations import INF, OPERATIONS, ULP, Operation, Span
-from riskbounds.arithmetic.precision import FOR_ONE_NUMBER, PRECISIONS, READING, Memo, reading
+from riskbounds.arithmetic.precision import FOR_ONE_NUMBER, IN_AN_EVENT, PRECISIONS, READING, Memo, Statistics, reading
 from riskbounds.arithmetic.printing import axes_words, formatted
 from riskbounds.arrays import Ints
 from riskbounds.lazy import cached_property
@@ -62,6 +62,8 @@ class Quantity(NDArrayOperatorsMixin):
     """Set if it depends on a law that is left open. Its floats then mean nothing: only how it was formed counts."""
     sums_to_one = False
     """Whether its columns are the masses of a law."""
+    from_statistic = False
+    """Whether the float of a user's statistic has entered it."""
     _uses = 0
     _smallest_behind: tuple[Number, ...] = ()
     _recipe: Callable[[], Span] | None = None
@@ -85,12 +87,14 @@ class Quantity(NDArrayOperatorsMixin):
         self.step = step
         """How it follows from its ``operands`` other than by an operation: a name, and what else that takes."""
         self._limits, self._range, self._exact, self._parents = limits, range, exact, parents
-        self._memos: dict[bool, Memo] = {}
+        self._memos: dict[tuple[bool, Statistics | None], Memo] = {}
         depth = 0
         for parent in parents:
             parent._uses += 1
             if parent.over_laws:
                 self.over_laws = parent.over_laws
+            if parent.from_statistic:
+                self.from_statistic = True
             from_floats = from_floats or parent.from_floats
             estimated, depth = estimated or parent.estimated, depth if depth > parent._depth else parent._depth + 1
         self.from_floats: bool = from_floats
@@ -102,8 +106,11 @@ class Quantity(NDArrayOperatorsMixin):
             self._settle()
 
     @classmethod
-    def of(cls, given: Any, columns: Axis | None = None) -> "Quantity":
-        """A user's number, or their list of one for each model, function or outcome."""
+    def of(cls, given: Any, columns: Axis | None = None, noted: bool = True) -> "Quantity":
+        """A user's number, or their list of one for each model, function or outcome.
+
+        ``noted`` says that a float among them may have been computed by the claim.
+        """
         if isinstance(given, Quantity):
             return given
         if type(given) is int and -1 <= given <= 2:
@@ -111,7 +118,10 @@ class Quantity(NDArrayOperatorsMixin):
         if (own := getattr(given, "quantity", None)) is not None:
             return own
         if isinstance(given, float | np.floating):
-            value = given if isinstance(given, float) else float(given)
+            value = float(given)
+            given = value if isinstance(given, float) else given
+            if noted:
+                note_floats([value])
             return cls(value, lambda: read_limits(given), (value, value), lambda _: [read(given)], from_floats=True)
         if isinstance(given, int) and abs(given) < 2**53:
             return cls(value := float(given), (value, value), (value, value), lambda _: [fmpq(int(given))])
@@ -125,6 +135,8 @@ class Quantity(NDArrayOperatorsMixin):
         if array.dtype == object:
             return _built_on_this().combining.stack([cls.of(one) for one in array], columns or ENTRIES)
         floats = array.astype(np.float64)
+        if array.dtype.kind == "f":
+            note_floats(floats.tolist())
         sharp = IN_FLOATS.get() or (array.dtype.kind != "f" and (abs(floats) < 2**53).all())
         return cls(
             floats,
@@ -229,14 +241,20 @@ class Quantity(NDArrayOperatorsMixin):
 
     def exact_at(self, places: Ints) -> list[Number]:
         """The exact re-evaluation, at these positions of the flattened value."""
-        bits, last_digit = READING.get()
-        if (memo := self._memos.get(in_doubt := last_digit and self.from_floats)) is None:
-            memo = self._memos[in_doubt] = Memo()
+        bits = READING.get().bits
+        if (memo := self._memos.get(self._reading)) is None:
+            memo = self._memos[self._reading] = Memo()
         before = len(memo.numbers)
         found = memo.at(places, self._exact or self.balls, bits if self.shape else FOR_ONE_NUMBER * bits)
         if self.rows:
             charge(abs(len(memo.numbers) - before) * 10 / 6)
         return found
+
+    @property
+    def _reading(self) -> tuple[bool, Statistics | None]:
+        """What matters to it of the way in which floats are being read."""
+        _, last_digit, statistic = READING.get()
+        return last_digit and self.from_floats, statistic if self.from_statistic else None
 
     def numbers_behind(self) -> Iterator[Number]:
         """Every exact number that has been computed on the way to it."""
@@ -308,7 +326,7 @@ class Quantity(NDArrayOperatorsMixin):
         value, bits = value.reshape(self.shape)[()], READING.get().bits
 
         def limits() -> Span:
-            with reading(bits=bits, last_digit=True):
+            with reading(bits=bits, last_digit=True, statistic=Statistics.ROUNDED):
                 low, high = np.reshape(np.transpose(list(map(limits_of, self.exact_at(places)))), (2, *self.shape))
             if self.operation and (high - low <= _DIGITS**2 * abs(value)).all():  # floats would do no better
                 return low, high
@@ -319,13 +337,21 @@ class Quantity(NDArrayOperatorsMixin):
         return found
 
     def as_written(self) -> "Quantity":
-        """The same, with no doubt about the last digit of a float that is a short decimal or a simple fraction."""
-        if not self.from_floats or self.over_laws:
+        """The same, with no doubt about the last digit of a float that is a short decimal or a simple fraction.
+
+        That is how an event reads a float, whether it stands in the claim or a statistic has returned it.
+        """
+        if not (self.from_floats or self.from_statistic) or self.over_laws:
             return self
 
         def exact_values(at: Ints) -> list[Number]:
-            with reading(last_digit=False):
-                return self.exact_at(at)
+            if not self.from_statistic or READING.get().statistic in IN_AN_EVENT:
+                with reading(last_digit=False):
+                    return self.exact_at(at)
+            meant, returned = self.in_an_event(at)
+            return [
+                a if a is b or exact.are_equal(a, b) else exact.hull(a, b) for a, b in zip(meant, returned, strict=True)
+            ]
 
         def limits() -> Span:
             whole = not (self.shape or self.estimated) and self.nominal % 1 == 0
@@ -335,14 +361,22 @@ class Quantity(NDArrayOperatorsMixin):
         found.from_floats = False
         return found
 
+    def in_an_event(self, places: Ints) -> list[list[Number]]:
+        """Its exact values under each way in which an event reads a statistic's float."""
+        values = []
+        for statistic in IN_AN_EVENT:
+            with reading(last_digit=False, statistic=statistic):
+                values.append(self.exact_at(places))
+        return values
+
     def _settle(self) -> None:
         """Cut a long chain of operations short, or going through it would overflow the stack."""
         _ = self.limits, self.range, self.from_replicates
         numbers = {}
-        for last_digit in (False, True) if self.rows is None and not self.estimated else ():
-            with reading(last_digit=last_digit):
-                numbers[last_digit] = self.exact_at(np.arange(np.size(self.nominal)))
-        self._exact = (lambda at: [numbers[READING.get().last_digit][place] for place in at]) if numbers else None
+        for last_digit, statistic in product((False, True), Statistics) if not (self.rows or self.estimated) else ():
+            with reading(last_digit=last_digit, statistic=statistic):
+                numbers[self._reading] = self.exact_at(np.arange(np.size(self.nominal)))
+        self._exact = (lambda at: [numbers[self._reading][place] for place in at]) if numbers else None
         self._smallest_behind = (exact.least_magnitude(self.numbers_behind()),)
         self._recipe, self._parents, self._depth, self.step = None, (), 0, ()
 
@@ -350,7 +384,7 @@ class Quantity(NDArrayOperatorsMixin):
 
     def within(self, floor: Any, ceiling: Any) -> "Quantity":
         """The same quantity, known to lie between these as well as in its range."""
-        low, high = Quantity.of(floor), Quantity.of(ceiling)
+        low, high = _end(floor), _end(ceiling)
 
         def span() -> Span:
             return np.maximum(self.range[0], low.nominal), np.minimum(self.range[1], high.nominal)
@@ -414,6 +448,8 @@ class Quantity(NDArrayOperatorsMixin):
 
     def __getitem__(self, index: Any) -> Any:
         """Of the models, functions or outcomes, which count from 0. ``x[:, None]`` is a matrix of one column."""
+        if isinstance(index, _built_on_this().events.Event):
+            index = index.as_mask()
         if isinstance(index, tuple) and index in ((slice(None), None), (None, slice(None))):
             return _built_on_this().matrices.Matrix.of_line(self, upright=index[1] is None)
         if isinstance(index, tuple) or np.ndim(places := np.arange(len(self))[index]) > 1:
@@ -582,7 +618,7 @@ def _clip(values: Any, low: Any, high: Any) -> Any:
 
 
 def _end(given: Any) -> Quantity:
-    return Quantity.of(given() if callable(given) else given)
+    return Quantity.of(given() if callable(given) else given, noted=False)
 
 
 @cache

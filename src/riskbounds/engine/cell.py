@@ -18,8 +18,10 @@ from riskbounds.engine.capacity import Capacity
 from riskbounds.engine.choice import at_first_least
 from riskbounds.engine.estimates import Estimates, rounded_outwards, span
 from riskbounds.engine.parts import Parts
+from riskbounds.engine.premises import Premises
 from riskbounds.engine.source import FromLaw, Source
 from riskbounds.engine.stopping import Ever, chance_by_then, paths
+from riskbounds.families.finite import Variable
 from riskbounds.lazy import cached_property
 from riskbounds.options import choices
 from riskbounds.statistics.catalogue import built_in
@@ -27,9 +29,9 @@ from riskbounds.statistics.complexity import drawn
 from riskbounds.statistics.learner import Learner, OfLearner, learner
 from riskbounds.statistics.learners import minimiser
 from riskbounds.statistics.losses import defining
-from riskbounds.statistics.own import statistic
 from riskbounds.statistics.samples import Detail, Samples, Statistic
 from riskbounds.statistics.setting import Setting
+from riskbounds.statistics.statistic import UserStatistic, statistic
 
 
 @dataclass(eq=False)
@@ -47,8 +49,7 @@ class Trial:
     """Its cells, and what else refers to them."""
     statistics: dict[Hashable, list[Any]] = field(default_factory=dict)
     """The statistics of each name, and the parts of each cell, in the order in which the claim has asked for them."""
-    declared: dict[str, None] = field(default_factory=dict)
-    """The names of the statistics and learners whose declared symmetry an exact cell has relied on."""
+    premises: Premises = field(default_factory=Premises)
 
 
 def _unknown(chance_of: Any = None) -> Quantity:
@@ -116,15 +117,15 @@ class Cell(Capacity):
 
     @property
     def best_risk(self) -> Any:
-        return known(self._source.constant("best_risk"))
+        return known(self._of_the_class("best_risk"))
 
     @cached_property
     def bayes_risk(self) -> Any:
-        return known(self._source.constant("bayes_risk"))
+        return known(self._of_the_class("bayes_risk"))
 
     @property
     def approximation_error(self) -> Any:
-        return known(self._gap(self._source.constant("best_risk"), self._source.constant("bayes_risk")))
+        return known(self._gap(self._of_the_class("best_risk"), self._of_the_class("bayes_risk")))
 
     @cached_property
     def margin(self) -> Any:
@@ -213,6 +214,7 @@ class Cell(Capacity):
 
     def sup(self, function: Callable[[Quantity, Quantity], Any]) -> Quantity:
         """The largest value of function(L, Lₙ) over the functions of the model."""
+        self._require_family()
         samples = self._samples
         return samples.sup(function, self.k) if self.k else samples.problem.by_model(lambda k: samples.sup(function, k))
 
@@ -440,13 +442,17 @@ class Cell(Capacity):
         return found.within(0, self._extent)
 
     def _variable(self, own: Statistic, given: Any) -> Quantity:
+        if not isinstance(own, UserStatistic):
+            self._require_family()
         namesakes = self._trial.statistics.setdefault(own.name, [])
         if (copy := next((place for place, one in enumerate(namesakes) if one is given), None)) is None:
             copy = len(namesakes)
             namesakes.append(given)
         if own.symmetric and not self._random:
-            self._trial.declared[own.name] = None
-        return self._samples.variable(own, copy)
+            self._trial.premises.symmetric[own.name] = None
+        variable = self._samples.variable(own, copy)
+        self._trial.premises.doubts.update(getattr(self._samples, "doubts", {}))
+        return variable
 
     def _own(self, given: Any) -> Quantity:
         rows = (x := Quantity.of(given)).rows
@@ -455,7 +461,23 @@ class Cell(Capacity):
             raise Mismatch(f"this variable belongs to another cell; take its mean or probability with {advice}")
         return x
 
+    def _of_the_class(self, name: str) -> Quantity:
+        self._require_family()
+        return self._source.constant(name)
+
+    def _require_family(self) -> None:
+        """Without one, the class is the one function whose loss is y. That is never meant of labelled points."""
+        if not isinstance(self._source, FromLaw) or not isinstance(self._source.problem.setting.family, Variable):
+            return
+        if self._source.problem.setting.law.support > 1:
+            raise ValueError(
+                "the claim speaks of a class of functions on labelled points, so give a family, such as "
+                "family='thresholds'; for the mean of the labels, write cell.pn @ cell.y"
+            )
+        self._trial.premises.has_default_class = True
+
     def _one_model(self, name: str) -> int:
+        self._require_family()
         if self.k is None:
             raise TypeError(
                 f"cell.{name} runs over the functions of one model; write cell.at(k=1).{name}, or use cell.sup"

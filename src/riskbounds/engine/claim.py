@@ -16,6 +16,7 @@ from pydantic import TypeAdapter, ValidationError
 from riskbounds.arithmetic.events import Comparison, Event
 from riskbounds.arithmetic.floats import fraction_meant
 from riskbounds.arithmetic.known import known
+from riskbounds.arithmetic.math_view import with_exact_math
 from riskbounds.arithmetic.quantity import IN_FLOATS, Quantity
 from riskbounds.options import Refused, refusal, require
 from riskbounds.ranges import Range, from_pair, is_range
@@ -141,10 +142,10 @@ class Claim:
         if self.on and not cell._source.is_of(self.on):
             return
         defaults = {name: one.default for name, one in list(self.parameters.items())[len(given) :]}
-        result = self.function(
+        result = with_exact_math(self.function)(
             cell,
             *map(known, given),
-            **{name: known(self._meant(name, x)) for name, x in (defaults | arguments).items()},
+            **{name: known(with_exact_math(self._meant(name, x))) for name, x in (defaults | arguments).items()},
         )
         several = isinstance(result, Iterable) and not isinstance(result, Quantity | str)
         for one in [] if result is None else result if several else [result]:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from riskbounds.arithmetic.events import Comparison
+from riskbounds.arithmetic.floats import noting_floats
 from riskbounds.arithmetic.known import PLAIN
 from riskbounds.engine import limits, widths
 from riskbounds.engine.cell import Cell, Trial
@@ -18,7 +19,7 @@ from riskbounds.engine.claim import Along
 from riskbounds.engine.forecast import needed
 from riskbounds.engine.grid import CHANCE, FARTHEST_EXACT, LOOSEST, grid
 from riskbounds.engine.judge import Row, described, verdict
-from riskbounds.engine.plain_floats import allowing_for_plain_floats
+from riskbounds.engine.plain_floats import allowing_for_plain_floats, with_other_roundings
 from riskbounds.engine.sharing import SharedEstimates
 from riskbounds.engine.source import Source
 from riskbounds.statistics.samples import Detail, in_enough_detail
@@ -80,13 +81,15 @@ class _Curve:
         cell = Cell(self.source, trial := Trial(SharedEstimates(self.level), self.details))
         found: dict[Series, list[_Point]] = defaultdict(list)
         for value in values:
-            for series, inequality in self._run(cell, trial, value):
+            with noting_floats() as floats:
+                asserted = dict(self._run(cell, trial, value))
+            reruns = list(with_other_roundings(partial(self._again, value), floats))
+            for series, inequality in asserted.items():
                 found[series].append(point := self._point(value, inequality))
-                if not trial.sampled:
-                    again = partial(self._again, value, series)
-                    point.row = allowing_for_plain_floats(point.row, inequality, again, self.source.n)
+                others = [rerun.get(series) for rerun in reruns]
+                point.row = allowing_for_plain_floats(point.row, inequality, others, self.source.n)
         shared: Row = {"method": "monte_carlo" if trial.sampled else "exact", "along": self.along.name}
-        shared |= {"declared": tuple(trial.declared)}
+        shared |= {"premises": trial.premises}
         shared |= {"replicates": self.source.replicates, "level": self.level} if trial.sampled else {}
         rows = []
         trial.cells.clear()  # they refer to the trial, and that cycle would keep their arrays
@@ -132,9 +135,9 @@ class _Curve:
             yield (inequality.case, seen[inequality.case]), inequality
             seen[inequality.case] += 1
 
-    def _again(self, value: float, series: Series) -> Comparison | None:
+    def _again(self, value: float) -> dict[Series, Comparison]:
         trial = Trial(SharedEstimates(self.level), self.details)
-        return dict(self._run(Cell(self.source, trial), trial, value)).get(series)
+        return dict(self._run(Cell(self.source, trial), trial, value))
 
     def _point(self, value: float, inequality: Comparison) -> _Point:
         row = described(inequality)

@@ -163,6 +163,7 @@ class Ordered(Enumeration):
             return super().variable(statistic, copy)
         samples, index = self._unordered
         found = samples.variable(statistic, copy)
+        self.doubts.update(samples.doubts)
         return found.taken(index, self.rows, found.columns, found.range)
 
     def sample(self, i: int) -> Sample:

@@ -66,7 +66,9 @@ class Replicates(Samples):
 
         index = np.zeros(ways.shape, np.int64)
         index[owner, column] = np.arange(len(owner))
-        return LeftOut(Subsamples(self.problem.changed(n=n - 1), len(owner), kept), index, atoms, ways)
+        smaller = Subsamples(self.problem.changed(n=n - 1), len(owner), kept)
+        smaller.stand_for_other_orders = not in_order
+        return LeftOut(smaller, index, atoms, ways)
 
 
 class Subsamples(Replicates):

@@ -21,11 +21,14 @@ from riskbounds.engine.enumeration import Enumeration
 from riskbounds.engine.replicates import Replicates, Subsamples
 from riskbounds.engine.source import FromLaw
 from riskbounds.progress import progress
-from riskbounds.statistics.samples import Detail, Samples
+from riskbounds.statistics.samples import Detail, Sample, Samples
 from riskbounds.work import charge
 
 _STATES_FOR_A_CALL = 400
 """So many counts, over all sizes, cost about as much as one call that the limit on enumeration counts."""
+_MOST_SIZES, _MOST_POINTS, _MOST_POINTS_ON_THE_LINE = 10**6, 10**8, 4 * 10**7
+"""On replicates. A point of a finite law takes 1 to 4 bytes, and one on the line takes 9."""
+_UNDERFLOWS = 1e-290
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +55,21 @@ def paths(source: FromLaw, detail: Detail) -> Samples:
         states = max(placements(source.n, samples.width + 1), source.n * _STATES_FOR_A_CALL)
         if states > source.enumerate_up_to * _STATES_FOR_A_CALL:
             source.problem.admit_replicates()
-            return source.samples(Detail.RANDOM)
+            samples = source.samples(Detail.RANDOM)
+    if samples.detail == Detail.RANDOM:
+        _admit(samples)
     return samples
+
+
+def _admit(replicates: Samples) -> None:
+    """The points of all replicates are kept, and the claim is run once for each size."""
+    n, count = replicates.problem.n, replicates.count
+    most = _MOST_POINTS_ON_THE_LINE if replicates.problem.setting.continuous else _MOST_POINTS
+    if n > _MOST_SIZES or n * count > most:
+        raise ValueError(
+            f"cell.ever follows {count:,} replicates through {n:,} sizes; n may be {_MOST_SIZES:,} at most, and n × "
+            f"replicates {most:,}, so take a smaller n or fewer replicates"
+        )
 
 
 def chance_by_then(event_on: Callable[[Samples], Any], last: Samples) -> Quantity:
@@ -67,7 +83,8 @@ def chance_by_then(event_on: Callable[[Samples], Any], last: Samples) -> Quantit
             indicators.append((x, index, ways))
             continue
         known = [np.broadcast_to(end, now.count) for end in (x.nominal, *x.limits)]
-        indicators.append([end.astype(bool) for end in known[1:]])
+        if last.rows.weighted:
+            indicators.append([end.astype(bool) for end in known[1:]])
         settled = ends[1] is ends[2] and (known[1] == known[2]).all()
         ends = [np.maximum(a, _mean(b, index, ways)) for a, b in zip(known[: 1 if settled else 3], ends, strict=False)]
         ends, estimated = ends * 3 if settled else ends, estimated or x.estimated
@@ -86,6 +103,7 @@ def chance_by_then(event_on: Callable[[Samples], Any], last: Samples) -> Quantit
         return [a if a == b else exact.hull(a, b) for a, b in zip(low, high, strict=True)]
 
     low, high = widened((ends[1], ends[2]), ULP * last.problem.n * (ways.shape[1] + 2))
+    low = np.where(low < _UNDERFLOWS, 0.0, low)
     high = np.minimum(high + TINY * last.problem.n * any(own[1].any() for own in indicators), 1)
     return Quantity(ends[0], (low, high), (0.0, 1.0), exact_values, last.rows, estimated=estimated)
 
@@ -95,15 +113,43 @@ def _sizes(last: Samples, sizes: Iterator[int]) -> Iterator[Samples]:
     if isinstance(last, Enumeration):
         yield from (last.of_size(last.problem.changed(n=t)) for t in sizes)
         return
-    whole, setting = [last.sample(i) for i in range(last.count)], last.problem.setting
-    if counted := setting.discrete and last.count * len(setting.atoms.y) <= 2**20:
-        atoms, counts = np.array([one.atoms for one in whole]), np.zeros((last.count, len(setting.atoms.y)), np.int64)
+    setting, points = last.problem.setting, _Points(last)
+    counted = setting.discrete and last.count * len(setting.atoms.y) <= 2**20
+    counts = np.zeros((last.count, len(setting.atoms.y) if counted else 0), np.int64)
+    atoms = points.atoms
     for t in sizes:
-        now = Subsamples(last.problem.changed(n=t), last.count, lambda i, t=t: (whole[i], slice(t)))  # type: ignore[misc]
+        now = Subsamples(last.problem.changed(n=t), last.count, lambda i, t=t: (points.first(t, i), slice(t)))  # type: ignore[misc]
         if counted:
             counts[np.arange(last.count), atoms[:, t - 1]] += 1
             now.counts, now.listed = counts.copy(), setting.given or now.listed
         yield now
+
+
+class _Points:
+    """Those of all replicates, in few bytes."""
+
+    def __init__(self, replicates: Samples) -> None:
+        self._problem, setting = replicates.problem, replicates.problem.setting
+        shape = replicates.count, replicates.problem.n
+        kind = np.min_scalar_type(len(setting.atoms.y)) if setting.discrete else np.uint8
+        self.atoms = np.empty(shape if setting.discrete else (0, 0), kind)
+        self._x = np.empty(shape if setting.continuous else (0, 0))
+        self._y = np.empty(self._x.shape, np.int8)
+        for i in progress(range(replicates.count), "Drawing", "replicates"):
+            sample = replicates.sample(i)
+            if setting.discrete:
+                self.atoms[i] = sample.atoms
+            if setting.continuous:
+                self._x[i], self._y[i] = sample.X[:, 0], sample.y
+
+    def first(self, t: int, i: int) -> Sample:
+        """The first t points of replicate i."""
+        setting, ones = self._problem.setting, np.ones(t, np.int64)
+        if setting.continuous:
+            return Sample(self._problem, i, self._x[i, :t, None], self._y[i, :t].astype(np.int64), ones)
+        atoms = self.atoms[i, :t].astype(np.int64)
+        X, y = setting.X[setting.atoms.part[atoms]], setting.atoms.y[atoms]
+        return Sample(self._problem, i, X, y, ones, None, atoms)
 
 
 def _before(now: Samples) -> tuple[Ints, Ints]:

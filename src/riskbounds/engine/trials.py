@@ -6,13 +6,15 @@ from functools import partial
 from typing import Any
 
 from riskbounds.arithmetic.events import Comparison
+from riskbounds.arithmetic.floats import noting_floats
 from riskbounds.engine.cell import Cell, Trial
 from riskbounds.engine.claim import Claim
 from riskbounds.engine.curves import judge_along
 from riskbounds.engine.estimates import Estimates
 from riskbounds.engine.forecast import needed
 from riskbounds.engine.judge import Row, described
-from riskbounds.engine.plain_floats import allowing_for_plain_floats
+from riskbounds.engine.plain_floats import allowing_for_plain_floats, with_other_roundings
+from riskbounds.engine.premises import Premises
 from riskbounds.engine.rates import fitted_rate
 from riskbounds.engine.source import Source
 from riskbounds.statistics.samples import Detail, in_enough_detail
@@ -58,13 +60,14 @@ def inequalities(
     level: float,
     more: tuple[float, float] = (1, 1),
     details: dict[Hashable, Detail] | None = None,
-    declared: dict[str, None] | None = None,
+    premises: Premises | None = None,
 ) -> list[tuple[Comparison, bool]]:
     """What the statement asserts, and whether each rests on replicates. It runs until its cells have enough detail."""
     details = {} if details is None else details
+    premises = Premises() if premises is None else premises
 
     def run() -> list[tuple[Comparison, bool]]:
-        trial = Trial(Estimates(level, more), details, declared={} if declared is None else declared)
+        trial = Trial(Estimates(level, more), details, premises=premises)
         try:
             return [(one, trial.sampled) for one in statement(Cell(source, trial))]
         finally:
@@ -82,17 +85,16 @@ def judge(
     more: float = 1,
 ) -> list[Row]:
     """A row for each inequality. With ``forecast``, one that is unresolved says how many replicates would settle it."""
-    declared, rows = dict[str, None](), []
-    run = partial(inequalities, statement, source, level, details={}, declared=declared)
-
-    def again(position: int) -> Comparison | None:
-        return found[position][0] if position < len(found := run()) else None
-
-    for position, (inequality, sampled) in enumerate(run((more, 1))):
-        rows.append(row := described(inequality, re_evaluate) | {"method": "monte_carlo" if sampled else "exact"})
-        row["declared"] = tuple(declared)
-        if not sampled:
-            rows[-1] = allowing_for_plain_floats(row, inequality, partial(again, position), source.n)
+    premises, rows = Premises(), []
+    run = partial(inequalities, statement, source, level, details={}, premises=premises)
+    with noting_floats() as floats:
+        asserted = run((more, 1))
+    reruns = list(with_other_roundings(partial(run, (more, 1)), floats))
+    for position, (inequality, sampled) in enumerate(asserted):
+        others = [rerun[position][0] if len(rerun) == len(asserted) else None for rerun in reruns]
+        row = allowing_for_plain_floats(described(inequality, re_evaluate), inequality, others, source.n)
+        row |= {"method": "monte_carlo" if sampled else "exact", "premises": premises}
+        rows.append(row)
         if sampled:
             row |= {"replicates": source.replicates, "level": level}
         if sampled and forecast and row["verdict"] == "unresolved":

@@ -206,7 +206,7 @@ def _coverage(survey: _Survey, space: str, read: set[str], left_out: list[tuple[
     remark = f" {trivial}." if trivial else ""
     if unsettled := survey.unsettled:
         return Coverage(False, f"That is no proof, since {unsettled}.{remark}")
-    if declared := sorted({name for row in survey.rows for name in row["declared"]}):
+    if declared := sorted({name for row in survey.rows for name in row["premises"].symmetric}):
         remark += f" It relies on the declaration symmetric=True of {', '.join(declared)}."
     if not left_out:
         proved = bool(survey.rows) and not survey.counterexample

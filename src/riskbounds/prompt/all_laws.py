@@ -1,6 +1,6 @@
 """The arguments that ``rb.worst``, ``rb.prove`` and ``rb.minimax`` share."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from typing import Annotated, Any
@@ -14,11 +14,13 @@ from riskbounds.families.finite import Finite, Variable
 from riskbounds.options import Count, Options, Real, Refused, SampleSize, refusal
 from riskbounds.populations.base import Outcomes
 from riskbounds.populations.outcomes import OnOutcomes
-from riskbounds.progress import showing_progress
-from riskbounds.prompt.check import as_family, listed
+from riskbounds.progress import Gauge, showing_progress, spending
+from riskbounds.prompt.check import as_family, is_list, listed
 from riskbounds.prompt.law import as_law
 from riskbounds.search.laws import AllLaws
 from riskbounds.statistics.problem import TooManySamples
+
+_FLOATS_SHOWN, _DOUBTS_SHOWN = 8, 2
 
 
 class Request(Options):
@@ -90,16 +92,36 @@ def scope(laws: AllLaws) -> str:
 
 
 def relied_on(spaces: Sequence[AllLaws]) -> list[str]:
-    """A sentence on the declarations that were taken on trust, if any."""
-    names = dict.fromkeys(name for laws in spaces for name in laws.declared)
-    return [f"It relies on the declared symmetry of {', '.join(names)}."] * bool(names)
+    """Sentences on what was taken on trust."""
+    names = dict.fromkeys(name for laws in spaces for name in laws.premises.symmetric)
+    floats = list(dict.fromkeys(x for laws in spaces for x in laws.premises.floats))
+    sentences = []
+    if any(laws.premises.has_default_class for laws in spaces):
+        sentences.append("No family was given, so the class is the one function whose loss is y.")
+    if names:
+        sentences.append(f"It relies on the declared symmetry of {', '.join(names)}.")
+    if floats:
+        shown = ", ".join(map(repr, floats[:_FLOATS_SHOWN]))
+        more = f" and {len(floats) - _FLOATS_SHOWN:,} more" if len(floats) > _FLOATS_SHOWN else ""
+        sentences.append(f"It takes as given, to 12 digits, the floats that were computed outside it: {shown}{more}.")
+    return sentences
+
+
+def doubts(spaces: Sequence[AllLaws]) -> list[str]:
+    """Sentences on the roundings that may have kept a result open."""
+    return list(dict.fromkeys(doubt for laws in spaces for doubt in laws.premises.doubts))[:_DOUBTS_SHOWN]
+
+
+def as_values(at: Mapping[str, Any]) -> dict[str, Any]:
+    """One value for each free variable, in the form of ``at``, where a tuple or a list holds several."""
+    return {name: [value] if is_list(value) else value for name, value in at.items()}
 
 
 @contextmanager
-def searching(name: str, laws: AllLaws) -> Iterator[None]:
+def searching(name: str, laws: AllLaws) -> Iterator[Gauge]:
     try:
-        with showing_progress():
-            yield
+        with showing_progress(), spending(f"All laws at n = {laws.n:,}") as gauge:
+            yield gauge
     except TooManySamples as error:
         advice = "take a smaller n or fewer outcomes, or declare a learner or statistic symmetric"
         raise TooManySamples(f"{error}; {advice}") from None

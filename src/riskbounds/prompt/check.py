@@ -1,11 +1,11 @@
 """``rb.check``: the workflow's verdicts for one claim on one law and family."""
 
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Hashable, Iterable, Mapping, Sized
 from functools import partial
 from itertools import product
+from operator import or_
 from typing import Annotated, Any
 
-import numpy as np
 from pydantic import Field, ValidationError
 
 from riskbounds import families
@@ -120,7 +120,8 @@ def check(
             except Exception as error:
                 error.add_note(f"while judging {own.name} for {source}")
                 raise
-    return Result(own, finished(rows), curve_rows(rows))
+    doubts = [{"doubts": list(row["premises"].doubts)} for row in rows]
+    return Result(own, list(map(or_, finished(rows), doubts)), curve_rows(rows))
 
 
 def as_claim(given: Any) -> Claim:
@@ -158,13 +159,21 @@ def is_example(population: Any) -> bool:
 def listed(given: Any) -> list[Any]:
     if isinstance(given, Sized) and getattr(given, "ndim", True) and len(given) > _MOST_VALUES:
         raise ValueError(f"a list has {len(given):,} values; there must be at most {_MOST_VALUES:,}")
-    values = (
-        list(given)
-        if isinstance(given, Iterable) and getattr(given, "ndim", 1) and not isinstance(given, str | Mapping)  # type: ignore[arg-type]
-        else [given]
-    )
-    values = [as_given(one).item() if isinstance(one, np.generic | np.ndarray) else one for one in values]
-    return list({repr(one) if isinstance(one, Mapping) else one: one for one in values}.values())
+    values = list(given) if is_list(given) else [given]
+    values = [as_given(one).item() if getattr(one, "shape", None) in ((), (1,)) else one for one in values]
+    return list({_key(one): one for one in values}.values())
+
+
+def is_list(given: Any) -> bool:
+    """Whether it holds several values."""
+    return isinstance(given, Iterable) and getattr(given, "ndim", 1) > 0 and not isinstance(given, str | Mapping)
+
+
+def _key(value: Any) -> Hashable:
+    """Equal for a value that is listed twice."""
+    if is_list(value):
+        return tuple(map(_key, value))
+    return repr(value) if isinstance(value, Mapping) else value
 
 
 def _sources(claim: Claim, population: Any, family: Any, given: _Arguments) -> list[Source]:

@@ -7,11 +7,13 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from riskbounds.arithmetic.events import Event
+from riskbounds.arithmetic.printing import are_apart
 from riskbounds.arithmetic.quantity import Quantity
 from riskbounds.engine.claim import Claim, Misuse, claim
 from riskbounds.engine.judge import Row
 from riskbounds.options import Refused
 from riskbounds.prompt.check import check
+from riskbounds.prompt.result import doubts_of
 from riskbounds.ranges import is_range
 from riskbounds.user_files import place
 
@@ -43,7 +45,9 @@ class Values:
 
     def __repr__(self) -> str:
         table = self.table
-        return table.loc[:, table.fillna("").ne("").any()].to_string(index=False, float_format="{:.6g}".format)
+        text = table.loc[:, table.fillna("").ne("").any()].to_string(index=False, float_format="{:.6g}".format)
+        wide = [row for row in self._rows if are_apart(row["left_low"], row["left_high"]) and row["method"] == "exact"]
+        return "\n".join([text, *doubts_of(wide)])
 
     def _repr_html_(self) -> str:
         return self.table.to_html(index=False)

@@ -64,8 +64,8 @@ def minimax(
         _require_distinct(laws, own)
         admit(laws, own)
     for laws, own in zip(spaces, choices, strict=True):
-        with searching("the minimax risk", laws):
-            low, high, prior, learner, spent = solved(laws, own, request.tolerance, request.evaluations)
+        with searching("the minimax risk", laws) as gauge:
+            low, high, prior, learner, spent = solved(laws, own, request.tolerance, request.evaluations, gauge)
         closed = high - low <= max(request.tolerance * abs(low), LEAST_GAP)
         rows.append(
             {"n": laws.n, "low": low, "high": high, "closed": closed, "laws": len(prior), "evaluations": spent}

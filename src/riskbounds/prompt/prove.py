@@ -12,7 +12,7 @@ from riskbounds.engine.judge import Row
 from riskbounds.engine.printed import SIGNS
 from riskbounds.engine.summary import distinguished
 from riskbounds.options import Refused, require
-from riskbounds.prompt.all_laws import Request, arguments, masses, relied_on, scope, searching
+from riskbounds.prompt.all_laws import Request, arguments, as_values, doubts, masses, relied_on, scope, searching
 from riskbounds.prompt.check import as_claim, listed
 from riskbounds.search.suprema import Proof, proof
 
@@ -29,6 +29,7 @@ class Proofs:
     """The laws and the class, in words."""
     _rows: list[Row]
     _notes: list[str]
+    _doubts: list[str]
 
     @property
     def verdict(self) -> str:
@@ -106,6 +107,8 @@ class Proofs:
         example = ", ".join(f"{mass:.4g}" for mass in left[highs.argmax()].mean(axis=0))
         lines = [f"The largest excess of a side over its bound is between {self.low:.3g} and {self.high:.3g}."]
         lines.append(f"The laws that remain are {share:.2g} of the simplex, and include the masses {example}.")
+        if self._doubts:
+            return [*lines, *self._doubts]
         if self.high < 1e-9 * max(1, abs(self.low)):
             return [*lines, "The sides are equal there, or nearly. Loosen the bound a little."]
         if share < 1e-9 or self.high == np.inf:
@@ -152,10 +155,10 @@ def prove(
                 (defaults | free)[along.name],
                 "a proof needs a value, or a list of them, and not a range",
             )
-        with searching(own.name, laws):
-            found = proof(laws, partial(statement, **free, **constants), request.evaluations)
+        with searching(own.name, laws) as gauge:
+            found = proof(laws, partial(statement, **free, **constants), request.evaluations, gauge)
         used = {key: x for key, x in (defaults | free).items() if x is not None}
-        given = {"at": used, "constants": constants, "as_printed": as_printed}
+        given = {"at": as_values(used), "constants": constants, "as_printed": as_printed}
         case = found.counterexample and arguments(laws, found.counterexample, family)
         row = {
             "n": laws.n,
@@ -165,7 +168,8 @@ def prove(
         rows += [row | {"arguments": case and case | {key: x for key, x in given.items() if x}}] * bool(found.verdict)
     if not rows:
         raise ValueError(f"{own.name} asserts nothing of {scope(spaces[-1])}, so there is nothing to prove")
-    return Proofs(own.name + f" ({as_printed})" * bool(as_printed), scope(spaces[-1]), rows, relied_on(spaces))
+    name = own.name + f" ({as_printed})" * bool(as_printed)
+    return Proofs(name, scope(spaces[-1]), rows, relied_on(spaces), doubts(spaces))
 
 
 def _described(found: Proof, m: int) -> Row:

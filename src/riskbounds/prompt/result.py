@@ -92,6 +92,7 @@ class Result:
             notes.append(f"About {max(needed):,.0f} replicates would settle what is unresolved.")
         if any(row["replicates"] and inf in (row["left_high"], -row["left_low"]) for row in unresolved):
             notes.append("A mean over replicates needs a range on both sides: give rb.learner or rb.statistic one.")
+        notes += doubts_of(unresolved)
         if any(row["method"] == "exact" and not row["tie"] for row in unresolved):
             notes.append(
                 "An exact cell is unresolved if the rounding of a float, or a constant that is known only within "
@@ -114,6 +115,11 @@ class Result:
             lines.append([*words, f"{row['replicates']:,} replicates" if row["replicates"] else "all"])
         shown = [j for j in range(len(lines[0])) if any(line[j] for line in lines[1:])]
         return [[line[j] for j in shown] for line in lines]
+
+
+def doubts_of(rows: list[Row]) -> list[str]:
+    """Sentences on the roundings that may have left these rows open."""
+    return list(dict.fromkeys(doubt for row in rows for doubt in row["doubts"]))[:2]
 
 
 def _covers(row: Row) -> str:

@@ -1,6 +1,6 @@
 """``rb.worst``: the supremum of a quantity over all laws on given outcomes."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from riskbounds.engine.claim import Claim, claim
 from riskbounds.engine.judge import Row
 from riskbounds.options import Refused
-from riskbounds.prompt.all_laws import Request, arguments, masses, relied_on, scope, searching
+from riskbounds.prompt.all_laws import Request, arguments, as_values, doubts, masses, relied_on, scope, searching
 from riskbounds.prompt.evaluate import as_statement, name_of
 from riskbounds.search.suprema import supremum
 
@@ -25,6 +25,7 @@ class Brackets:
     _rows: list[Row]
     _one: bool
     """Whether n was one number."""
+    _doubts: Sequence[str] = ()
     _hidden: ClassVar[tuple[str, ...]] = ("arguments",)
 
     def _each(self, column: str) -> Any:
@@ -61,12 +62,10 @@ class Brackets:
         return plot_values([shared | {"n": row["n"]} | own for row, own in zip(self._rows, ends, strict=True)], ax)
 
     def __repr__(self) -> str:
-        wide = (
-            ""
-            if self.table["closed"].all()
-            else "\nA bracket that is not closed is right, but wider than the tolerance."
-        )
-        return f"{self._title}\n{self.table.to_string(index=False, float_format='{:.6g}'.format)}{wide}"
+        lines = [self._title, self.table.to_string(index=False, float_format="{:.6g}".format)]
+        if not self.table["closed"].all():
+            lines += ["A bracket that is not closed is right, but wider than the tolerance.", *self._doubts]
+        return "\n".join(lines)
 
 
 class Worst(Brackets):
@@ -106,11 +105,12 @@ def worst(
     own = claim(as_statement(name, quantity), whole_list=whole_list)
     own.admit({key: [value] for key, value in at.items()}, [])
     for laws in (spaces := request.spaces(population, family, whole_list)):
-        with searching(name, laws):
-            low, high, witness, spent = supremum(laws, partial(own, **at), request.tolerance, request.evaluations)
+        with searching(name, laws) as gauge:
+            bracket = supremum(laws, partial(own, **at), request.tolerance, request.evaluations, gauge)
+        low, high, witness, spent = bracket
         if high == -float("inf"):
             raise ValueError(f"{name} has no value for any of {scope(laws)}, at n = {laws.n}")
-        given = witness and arguments(laws, witness, family) | ({"at": at} if at else {})
+        given = witness and arguments(laws, witness, family) | ({"at": as_values(at)} if at else {})
         given = given and given | ({"whole_list": True} if whole_list else {})
         closed = high - low <= max(request.tolerance * abs(low), 1e-11) < float("inf")
         rows.append(
@@ -118,9 +118,5 @@ def worst(
             | {"arguments": given}
         )
     what = "the quantity" if name == "Value" else name
-    return Worst(
-        "\n".join([f"The supremum of {what} over {scope(spaces[-1])}", *relied_on(spaces)]),
-        name,
-        rows,
-        not isinstance(n, Iterable),
-    )
+    title = "\n".join([f"The supremum of {what} over {scope(spaces[-1])}", *relied_on(spaces)])
+    return Worst(title, name, rows, not isinstance(n, Iterable), doubts(spaces))

@@ -20,7 +20,7 @@ from riskbounds.families.compiled import kernel
 
 HUGE = 1e150
 """A bound above this is infinite, and one below its opposite is raised to that."""
-_FLOOR, _TINY = 1e-100, 1e-290
+_FLOOR, _TINY, _LEAST_WEIGHT = 1e-100, 1e-290, 1e-150
 as_fractions = np.frompyfunc(lambda above, below: fmpq(int(above), int(below)), 2, 1)
 
 
@@ -73,8 +73,12 @@ class Sums(NamedTuple):
     def applied(self, terms: Any) -> Any:
         """To terms that are in its order."""
         weights = as_fractions(self.above, self.below) if terms.dtype == object else self.floats
+        weights = weights.reshape(-1, *[1] * (terms.ndim - 1))
         terms = raised(terms, 2 + np.diff(self.starts, append=len(terms)).max())
-        terms = terms * weights.reshape(-1, *[1] * (terms.ndim - 1))
+        if terms.dtype != object and self.floats.min() < _LEAST_WEIGHT:
+            # A positive term gets a larger weight and a negative one gets none, so that no product underflows.
+            weights = np.where(weights < _LEAST_WEIGHT, _LEAST_WEIGHT * (terms > 0), weights)
+        terms = terms * weights
         return raised(terms if len(terms) == len(self.starts) else np.add.reduceat(terms, self.starts))
 
 

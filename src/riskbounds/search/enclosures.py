@@ -98,6 +98,8 @@ class Enclosures:
             return Enclosure(_in_fractions((found := self._floats[place]).bounds), found.degree)
         if kind == "constant":
             return self._once(place, lambda: self._constant(x))
+        if kind == "threshold":
+            return self._once(place, lambda: self._constant(_tightened(x.as_written())))
         if self._is_polynomial(place):
             return self._subdivided(self._once(place, lambda: self._on_all_laws(place)))
         given = [self._found[own] for own in operands]
@@ -319,6 +321,15 @@ class Enclosures:
             tail = self._mean(x, Enclosure((values > np.take_along_axis(ranked, middle, axis=4)) * 1.0, 0))
             low, high = np.where(tail.largest < allowed, (low, middle), (np.minimum(middle, high - 1), high))
         return Enclosure(np.take_along_axis(ranked, high, axis=4), 0)
+
+
+def _tightened(x: Quantity) -> Quantity:
+    """A constant that holds a statistic's float, with the limits that an event leaves it."""
+    readings = x.in_an_event(np.arange(np.size(x.nominal)))
+    ends = np.array([list(map(exact.limits_of, numbers)) for numbers in readings])
+    low, high = ends[..., 0].min(axis=0).reshape(x.shape), ends[..., 1].max(axis=0).reshape(x.shape)
+    limits = np.fmax(low, x.limits[0]), np.fmin(high, x.limits[1])
+    return Quantity(x.nominal, limits, exact=x.exact_at, rows=x.rows, columns=x.columns)
 
 
 def _sizes(x: Quantity) -> tuple[int, int]:

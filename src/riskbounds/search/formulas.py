@@ -49,15 +49,31 @@ def kind_of(x: Quantity) -> str:
 
 def listed(results: Sequence[Quantity]) -> tuple[list[Step], list[int]]:
     """The steps, each after those that it takes, and the place of each result."""
-    steps, places, pending = list[Step](), dict[int, int](), list(map(simplified, results))
+    steps, places = list[Step](), dict[tuple[int, bool], int]()
+    pending = [(simplified(result), False) for result in results]
     while pending:
-        operands = list(map(simplified, x.operands)) if (x := pending[-1]).over_laws else []
-        if missing := [one for one in operands if id(one) not in places]:
+        x, in_event = pending[-1]
+        operands = _operands(x, in_event)
+        if missing := [(operand, inside) for operand, inside in operands if (id(operand), inside) not in places]:
             pending += missing
-        elif id(pending.pop()) not in places:
-            places[id(x)] = len(steps)
-            steps.append(Step(kind_of(x), tuple(places[id(one)] for one in operands), x))
-    return steps, [places[id(simplified(x))] for x in results]
+            continue
+        pending.pop()
+        if (id(x), in_event) not in places:
+            places[id(x), in_event] = len(steps)
+            kind = "threshold" if kind_of(x) == "constant" and in_event else kind_of(x)
+            steps.append(Step(kind, tuple(places[id(operand), inside] for operand, inside in operands), x))
+    return steps, [places[id(simplified(result)), False] for result in results]
+
+
+def _operands(x: Quantity, in_event: bool) -> list[tuple[Quantity, bool]]:
+    """Each with whether it holds a statistic's float that is read as written, as it is in an event on one law."""
+    if not x.over_laws:
+        return []
+    operands = []
+    for place, operand in enumerate(map(simplified, x.operands)):
+        jumps = kind_of(x) == "positive" or (x.operation is not None and place in x.operation.as_written)
+        operands.append((operand, operand.from_statistic and (in_event or jumps)))
+    return operands
 
 
 def simplified(x: Quantity) -> Quantity:
@@ -75,9 +91,8 @@ def _rewritten(x: Quantity) -> Quantity | None:
         return apply(OPERATIONS["maximum"], operands[0], -operands[0])
     if name == "divide":
         return operands[0] * (operands[1] ** -1 if operands[1].over_laws else 1 / operands[1])
-    if name == "power" and not (exponent := operands[1]).over_laws and not exponent.shape:
-        whole = exact.is_whole(exponent.number) and 1 <= exponent.nominal <= _MOST_POWER
-        return reduce(mul, [operands[0]] * int(exponent.nominal)) if whole else None
+    if name == "power":
+        return _expanded_power(*operands)
     if x.step and x.step[0] == "take" and not x.columns and (stacked := bare(operands[0])).step == ("stack",):
         index = x.step[1]
         one_column = isinstance(index, tuple) and index[0] is ... and not np.ndim(index[1])
@@ -85,6 +100,16 @@ def _rewritten(x: Quantity) -> Quantity | None:
     if x.step and x.step[0] == "exceeds":
         return _positive(operands[0] - operands[1], x.step[1], _MOST_ALTERNATIVES)
     return None
+
+
+def _expanded_power(base: Quantity, exponent: Quantity) -> Quantity | None:
+    """Write x², x³ and x⁴ as products, whose enclosures are exact polynomials."""
+    if exponent.over_laws or exponent.shape:
+        return None
+    power = exponent.number
+    if not exact.is_whole(power) or not 1 <= power <= _MOST_POWER:
+        return None
+    return reduce(mul, [base] * int(power))
 
 
 def _positive(x: Quantity, weak: bool, most: int) -> Quantity:

@@ -1,5 +1,6 @@
 """The game of a learner against a law, in floats. It proposes a learner and a prior, and proves nothing of them."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from scipy.special import gammaln
 
 from riskbounds.arithmetic.counting import all_counts
 from riskbounds.arrays import Floats, Ints
+from riskbounds.parallel import interruptibly
 
 _RANDOM_LAWS, _STARTS, _STEPS = 400, 24, 25
 _IDLE_ROUNDS = 5
@@ -140,7 +142,8 @@ class Game:
             "b_ub": np.append(-(chances * regrets[:, self._bayes]).sum(axis=1), np.ones(len(open_))),
             "bounds": np.vstack([np.tile([0, 1], (len(row), 1)), [-np.inf, np.inf]]),
         }
-        attempts = (linprog(**programme, method=one, options={"presolve": False}) for one in ("highs-ds", "highs-ipm"))
+        solve = partial(linprog, **programme, options={"presolve": False})
+        attempts = (interruptibly(partial(solve, method=method)) for method in ("highs-ds", "highs-ipm"))
         if (found := next((one for one in attempts if one.success), None)) is None:
             return None
         rule = np.zeros(usual.shape)

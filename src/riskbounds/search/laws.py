@@ -3,15 +3,18 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, MutableMapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from math import gcd, lcm
 from typing import Any
 
 import numpy as np
 
 from riskbounds.arithmetic.events import Comparison
+from riskbounds.arithmetic.floats import noting_floats
 from riskbounds.engine.cell import Cell
 from riskbounds.engine.judge import Row
+from riskbounds.engine.plain_floats import computed, with_other_roundings
+from riskbounds.engine.premises import Premises
 from riskbounds.engine.source import FromLaw
 from riskbounds.engine.trials import judge
 from riskbounds.families.base import Family
@@ -19,7 +22,7 @@ from riskbounds.options import Refused
 from riskbounds.populations.base import Outcomes
 from riskbounds.populations.outcomes import OnOutcomes
 from riskbounds.search.bounding import Candidate
-from riskbounds.search.open_law import MOST_OUTCOMES, Condition, OpenSetting, admit
+from riskbounds.search.open_law import MOST_OUTCOMES, Assertion, OpenSetting, admit
 from riskbounds.statistics.listing import Listing
 from riskbounds.statistics.problem import Problem
 from riskbounds.statistics.setting import Setting
@@ -39,8 +42,7 @@ class AllLaws:
     k: int | None
     realizable: bool = False
     absolute: bool = False
-    declared: dict[str, None] = field(default_factory=dict, init=False)
-    """The names of the statistics and learners whose declared symmetry has been relied on."""
+    premises: Premises = field(default_factory=Premises, init=False)
     _listings: MutableMapping[Hashable, Listing] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
@@ -87,8 +89,13 @@ class AllLaws:
     def _source(self, setting: Setting) -> FromLaw:
         return FromLaw(Problem(setting, self.n, self.k, "all laws", absolute=self.absolute, exact_only=True))
 
-    def assertions(self, statement: Statement) -> list[tuple[Comparison, tuple[Condition, ...]]]:
-        return self.setting.assertions(statement, self._source(self.setting), self.declared)
+    def assertions(self, statement: Statement) -> list[list[Assertion]]:
+        """What the statement asserts; and the same under each other rounding of its constants that moves its floats."""
+        trace = partial(self.setting.assertions, statement, self._source(self.setting), self.premises)
+        with noting_floats() as floats:
+            first = trace()
+        self.premises.floats.update(dict.fromkeys(computed(floats)))
+        return [first, *with_other_roundings(trace, floats)]
 
     def judged(self, statement: Statement, weights: Weights) -> list[Row]:
         """On one law, as ``rb.check`` does it."""

@@ -1,6 +1,5 @@
 """A bracket on the least worst-case mean estimation error. A prior proves its lower end, and a learner its upper."""
 
-from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil, log10, nextafter
 from typing import Any, NamedTuple
@@ -14,7 +13,7 @@ from riskbounds.engine.cell import Cell
 from riskbounds.engine.source import ENUMERATE_UP_TO
 from riskbounds.families.finite import Finite
 from riskbounds.files import Failure
-from riskbounds.progress import progress
+from riskbounds.progress import Gauge
 from riskbounds.search.bernstein import multinomials
 from riskbounds.search.game import Game
 from riskbounds.search.laws import AllLaws, Weights, whole
@@ -52,7 +51,7 @@ def admit(laws: AllLaws, actions: Finite) -> None:
         )
 
 
-def solved(laws: AllLaws, actions: Finite, tolerance: float, evaluations: int | None) -> Solution:
+def solved(laws: AllLaws, actions: Finite, tolerance: float, evaluations: int | None, gauge: Gauge) -> Solution:
     """The game is played until it seems to be solved. If the search then finds a worse law, it goes on with that."""
     assert laws.k
     own, functions = losses_of_actions(actions, laws.setting).matrix, laws.setting.loss(laws.k)
@@ -61,14 +60,15 @@ def solved(laws: AllLaws, actions: Finite, tolerance: float, evaluations: int | 
     game = Game(_floats(own), _floats(functions), faces, laws.n, total)
     usual = np.clip(_USUAL_WORK / placements(laws.n, laws.m), *_USUAL_LAWS)
     budget, regions = int(_SHARE_OF_THE_GAME * evaluations if evaluations else usual), 0
-    rounds, tried = _rounds(game, budget, f"The minimax rule at n = {laws.n:,}"), list[tuple[float, Learner]]()
+    tried = list[tuple[float, Learner]]()
 
     def is_within(share: float, low: float, high: float) -> bool:
         return high - low <= share * max(tolerance * abs(low), LEAST_GAP * game.scale)
 
     for _ in range(_MOST_SEARCHES):
         while not (seems_solved := is_within(_SHARE_OF_THE_GAME, game.prior.risk, game.rule.risk)):
-            if not (next(rounds, False) and game.play()):
+            gauge.share = _SHARE_OF_THE_GAME * game.evaluations / max(budget, 1)
+            if game.evaluations + len(game) > budget or not game.play():
                 break
         table = Tabled(laws.outcomes, laws.n, actions, _in_parts(game.rule.chances))
         rule = learner(table, symmetric=True)
@@ -95,18 +95,11 @@ def solved(laws: AllLaws, actions: Finite, tolerance: float, evaluations: int | 
     return Solution(low, high, sorted(prior, reverse=True), rule, game.evaluations + regions)
 
 
-def _rounds(game: Game, budget: int, what: str) -> Iterator[bool]:
-    """One for each round that the budget allows. It shows how much of that is spent."""
-    for percent in progress(range(1, 101), what, "% of the budget"):
-        while 100 * (game.evaluations + len(game)) <= percent * budget:
-            yield True
-
-
 def _worst_case(laws: AllLaws, rule: Learner, tolerance: float, evaluations: int | None) -> Bracket:
     def statement(cell: Cell) -> Any:
         yield cell.E(cell.risk_of(rule)) - cell.best_risk <= np.inf
 
-    return supremum(laws, statement, tolerance, evaluations)
+    return supremum(laws, statement, tolerance, evaluations, Gauge())
 
 
 def _floats(losses: Matrix) -> Floats:

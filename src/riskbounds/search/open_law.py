@@ -15,6 +15,7 @@ from riskbounds.arithmetic.operations import INF, OPERATIONS
 from riskbounds.arithmetic.quantity import Quantity
 from riskbounds.arrays import Floats, Ints
 from riskbounds.engine.cell import Cell
+from riskbounds.engine.premises import Premises
 from riskbounds.engine.source import Source
 from riskbounds.engine.trials import inequalities
 from riskbounds.search.bernstein import Sums, multinomials
@@ -28,6 +29,7 @@ _READS_THE_LAW = "{} branches on the law, so it cannot be bounded over all laws;
 
 Condition = tuple[Quantity, bool]
 """The indicator of what a claim has branched on, and the branch that it took."""
+Assertion = tuple[Comparison, tuple[Condition, ...]]
 
 
 def admit(n: int, m: int) -> None:
@@ -54,8 +56,8 @@ class OpenSetting(Setting):
         return answer
 
     def assertions(
-        self, statement: Callable[[Cell], Iterable[Comparison]], source: Source, declared: dict[str, None]
-    ) -> list[tuple[Comparison, tuple[Condition, ...]]]:
+        self, statement: Callable[[Cell], Iterable[Comparison]], source: Source, premises: Premises
+    ) -> list[Assertion]:
         """Each inequality that the statement may assert, with the conditions on the law under which it does."""
         found, details, self._answers = {}, dict[Any, Any](), list[bool]()
 
@@ -66,7 +68,7 @@ class OpenSetting(Setting):
                 yield inequality
 
         for _ in range(_MOST_RUNS):
-            inequalities(run, source, 0.5, details=details, declared=declared)
+            inequalities(run, source, 0.5, details=details, premises=premises)
             if len(self._conditions) < len(self._answers):
                 raise TypeError(_READS_THE_LAW.format("a function that remembers its results"))
             if True not in self._answers:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +11,17 @@ import numpy as np
 from riskbounds.arithmetic.quantity import Quantity, Undefined
 from riskbounds.engine.judge import Row
 from riskbounds.files import Failure
-from riskbounds.progress import progress
+from riskbounds.progress import Gauge
 from riskbounds.search.bounding import Candidate, Search
 from riskbounds.search.formulas import alternatives, degree
 from riskbounds.search.laws import AllLaws, Statement, Weights, near, simplest
+from riskbounds.search.open_law import Assertion
 
 _USUAL_WORK, _USUAL_EVALUATIONS = 3e10, (2000, 1_000_000)
+_MAGNIFIED = (
+    "A constant has left the claim as a plain float, and its rounding has been magnified. Compute with it by the "
+    "functions of NumPy, math or scipy.special."
+)
 _LEAST_GAP = 1e-12
 """Of a bracket, as a share of the terms of the quantity."""
 
@@ -59,12 +65,10 @@ def _budget(evaluations: int | None, searches: list[Search]) -> int:
     return evaluations or int(np.clip(_USUAL_WORK / dearest, *_USUAL_EVALUATIONS))
 
 
-def _rounds(budget: int, searches: list[Search], what: str) -> Iterator[int]:
-    """The evaluations that are left, before each round. It shows how much of the budget is spent."""
-    ticks, shown = progress(range(100), what, "% of the budget"), 0
+def _rounds(budget: int, searches: list[Search], gauge: Gauge) -> Iterator[int]:
+    """The evaluations that are left, before each round."""
     while (left := budget - sum(search.evaluations for search in searches)) > 0:
-        for _ in range(100 * (budget - left) // budget - shown):
-            shown += next(ticks, None) is not None
+        gauge.share = 1 - left / budget
         yield left
 
 
@@ -74,9 +78,18 @@ def _where_defined() -> Iterator[None]:
         yield
 
 
-def supremum(laws: AllLaws, statement: Statement, tolerance: float, evaluations: int | None) -> Bracket:
+def _traced(laws: AllLaws, statement: Statement) -> list[list[Assertion]]:
+    """What is asserted under each rounding of the constants must be bounded, since the truth may be any of them."""
+    traces = laws.assertions(statement)
+    if len(traces) > 1:
+        laws.premises.doubts[_MAGNIFIED] = None
+    return traces
+
+
+def supremum(laws: AllLaws, statement: Statement, tolerance: float, evaluations: int | None, gauge: Gauge) -> Bracket:
     """Of the left sides of the statement's inequalities."""
-    goals = [(part, conditions) for one, conditions in laws.assertions(statement) for part in _parts(one.left)]
+    assertions = chain.from_iterable(_traced(laws, statement))
+    goals = [(part, conditions) for one, conditions in assertions for part in _parts(one.left)]
     searches = [Search(part, conditions, laws.faces, laws.m) for part, conditions in goals]
     scale = max((search.scale for search in searches), default=0)
 
@@ -92,7 +105,7 @@ def supremum(laws: AllLaws, statement: Statement, tolerance: float, evaluations:
     def best() -> Candidate | None:
         return max(filter(None, (search.best for search in searches)), key=lambda one: one.value, default=None)
 
-    for left in _rounds(_budget(evaluations, searches), searches, f"All laws at n = {laws.n:,}"):
+    for left in _rounds(_budget(evaluations, searches), searches, gauge):
         level = bar(found.value, 0.9) if (found := best()) else -np.inf
         if not any(search.refine(level, left) for search in sorted(searches, key=lambda one: -one.high)):
             break
@@ -109,10 +122,10 @@ def supremum(laws: AllLaws, statement: Statement, tolerance: float, evaluations:
     return Bracket(value(witness), high, witness if value(witness) > -np.inf else None, spent)
 
 
-def proof(laws: AllLaws, statement: Statement, evaluations: int | None) -> Proof:
+def proof(laws: AllLaws, statement: Statement, evaluations: int | None, gauge: Gauge) -> Proof:
     """A counterexample is the engine's own verdict on one law. So is the proof for a region that is a single law."""
-    searches = []
-    for one, conditions in (assertions := laws.assertions(statement)):
+    searches, assertions = [], list(chain.from_iterable(_traced(laws, statement)))
+    for one, conditions in assertions:
         small, large = (one.left, one.right) if "<" in one.relation else (one.right, one.left)
         gap = small - large if small is not large else small * 0
         searches += [
@@ -149,7 +162,11 @@ def proof(laws: AllLaws, statement: Statement, evaluations: int | None) -> Proof
         return next((own for search in searches for own in suspects(search) if fails(own)), None)
 
     found = counterexample()
-    for left in _rounds(_budget(evaluations, searches), searches, f"All laws at n = {laws.n:,}") if not found else ():
+    if not found and any(len(search.highs) for search in searches):
+        # The bounds cannot point to a law at which the sides are below the smallest float.
+        centres = (tuple(int(j in face) for j in range(laws.m)) for face in laws.faces)
+        found = next(filter(fails, centres), None)
+    for left in _rounds(_budget(evaluations, searches), searches, gauge) if not found else ():
         refined = any(search.refine(-np.inf, left) for search in sorted(searches, key=lambda one: one.evaluations))
         if (found := counterexample()) or not refined:
             break

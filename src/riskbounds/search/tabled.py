@@ -44,6 +44,8 @@ def _x(point: tuple[float, ...]) -> str:
 class Tabled:
     """``weights`` has a row for each sample, in the order of ``all_counts``, and a column for each action."""
 
+    is_defined_on_floats = True
+
     def __init__(self, outcomes: Outcomes, n: int, actions: Finite, weights: Ints) -> None:
         self.__name__, self.n, self.actions = "minimax", n, actions
         self.outcomes = examples(outcomes.X[outcomes.point], outcomes.y)
@@ -65,8 +67,8 @@ class Tabled:
 
     def _by_place(self, s: Any) -> tuple[int, ...]:
         """A matrix of losses knows an outcome only as a column."""
-        if len(getattr(s, "pn", ())) != len(self.outcomes):
+        if len(getattr(s, "counts", ())) != len(self.outcomes):
             raise ValueError(
                 f"this minimax learner is for a matrix of losses, and a law on {len(self.outcomes)} outcomes"
             )
-        return tuple(np.rint(s.pn * self.n).astype(np.int64).tolist())
+        return tuple(s.counts.tolist())

@@ -1,11 +1,12 @@
 """``rb.learner``: any procedure from a sample to predictions. As a statistic it is their true risk."""
 
+from abc import abstractmethod
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import partial
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,13 +14,16 @@ from numpy.typing import ArrayLike
 from riskbounds.arithmetic.axes import ENTRIES
 from riskbounds.arithmetic.exact import ZERO, Number, total
 from riskbounds.arithmetic.floats import read, relative_error
+from riskbounds.arithmetic.meant import as_fractions
 from riskbounds.arithmetic.quantity import Quantity
 from riskbounds.arrays import Floats, Ints, as_features, as_labels
 from riskbounds.families.base import Family
 from riskbounds.options import choices
 from riskbounds.populations.base import Partition
-from riskbounds.statistics.outputs import Mixture, Output, Outputs, OutputTable, require_means
-from riskbounds.statistics.own import OfOneSample, Value, as_range
+from riskbounds.statistics.outputs import Mixture, Output, Outputs, OutputTable, require_means, unknown_on
+from riskbounds.statistics.own import OfOneSample, as_range, best
+from riskbounds.statistics.problem import Problem
+from riskbounds.statistics.rounding import Settled
 from riskbounds.statistics.samples import Detail, Samples, Statistic
 from riskbounds.statistics.view import View
 from riskbounds.user_files import place
@@ -28,7 +32,7 @@ _MOST_KEPT = 1000
 """The predictions on each sample are kept for the exact re-evaluation if the law has no more parts than this."""
 _FEW_POINTS = 64
 """On more points, the risk of a classifier is summed on each sample, and no table of all its predictions is made."""
-_VISIBLE, _OF_GIVEN_FUNCTIONS = ("X", "y", "n", "family", "k", "rng", "pn"), ("Ln", "losses")
+_VISIBLE, _OF_GIVEN_FUNCTIONS = ("X", "y", "n", "family", "k", "rng", "pn", "counts"), ("Ln", "losses")
 
 
 class _Blind:
@@ -53,9 +57,9 @@ class Learner(Statistic):
     def fit(self, X: ArrayLike, y: ArrayLike, family: Family | None = None, k: int = 1, seed: Any = 0) -> Any:
         raise ValueError(f"{self.name} needs the law as well as the sample, so it has no fit; use it in cell.risk_of")
 
+    @abstractmethod
     def weights(self, samples: Samples, k: int, copy: int) -> Quantity:
         """The chance that it returns each function of the model."""
-        raise ValueError(f"{self.name} needs the law as well as the sample; use it in cell.risk_of")
 
     def predictions(self, samples: Samples, k: int, copy: int) -> Quantity:
         require_means(samples.problem.setting, weights := self.weights(samples, k, copy))
@@ -71,6 +75,7 @@ class Learner(Statistic):
             raise ValueError("the leave-one-out error needs at least 2 points")
         smaller, index, atoms, ways = samples.left_out(in_order=self.symmetric is False)
         losses = self.losses(smaller, k, copy)
+        samples.doubts.update(smaller.doubts)
         own = losses.taken((index, samples.problem.setting.atoms.outcome[atoms]), samples.rows, ENTRIES)
         return (own @ Quantity.whole(ways, (0, n), samples.rows, ENTRIES) / n).ranged(lambda: losses.spread)
 
@@ -103,23 +108,49 @@ def _described(error: Exception, function: Any, s: View) -> Exception:
     return error
 
 
-class _Returned(OfOneSample):
-    """The source of its value is what a learner returns."""
+class _Outputs(OfOneSample[Output]):
+    """What a learner returns on each sample."""
 
-    def value(self, s: View) -> Value:
+    def returned(self, s: View) -> Output:
         try:
-            return Value(0.0, 0.0, Output.of(self.function(_Blind(s)), s._samples.problem.setting, s.k))
+            return Output.of(self.function(_Blind(s)), s._samples.problem.setting, s.k)
         except Exception as error:
             raise _described(error, self.function, s) from None
 
-    def differ(self, a: Value, b: Value) -> bool:
-        return bool(a.source.differs(b.source))
+    def numbers(self, returned: Output) -> Any:
+        return returned.scaled
 
-    def collected(self, values: list[Value]) -> OutputTable:
-        return OutputTable([value.source for value in values])
+    def differ(self, a: Output, b: Output, problem: Problem) -> bool:
+        return a.differs(b)
+
+    def collected(self, results: list[Settled[Output]], samples: Samples) -> OutputTable:
+        return OutputTable(list(map(best, results)), [result.is_open for result in results])
+
+    def variable(self, samples: Samples, copy: int) -> Quantity:
+        """Its losses."""
+        return samples.problem.by_model(lambda k: self.outputs(samples, k, copy).losses())
+
+    def outputs(self, samples: Samples, k: int, copy: int) -> Outputs:
+        return Outputs(self.values(samples, k, copy), samples, k)
 
 
-class Procedure(OfOneSample, Learner):
+class _Risk(NamedTuple):
+    """Of the classifier that a learner returns on one sample."""
+
+    value: float
+    error: float
+    """0 unless its predictions are probabilities other than ½."""
+    predictions: tuple[Partition, Any] | None
+    """Kept for the exact re-evaluation."""
+
+
+class _Risks(list[Settled[_Risk]]):
+    @property
+    def nbytes(self) -> int:
+        return 500 * len(self)
+
+
+class Procedure(OfOneSample[_Risk], Learner):
     """``span`` bounds its losses, if that was declared."""
 
     work = 150
@@ -129,13 +160,13 @@ class Procedure(OfOneSample, Learner):
         if setting.continuous and not setting.binary:
             raise ValueError("under a continuous law a learner needs 0-1 loss; give the line atoms")
         if setting.binary and not setting.over_laws and (setting.continuous or len(setting.X) > _FEW_POINTS):
-            return super().variable(samples, copy)
+            return problem.by_model(lambda k: self._risk(samples, self.values(samples, k, copy)))
         found = problem.by_model(lambda k: self.losses(samples, k, copy) @ setting.p)
         return found.with_range(lambda: setting.bayes_risk, lambda: setting.worst_risk) if setting.binary else found
 
     def _outputs(self, samples: Samples, k: int, copy: int) -> Outputs:
-        (returned := _Returned(self.function, self.symmetric, self.span)).work = self.work
-        return Outputs(returned.values(samples, k, copy), samples, k)
+        (returned := _Outputs(self.function, self.symmetric, self.span)).work = self.work
+        return returned.outputs(samples, k, copy)
 
     def weights(self, samples: Samples, k: int, copy: int) -> Quantity:
         return self._outputs(samples, k, copy).weights()
@@ -162,47 +193,54 @@ class Procedure(OfOneSample, Learner):
         labels = as_labels(y, len(points)) if family is None or family.classifies else np.asarray(y)
         return self.function(SimpleNamespace(X=points, y=labels, n=len(points), family=family, k=k, rng=rng))
 
-    def value(self, s: View) -> Value:
-        """Its source is the classifier's predictions. Its error is 0 unless those are probabilities other than ½."""
+    def returned(self, s: View) -> _Risk:
         setting = s._with_law
         try:
             if isinstance(returned := self.function(_Blind(s)), Mixture):
-                weights = Output.of(returned, setting, s.k).numbers.astype(np.float64)
+                weights = Output.of(returned, setting, s.k).numbers
                 own = returned.actions
                 functions = own.values(setting.X, range(len(weights))) if own else setting.labellings(s.k)
+                weights = weights if weights.dtype == object else weights.astype(np.float64)
                 parts, chances = setting.parts, np.minimum(weights @ functions / weights.sum(), 1)
             else:
                 parts, chances = setting.law.predictions(returned)
         except Exception as error:
             raise _described(error, self.function, s) from None
-        chances = chances.astype(np.float64) if chances.dtype == object else chances
+        chances = as_fractions(chances)
         rounding = relative_error(chances) if (2 * chances % 1).any() else 0.0
-        return Value(parts.risk_of(chances), rounding, (parts, chances) if len(chances) <= _MOST_KEPT else None)
+        return _Risk(parts.risk_of(chances), rounding, (parts, chances) if len(chances) <= _MOST_KEPT else None)
 
-    def differ(self, a: Value, b: Value) -> bool:
+    def numbers(self, returned: _Risk) -> Any:
+        return np.array([returned.value])
+
+    def differ(self, a: _Risk, b: _Risk, problem: Problem) -> bool:
         """A difference at a point of tiny mass would not show in the risk."""
-        if a.source and b.source and a.source[0] is b.source[0]:
-            (parts, first), (_, second) = a.source, b.source
+        if a.predictions and b.predictions and a.predictions[0] is b.predictions[0]:
+            (parts, first), (_, second) = a.predictions, b.predictions
             if not a.error + b.error and (first != second).any():
                 return bool(_exact_risk(parts, first) != _exact_risk(parts, second)) if parts.exact else True
-        return abs(a.rounded - b.rounded) > a.error + b.error + 1e-14
+        return abs(a.value - b.value) > a.error + b.error + 1e-14
 
-    def quantity(self, samples: Samples, values: list[Value]) -> Quantity:
-        (rounded, errors, sources), setting = zip(*values, strict=True), samples.problem.setting
-        floats, error = np.array(rounded), setting.rounding(samples.problem.n * setting.continuous) + max(errors)
+    def collected(self, results: list[Settled[_Risk]], samples: Samples) -> _Risks:
+        return _Risks(results)
+
+    def _risk(self, samples: Samples, results: _Risks) -> Quantity:
+        (values, errors, predictions), setting = zip(*map(best, results), strict=True), samples.problem.setting
+        floats, error = np.array(values), setting.rounding(samples.problem.n * setting.continuous) + max(errors)
 
         def exact(at: Ints) -> list[Number]:
-            return [_exact_risk(*sources[i]) for i in at.tolist()]
+            return [_exact_risk(*predictions[i]) for i in at.tolist()]
 
         def from_predictions() -> Quantity | None:
             found = Quantity(floats, (floats, floats), exact=exact, rows=samples.rows, from_floats=any(errors))
-            return found if setting.parts.exact and all(sources) else None
+            return found if setting.parts.exact and all(predictions) else None
 
         def denominator() -> int:
             return 2 * setting.denominator * (not any(errors) and not setting.continuous)
 
         found = setting.solved(floats, error, denominator, from_predictions, samples.rows)
         found.from_floats = any(errors)
+        found = unknown_on(found, [result.is_open for result in results], (0.0, 1.0))
         return found.with_range(setting.bayes_risk, 1 - setting.bayes_risk)
 
     def __repr__(self) -> str:
@@ -224,6 +262,8 @@ def _exact_risk(parts: Partition, chances: Floats) -> Number:
 
 class _FromEstimator:
     """A scikit-learn estimator as a function of a sample."""
+
+    is_defined_on_floats = True
 
     def __init__(self, estimator: Any) -> None:
         self.estimator, self.__name__ = estimator, type(estimator).__name__
@@ -278,9 +318,10 @@ class _Estimator(Procedure):
 def learner(function: Any = None, /, *, symmetric: bool = False, range: Any = (-np.inf, np.inf)) -> Any:
     """Decorates a function from a sample ``s`` to a predictor. ``cell.risk_of`` makes a variable of its true risk.
 
-    ``s`` has ``X``, ``y``, ``n``, ``family``, ``k``, a generator ``rng``, on a finite law ``pn``, and with a finite
-    family ``Ln`` and ``losses``. The predictor is a function of X, anything with ``predict``, a prediction for each x,
-    or ``rb.mixture(weights)``. With the labels 0 and 1 under 0-1 loss, a prediction is the probability of a 1.
+    ``s`` has ``X``, ``y``, ``n``, ``family``, ``k`` and a generator ``rng``. On a finite law it has ``counts`` and
+    ``pn``, and with a finite family ``Ln`` and ``losses``. The predictor is a function of X, anything with ``predict``,
+    a prediction for each x, or ``rb.mixture(weights)``. With the labels 0 and 1 under 0-1 loss, a prediction is the
+    probability of a 1.
 
     ``symmetric`` says that the order of the points does not matter. ``range`` bounds the losses of real predictions,
     which a mean over replicates needs. A scikit-learn estimator may replace the function.

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from riskbounds.arithmetic.axes import FUNCTIONS, OUTCOMES
+from riskbounds.arithmetic.events import Event, where
 from riskbounds.arithmetic.matrices import Matrix
 from riskbounds.arithmetic.quantity import Quantity
 from riskbounds.arrays import Floats, as_features
@@ -150,13 +151,26 @@ class _WorstMinimiser(Learner):
             found = setting.solved(value, error, lambda: setting.denominator, listed, samples.rows, problem.columns)
         return found.with_range(problem.best_risk, setting.worst_risk)
 
+    def weights(self, samples: Samples, k: int, copy: int) -> Quantity:
+        """Among minimisers with the same risk it takes the first."""
+        L = samples.problem.setting.risks(k)
+        is_worst = _minimises(samples, k) & (L >= self._listed(samples, k))
+        rank = is_worst * np.arange(len(L), 0, -1)
+        chosen = (rank >= rank.max()).quantity.with_range(0, 1)
+        chosen.sums_to_one = True
+        return chosen
+
     def _listed(self, samples: Samples, k: int) -> Quantity:
         L = samples.problem.setting.risks(k)
-        least = Quantity.whole(samples.minimal(k).T, (0, 1), samples.rows, L.columns)
-        return np.where(least > 0, L, L.min()).max()
+        return where(_minimises(samples, k), L, L.min()).max()
 
     def __repr__(self) -> str:
         return "<learner worst_erm>"
+
+
+def _minimises(samples: Samples, k: int) -> Event:
+    """Whether each function has the least training error."""
+    return Event(Quantity.whole(samples.minimal(k).T, (0, 1), samples.rows, FUNCTIONS))
 
 
 def _penalised(sample: Sample) -> dict[str, Any]:

@@ -9,11 +9,12 @@ import numpy as np
 from riskbounds.arithmetic.axes import ENTRIES, FUNCTIONS, OUTCOMES, Axis
 from riskbounds.arithmetic.combining import stack
 from riskbounds.arithmetic.denominators import denominator
-from riskbounds.arithmetic.exact import Number
+from riskbounds.arithmetic.exact import Number, is_whole
 from riskbounds.arithmetic.floats import fraction_meant, read
 from riskbounds.arithmetic.known import known
+from riskbounds.arithmetic.math_view import with_exact_math
 from riskbounds.arithmetic.matrices import Matrix
-from riskbounds.arithmetic.operations import ULP, Span
+from riskbounds.arithmetic.operations import TINY, ULP, Span
 from riskbounds.arithmetic.quantity import IN_FLOATS, Quantity
 from riskbounds.arrays import LARGEST_SAMPLE, Floats, Ints
 from riskbounds.families.finite import Finite, Variable
@@ -37,6 +38,7 @@ def defining(numbers: Any, columns: Axis) -> Quantity:
 
     def limits() -> Span:
         error = 16 * ULP * abs(floats) + ULP * ((1 - (1 - floats) == floats) & (floats != 0))
+        error += TINY * ((abs(floats) < 1e-290) & (numbers != 0))
         return floats - error, floats + error
 
     return Quantity(floats, limits, (floats, floats), lambda at: list(map(_meant, numbers[at].tolist())), None, columns)
@@ -105,14 +107,14 @@ class RealLosses:
         """The loss of each prediction. A user's function is called once for each pair of values."""
         if isinstance(loss := self.family.loss, str):
             return _NAMED[loss](predictions, labels)
-        pairs = np.stack(np.broadcast_arrays(predictions.nominal, labels.nominal), axis=-1).reshape(-1, 2)
+        pairs = np.stack(np.broadcast_arrays(_kinds(predictions), _kinds(labels)), axis=-1).reshape(-1, 2)
         _, firsts, index = np.unique(pairs, axis=0, return_index=True, return_inverse=True)
-        found = []
+        found, exact_loss = [], with_exact_math(loss)
         for first in progress(firsts.tolist(), f"The loss {place(loss)}", "pairs"):
             given = (
                 x.taken(np.unravel_index(first % x.nominal.size, x.shape), None, None) for x in (predictions, labels)
             )
-            value = loss(*map(_as_argument, given))
+            value = exact_loss(*map(_as_argument, given))
             if np.ndim(value) or not isinstance(value, Real | np.bool_ | np.ndarray):
                 raise ValueError(f"{place(loss)} must give one number for a prediction and a label, not {value!r:.80}")
             found.append(Quantity.of(value).as_written())
@@ -132,7 +134,7 @@ class RealLosses:
         """
         if not self.family.functions or isinstance(self.family, Variable):
             return (self.matrix @ p).min()
-        if callable(self.family.loss) and (self.predictions.flat.nominal % 1).any():
+        if callable(self.family.loss) and self.predictions.flat.step != ("whole",):
             raise ValueError(
                 "the Bayes risk of real predictions is not known under a loss of your own; compare with "
                 "cell.best_risk, or give the family as a matrix of losses"
@@ -152,4 +154,16 @@ class RealLosses:
 
 def _as_argument(x: Quantity) -> Any:
     """A whole number is an int, so that it can be an index."""
-    return known(int(x.nominal)) if x.nominal % 1 == 0 and abs(x.nominal) < 2**53 else known(x)
+    if IN_FLOATS.get():
+        return int(x.nominal) if x.nominal % 1 == 0 and abs(x.nominal) < 2**53 else known(x)
+    number = x.as_written().number
+    return known(int(number)) if is_whole(number) and abs(number) < 2**53 else known(x)
+
+
+def _kinds(x: Quantity) -> Any:
+    """Equal for equal entries. Equal floats may hide different fractions."""
+    if IN_FLOATS.get() or x.from_floats or x.limits[0] is x.limits[1]:
+        return x.nominal
+    kinds: dict[str, int] = {}
+    numbers = x.exact_at(np.arange(np.size(x.nominal)))
+    return np.reshape([kinds.setdefault(str(number), len(kinds)) for number in numbers], x.shape)

@@ -1,5 +1,6 @@
 """What a learner returns on each sample of a finite law. It does not depend on the masses."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,6 +10,8 @@ from numpy.typing import ArrayLike
 from riskbounds.arithmetic.axes import FUNCTIONS, OUTCOMES, Axis
 from riskbounds.arithmetic.exact import Number
 from riskbounds.arithmetic.floats import is_exact, read, relative_error
+from riskbounds.arithmetic.meant import as_fractions
+from riskbounds.arithmetic.operations import Span, widened
 from riskbounds.arithmetic.quantity import IN_FLOATS, Quantity
 from riskbounds.arrays import Floats, Ints
 from riskbounds.families.finite import Finite
@@ -18,6 +21,7 @@ from riskbounds.statistics.samples import Samples
 from riskbounds.statistics.setting import Setting
 
 _MOST_ENTRIES = 5e7
+_ANY = (-np.inf, np.inf)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +44,7 @@ def mixture(weights: ArrayLike) -> Mixture:
 
     Its losses are averaged over that draw, exactly. ``rb.mixture(s.Ln == s.Ln.min())`` is ERM with even ties.
     """
-    given = np.array(weights)
+    given = as_fractions(np.array(weights))
     if given.ndim != 1 or not (given.dtype.kind in "biuf" or all(is_exact(x) or isinstance(x, float) for x in given)):
         raise ValueError(f"weights = {weights!r:.80}; a mixture takes a number for each function of the model")
     if not (0 < given.sum() < np.inf and given.min() >= 0):
@@ -67,6 +71,7 @@ class Output(NamedTuple):
             values = predictions_at(returned, setting.X)
         else:
             values = predictions_at(lambda X: setting.family.at_points(np.asarray(returned), X), setting.X)
+        values = as_fractions(values)
         if setting.binary:
             return cls(as_chances(values, setting.X), False)
         if not np.isfinite(values.astype(np.float64)).all():
@@ -75,10 +80,15 @@ class Output(NamedTuple):
             raise ValueError(f"among several classes a prediction is a class, but these are {values.tolist()}")
         return cls(values, False)
 
+    @property
+    def scaled(self) -> Any:
+        """Its numbers, with weights that sum to 1."""
+        return self.numbers / self.numbers.sum() if self.is_mixture else self.numbers
+
     def differs(self, other: "Output") -> bool:
         if self.is_mixture != other.is_mixture:
             return True
-        a, b = (x.numbers.astype(np.float64) / (x.numbers.sum() if x.is_mixture else 1) for x in (self, other))
+        a, b = self.scaled.astype(np.float64), other.scaled.astype(np.float64)
         return bool((abs(a - b) > 2 * relative_error(self.numbers) * max(1, abs(a).max())).any())
 
 
@@ -94,7 +104,9 @@ class _Numbers(NamedTuple):
 class OutputTable:
     """Those of one learner on each sample. A sample on which it returns the other kind has a placeholder."""
 
-    def __init__(self, outputs: list[Output]) -> None:
+    def __init__(self, outputs: list[Output], is_open: Sequence[bool] = ()) -> None:
+        self.is_open = is_open
+        """Whether the output on each sample hangs on our rounding, so that nothing is known of it."""
         self.outputs, self.mixed = outputs, np.array([one.is_mixture for one in outputs])
         self.kinds = set(self.mixed.tolist())
         self._numbers: dict[bool, _Numbers] = {}
@@ -128,19 +140,29 @@ class Outputs:
         return False not in self._table.kinds
 
     def losses(self) -> Quantity:
+        span = self._setting.span if self._setting.binary or (self.are_mixtures and not self._actions) else _ANY
+        return unknown_on(self._known_losses(), self._table.is_open, widened(span, 1e-12))
+
+    def predictions(self) -> Quantity:
+        return unknown_on(self._known_predictions(), self._table.is_open, _ANY)
+
+    def weights(self) -> Quantity:
+        return unknown_on(self._known_weights(), self._table.is_open, (0.0, 1.0))
+
+    def _known_losses(self) -> Quantity:
         setting = self._setting
         if self._actions:
             return self._weights() @ self._actions.matrix
         return self._either(lambda: setting.loss(self._k), lambda: setting.loss_of(self._predictions()))
 
-    def predictions(self) -> Quantity:
+    def _known_predictions(self) -> Quantity:
         if True in self._table.kinds:
             require_means(self._setting, self._weights())
         if self._actions:
             return self._weights() @ self._actions.predictions
         return self._either(lambda: self._setting.predictions(self._k), self._predictions)
 
-    def weights(self) -> Quantity:
+    def _known_weights(self) -> Quantity:
         """Predictions stand for the first function that makes them."""
         if self._actions:
             return self._weights(self._over_the_model(self._actions))
@@ -202,6 +224,16 @@ class Outputs:
 
         limits = np.maximum(floats - error, 0 if mixtures else -np.inf), floats + error
         return Quantity(floats, limits, exact=exact_values, rows=self._rows, columns=columns, from_floats=rounded)
+
+
+def unknown_on(variable: Quantity, is_open: Sequence[bool], span: Span) -> Quantity:
+    """The same variable, of which nothing is known on these samples but that it lies in the span."""
+    if not any(is_open):
+        return variable
+    anywhere = Quantity(variable.nominal, lambda: span, span, rows=variable.rows, columns=variable.columns)
+    found = np.where(Quantity.whole(is_open, (0, 1), variable.rows) > 0, anywhere, variable)
+    found.sums_to_one = variable.sums_to_one  # type: ignore[attr-defined]
+    return found  # type: ignore[return-value]
 
 
 def as_law(weights: Quantity) -> Quantity:

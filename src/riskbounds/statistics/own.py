@@ -1,25 +1,26 @@
-"""``rb.statistic``: any function of a sample."""
+"""A user's function of one sample: run on every sample, held to its declarations, and reused while unchanged."""
 
+from abc import abstractmethod
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, permutations, product
 from math import factorial, inf
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from riskbounds.arithmetic import exact
-from riskbounds.arithmetic.floats import is_exact, read, relative_error
-from riskbounds.arithmetic.operations import ULP, Span
-from riskbounds.arithmetic.quantity import IN_FLOATS, Quantity
-from riskbounds.arrays import Ints
+from riskbounds.arithmetic.floats import noting_floats
+from riskbounds.arithmetic.quantity import IN_FLOATS
 from riskbounds.fingerprints import fingerprint
 from riskbounds.statistics.problem import Problem
 from riskbounds.statistics.randomness import Watch
+from riskbounds.statistics.rounding import Rerun, Settled
 from riskbounds.statistics.samples import Detail, Samples, Statistic
 from riskbounds.statistics.view import View
 from riskbounds.user_files import place
+
+T = TypeVar("T")
 
 _SPOT_CHECKS, _SHUFFLES, _OTHER_ORDERS = 5, 60, 400
 _REPEATS, _MOST_REPEATS = 30, 3000
@@ -27,22 +28,22 @@ _REPEATS, _MOST_REPEATS = 30, 3000
 _READING_OUTSIDE = {"environ", "getenv", "open", "read_text", "read_bytes", "load", "loadtxt", "read_csv"}
 """Names that show a function to read what no fingerprint holds."""
 _RANDOM = "gives two values on {!r}; draw random numbers from s.rng"
+_ROUND_IT = "If it is, return just that, as round(x, 12) does."
 _ORDERED = "is not symmetric: it differs on {!r} and on {!r}"
 
 
-class Value(NamedTuple):
-    """Of a statistic on one sample."""
+class _Results(NamedTuple):
+    table: Any
+    doubts: list[str]
 
-    rounded: float
-    error: float
-    """A bound on how far ``rounded`` is from the truth."""
-    source: Any
-    """That from which the exact value follows, if anything."""
+    @property
+    def nbytes(self) -> int:
+        return int(self.table.nbytes)
 
 
 @dataclass(eq=False)
-class OfOneSample(Statistic):
-    """A statistic that is called for each sample and model."""
+class OfOneSample(Statistic, Generic[T]):
+    """A statistic or a learner that is called for each sample and model. It returns a T."""
 
     function: Callable[..., Any]
     symmetric: bool = False
@@ -63,30 +64,25 @@ class OfOneSample(Statistic):
         low, high = self.span(problem.n) if callable(self.span) else self.span
         return float(low), float(high)
 
-    def value(self, s: View) -> Value:
-        """A float may have cancelled, so its error is on the scale of the range, or of n if there is none."""
-        given = self.function(s)
-        given = given.ravel()[0] if isinstance(given, np.ndarray) and given.size == 1 else given
-        if not (isinstance(given, float | np.floating) or is_exact(given)):
-            raise ValueError(f"{place(self.function)} must return one number, but gives {given!r:.80} on {s!r}")
-        value, (low, high) = float(given), self.range(s._samples.problem)
-        scale = max(abs(low) if low > -inf else s.n, abs(high) if high < inf else s.n, abs(value))
-        error = relative_error(given) * scale if scale < inf else 0.0
-        if not low - error <= value <= high + error:
-            raise ValueError(f"{place(self.function)} gives {value!r}, outside its range [{low:g}, {high:g}], on {s!r}")
-        if isinstance(given, float | np.floating):
-            return Value(min(max(value, low), high), error, None)
-        if moved := self._moved_by_rounding(s, given):
-            return Value(value, moved, None)
-        return Value(value, 0.0 if given == value else ULP * abs(value) + exact.UNDERFLOW, given)
+    @abstractmethod
+    def returned(self, s: View) -> T:
+        """One call of the function, with its result checked."""
 
-    def _moved_by_rounding(self, s: View, given: Any) -> float:
-        """An integer such as int(s.L[0] - s.Ln[0] > 0.1) is not exact if the last digit of the risks changes it."""
-        others = [self.function(s._with_risks_moved(side)) for side in (-1, 1)] if s._has_shown_risks else []
-        return max((float(abs(1 * other - 1 * given)) for other in others), default=0.0)
+    @abstractmethod
+    def numbers(self, returned: T) -> Any:
+        """The array by which two of its results are compared."""
 
-    def variable(self, samples: Samples, copy: int) -> Quantity:
-        return samples.problem.by_model(lambda k: self.quantity(samples, self.values(samples, k, copy)))
+    def scale(self, problem: Problem) -> float:
+        """The size of those numbers."""
+        return 1.0
+
+    @abstractmethod
+    def differ(self, a: T, b: T, problem: Problem) -> bool:
+        """By more than rounding."""
+
+    @abstractmethod
+    def collected(self, results: list[Settled[T]], samples: Samples) -> Any:
+        """The table that is kept. It may have a list of ``doubts``, each a sample's number and what is in doubt."""
 
     def values(self, samples: Samples, k: int, copy: int) -> Any:
         """Unless the function has read the law, they serve any other law on the same outcomes too."""
@@ -95,7 +91,8 @@ class OfOneSample(Statistic):
         is_new = before not in listing
         setting.running = self.name
         try:
-            found = listing.once(before, lambda: self.collected(self._values(samples, k, copy)))
+            with noting_floats():  # they are the function's own, and none of the claim's
+                results = listing.once(before, lambda: self._results(samples, k, copy))
         finally:
             setting.running = ""
         if is_new:
@@ -104,66 +101,72 @@ class OfOneSample(Statistic):
                 listing.alias(before, self.name, (after, k, copy))
             if not (after and before[0]):
                 listing.discard(before)
-        return found
+        samples.doubts.update(dict.fromkeys(results.doubts))
+        return results.table
 
-    def collected(self, values: list[Value]) -> Any:
-        return values
-
-    def _values(self, samples: Samples, k: int, copy: int) -> list[Value]:
+    def _results(self, samples: Samples, k: int, copy: int) -> _Results:
         """A sum over all samples is wrong if the function is random, or depends on an order that it is said not to."""
-        on, numbers = partial(View, samples, k=k, statistic=self, copy=copy), samples.each(self.name, work=self.work)
-        if IN_FLOATS.get() or samples.detail == Detail.RANDOM:
-            return [self.value(on(i)) for i in numbers]
-        values, watch, rng, sees_an_order = [], Watch(self.function), np.random.default_rng(0), False
+        on = partial(View, samples, k=k, statistic=self, copy=copy)
+        numbers = samples.each(self.name, work=self.work)
+        if IN_FLOATS.get():
+            return _Results(self.collected([Settled(self.returned(on(i))) for i in numbers], samples), [])
+        is_enumerated = samples.detail != Detail.RANDOM
+        watch = Watch(self.function) if is_enumerated else None
+        relies_on_symmetry = self.symmetric and (is_enumerated or samples.stand_for_other_orders)
+        firsts, results, doubts, sees_an_order = list[T](), list[Settled[T]](), list[str](), False
         for i in numbers:
-            values.append(self.value(s := on(i)))
-            if self.symmetric and s._has_shown_an_order:
+            s = on(i)
+            firsts.append(self.returned(s))
+            results.append(self._settled(s, firsts[i]))
+            if results[i].is_open and not doubts:
+                doubts.append(self._hangs_on_rounding(s))
+            if relies_on_symmetry and s._has_shown_an_order:
                 sees_an_order = True
-                self._require_same(values[i], on(i), on(i, order=np.arange(s.n)[::-1]))
-        watch.refuse_if_moved()
-        again = [(i, slice(None)) for i in rng.integers(samples.count, size=_SPOT_CHECKS).tolist()]
-        if watch.may_make_generators:
-            again += [(i, slice(None)) for i in range(samples.count)] * min(
-                _REPEATS, 1 + _MOST_REPEATS // samples.count
-            )
-        for i, order in chain(again, _other_orders(samples, rng) if sees_an_order else ()):
-            self._require_same(values[i], on(i), on(i, order=order))
-        return values
+                self._require_same(firsts[i], on(i), on(i, order=np.arange(s.n)[::-1]))
+        rng = np.random.default_rng(0)
+        repeats = _repeats(samples, watch, rng) if watch else []
+        for i, order in chain(repeats, _other_orders(samples, rng) if sees_an_order else ()):
+            self._require_same(firsts[i], on(i), on(i, order=order))
+        table = self.collected(results, samples)
+        doubts += [f"{self.name} gives {what}, on {on(i)!r}. {_ROUND_IT}" for i, what in getattr(table, "doubts", ())]
+        return _Results(table, doubts)
 
-    def _require_same(self, value: Value, s: View, other: View) -> None:
-        if self.differ(value, self.value(other)):
-            varies = not self.symmetric or any(self.differ(value, self.value(s)) for _ in range(_REPEATS))
-            raise ValueError(f"{place(self.function)} {(_RANDOM if varies else _ORDERED).format(s, other)}")
+    def _settled(self, s: View, returned: T) -> Settled[T]:
+        if not s._rounded_floats or getattr(self.function, "is_defined_on_floats", False):
+            return Settled(returned)
+        return Rerun(self.returned, self.numbers, s, returned, self.scale(s._samples.problem)).settled()
 
-    def differ(self, a: Value, b: Value) -> bool:
-        if is_exact(a.source) and is_exact(b.source):
-            return bool(a.source != b.source)
-        return a.rounded != b.rounded and not abs(a.rounded - b.rounded) <= a.error + b.error
+    def _hangs_on_rounding(self, s: View) -> str:
+        names = " or ".join(f"s.{name}" for name in s._rounded_names)
+        advice = "Write it with s.counts, which has whole numbers"
+        return f"The result of {self.name} hangs on the rounding of {names}, on {s!r}. {advice}."
 
-    def quantity(self, samples: Samples, values: list[Value]) -> Quantity:
-        rounded, errors, sources = zip(*values, strict=True)
-        floats, (low, high) = np.array(rounded), self.range(samples.problem)
-
-        def limits() -> Span:
-            floor, ceiling = (
-                end if end % 1 == 0 else np.nextafter(end, side) for end, side in ((low, -inf), (high, inf))
-            )
-            within = (np.clip(floats + sign * np.array(errors), floor, ceiling) for sign in (-1, 1))
-            return (*within,) if any(errors) else (floats, floats)
-
-        def exact_values(at: Ints) -> list[exact.Number]:
-            balls = found.balls(at)
-            return [ball if sources[i] is None else read(sources[i]) for i, ball in zip(at, balls, strict=True)]
-
-        whole = not any(errors) and not (floats % 1).any() and all(map(is_exact, sources))
-        found = Quantity(floats, limits, (low, high), exact_values, samples.rows, step=("whole",) if whole else ())
-        return found
+    def _require_same(self, returned: T, s: View, other: View) -> None:
+        problem = s._samples.problem
+        if not self.differ(returned, again := self.returned(other), problem):
+            return
+        if any(self.differ(returned, self.returned(s), problem) for _ in range(_REPEATS)) or not self.symmetric:
+            raise ValueError(f"{place(self.function)} {_RANDOM.format(s, other)}")
+        first, second = self._settled(s, returned), self._settled(other, again)  # a sum's order changes its rounding
+        if not (first.is_open or second.is_open) and self.differ(best(first), best(second), problem):
+            raise ValueError(f"{place(self.function)} {_ORDERED.format(s, other)}")
 
     def __call__(self, s: Any) -> Any:
         return self.function(s)
 
-    def __repr__(self) -> str:
-        return f"<statistic {self.name}>"
+
+def best(result: Settled[T]) -> T:
+    """What the function gives on exact numbers, if that is known."""
+    return result.returned if result.exactly is None else result.exactly
+
+
+def _repeats(samples: Samples, watch: Watch, rng: np.random.Generator) -> list[tuple[int, Any]]:
+    """The samples on which a function is called again, to see that it draws nothing."""
+    watch.refuse_if_moved()
+    numbers = rng.integers(samples.count, size=_SPOT_CHECKS).tolist()
+    if watch.may_make_generators:
+        numbers += list(range(samples.count)) * min(_REPEATS, 1 + _MOST_REPEATS // samples.count)
+    return [(i, slice(None)) for i in numbers]
 
 
 def _other_orders(samples: Samples, rng: np.random.Generator) -> Iterator[tuple[int, Any]]:
@@ -184,24 +187,3 @@ def as_range(given: Any) -> Any:
     if np.shape(given) != (2,) or np.asarray(given).dtype.kind not in "iuf" or not given[0] <= given[1]:
         raise ValueError(f"range = {given!r}; it must be a lower and a higher number, or a function from n to those")
     return tuple(given)
-
-
-def statistic(
-    function: Callable[..., Any] | None = None, /, *, range: Any = (-np.inf, np.inf), symmetric: bool = False
-) -> Any:
-    """Decorates a function from a sample ``s`` to a number. ``cell.of`` makes a variable of it.
-
-    ``s`` has ``X``, ``y``, ``n``, ``family``, ``k``, ``law``, a generator ``rng``, and ``L`` and ``Ln`` with an entry
-    for each function of the model. ``losses`` has a row for each function, with its loss on each point, and on a
-    finite law ``pn`` and ``p`` have the sample's share and the mass of each outcome. ``range``, a
-    pair or a function from n to one, bounds the value; a mean over replicates needs it. ``symmetric`` says that the
-    order of the points does not matter.
-    """
-    range = as_range(range)
-    if function is None:
-        return partial(statistic, range=range, symmetric=symmetric)
-    if not callable(function):
-        raise TypeError(
-            f"rb.statistic decorates a function, not {function!r:.80}; name its options, as in range=(0, 1)"
-        )
-    return OfOneSample(function, symmetric, range)

@@ -118,6 +118,8 @@ class Samples(ABC):
     count: int
     listed = False
     """Whether statistics are best taken from ``errors``, for all samples at once."""
+    stand_for_other_orders = False
+    """Whether a replicate stands for others with the same points, which only a declared symmetry allows."""
     has_shown_the_law = False
     """To a user's statistic."""
 
@@ -126,6 +128,8 @@ class Samples(ABC):
         self.listing = Listing()
         self.digests: dict[Hashable, str | None] = {}
         """Of users' functions. They are forgotten whenever a user's code has run, which may have changed them."""
+        self.doubts: dict[str, None] = {}
+        """A sentence for each user's function whose rounding may leave something open."""
         self._variables: dict[Hashable, dict[Hashable, Quantity]] = {}
         self._columns: dict[Hashable, dict[str, Floats]] = {}
 

@@ -1,5 +1,6 @@
 """What is known of a family on a law before any sample is drawn."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, MutableMapping
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
@@ -10,7 +11,8 @@ from flint import fmpq
 from riskbounds.arithmetic.axes import ENTRIES, FUNCTIONS, OUTCOMES, Axis
 from riskbounds.arithmetic.exact import Number
 from riskbounds.arithmetic.matrices import Matrix
-from riskbounds.arithmetic.operations import ULP, widened
+from riskbounds.arithmetic.meant import fractions_of
+from riskbounds.arithmetic.operations import TINY, ULP, Span, widened
 from riskbounds.arithmetic.probabilities import Multinomial, Probabilities
 from riskbounds.arithmetic.quantity import IN_FLOATS, Quantity
 from riskbounds.arrays import Floats, Ints
@@ -25,6 +27,7 @@ from riskbounds.statistics.losses import RealLosses, defining
 from riskbounds.statistics.risks import best_risks
 
 _LEAST_MASS = 1e-290
+_MOST_MEANT = 10_000
 _UNIT = (0.0, 1.0)
 
 
@@ -107,6 +110,27 @@ class Setting:
     @cached_property
     def labels(self) -> Quantity:
         return defining(self.outcomes.labels, OUTCOMES)
+
+    @cached_property
+    def exact_labels(self) -> Any:
+        return fractions_of(self.labels)
+
+    @cached_property
+    def has_rounded_labels(self) -> bool:
+        """Whether some label is not its float, as 3/10 is not."""
+        pairs = zip(self.labels.nominal.tolist(), self.exact_labels, strict=True)
+        return any(fmpq(*value.as_integer_ratio()) != number for value, number in pairs)
+
+    @cached_property
+    def meant_by_float(self) -> dict[float, fmpq]:
+        """The label or the point that a float stands for. It is left out if it could stand for two."""
+        if self.continuous or len(self.outcomes.y) > _MOST_MEANT:
+            return {}
+        pairs = set(zip(self.labels.nominal.tolist(), self.exact_labels, strict=True))
+        if self.X.shape[1] == 1:
+            pairs |= set(zip(self.X[:, 0].tolist(), fractions_of(defining(self.X[:, 0], ENTRIES)), strict=True))
+        meanings = Counter(value for value, _ in pairs)
+        return {value: number for value, number in pairs if meanings[value] == 1}
 
     @cached_property
     def p(self) -> Quantity:
@@ -354,7 +378,12 @@ def _shares(whole: Any) -> Quantity:
     def exact(at: Ints) -> list[Number]:
         return [fmpq(int(one), int(total)) for one in whole[at]]
 
-    return Quantity(value, lambda: widened((value, value), ULP), (value, value), exact, None, OUTCOMES)
+    def limits() -> Span:
+        low, high = widened((value, value), ULP)
+        may_underflow = (value < TINY) & (whole != 0)
+        return np.where(may_underflow, 0.0, low), np.where(may_underflow, 2 * TINY, high)
+
+    return Quantity(value, limits, (value, value), exact, None, OUTCOMES)
 
 
 def _whole_matrix(values: Labellings) -> Matrix:

@@ -1,0 +1,280 @@
+"""``rb.statistic``: any function from a sample to a number, or to a vector of them."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from math import frexp, inf, isfinite
+from typing import Any, NamedTuple
+
+import numpy as np
+from flint import fmpq
+
+from riskbounds.arithmetic import exact
+from riskbounds.arithmetic.axes import ENTRIES
+from riskbounds.arithmetic.floats import is_exact, read, relative_error, written
+from riskbounds.arithmetic.known import plain
+from riskbounds.arithmetic.meant import as_fraction, simple_number
+from riskbounds.arithmetic.operations import ULP, Span
+from riskbounds.arithmetic.precision import IN_AN_EVENT, READING, Statistics
+from riskbounds.arithmetic.quantity import IN_FLOATS, Quantity
+from riskbounds.arrays import Floats, Ints
+from riskbounds.statistics.own import OfOneSample, as_range, best
+from riskbounds.statistics.problem import Problem
+from riskbounds.statistics.rounding import Settled
+from riskbounds.statistics.samples import Samples
+from riskbounds.statistics.setting import Setting
+from riskbounds.statistics.view import View
+from riskbounds.user_files import place
+
+_CANCELLED = 1e-10
+"""A float that our rounding moves by more than this share of itself is not taken as written."""
+_NEAR = 0.01
+"""Of a float's allowance: a few dozen roundings."""
+_FEW_BITS = 2**12
+"""A tiny float with so short a mantissa may be what is left of a cancellation."""
+
+
+class Returned(NamedTuple):
+    entries: list[Any]
+    """Floats and exact numbers."""
+    is_vector: bool
+
+
+class _Table(NamedTuple):
+    """Each array has a row for each sample, and then a column for each entry if the statistic is a vector."""
+
+    numbers: Any
+    """As they were returned, or else as exact numbers have given them."""
+    floats: Floats
+    errors: Floats
+    """A bound on how far each float is from the truth."""
+    is_exact: Any
+    """Whether the statistic has returned an exact number, and our rounding has not moved that."""
+    moves: Floats
+    """How far our rounding may have moved each."""
+    doubts: list[tuple[int, str]]
+
+    @property
+    def nbytes(self) -> int:
+        return 100 * self.floats.size
+
+
+class UserStatistic(OfOneSample[Returned]):
+    def returned(self, s: View) -> Returned:
+        given = self.function(s)
+        if isinstance(given, np.ndarray):
+            given = np.asarray(given)
+            given = given.ravel()[0] if given.size == 1 else given
+        is_vector = isinstance(given, tuple | list) or (isinstance(given, np.ndarray) and given.ndim == 1)
+        entries = [_as_number(entry) for entry in given] if is_vector else [_as_number(given)]
+        if not entries or any(entry is None for entry in entries):
+            wanted = "must return one number, or a tuple or a vector of numbers"
+            raise ValueError(f"{place(self.function)} {wanted}, but gives {given!r:.80} on {s!r}")
+        if s._exact_run:
+            entries = _exact_values(entries, s._exact_run.floats)
+        elif not s._direction:
+            self._require_range(entries, s)
+        return Returned(entries, is_vector)
+
+    def _require_range(self, entries: list[Any], s: View) -> None:
+        problem = s._samples.problem
+        low, high = self.range(problem)
+        for entry in entries:
+            value = _as_float(entry)
+            if (
+                not low <= value <= high
+                and not low - (error := self._allowance(entry, problem)) <= value <= high + error
+            ):
+                outside = f"gives {value!r}, outside its range [{low:g}, {high:g}], on {s!r}"
+                raise ValueError(f"{place(self.function)} {outside}")
+
+    def scale(self, problem: Problem) -> float:
+        """That of the range, or n if there is none."""
+        low, high = self.range(problem)
+        return max(abs(low) if low > -inf else problem.n, abs(high) if high < inf else problem.n)
+
+    def _allowance(self, entry: Any, problem: Problem) -> float:
+        """A float may have cancelled, so its error is on the scale of the statistic."""
+        scale = max(self.scale(problem), abs(_as_float(entry)))
+        return relative_error(entry) * scale if scale < inf else 0.0
+
+    def numbers(self, returned: Returned) -> Any:
+        has_fractions = any(isinstance(entry, Fraction) for entry in returned.entries)
+        return np.array(list(map(_as_float, returned.entries)), dtype=object if has_fractions else np.float64)
+
+    def differ(self, a: Returned, b: Returned, problem: Problem) -> bool:
+        if len(a.entries) != len(b.entries):
+            return True
+        for first, second in zip(a.entries, b.entries, strict=True):
+            if first == second:
+                continue
+            if is_exact(first) and is_exact(second):
+                return True
+            allowed = self._allowance(first, problem) + self._allowance(second, problem)
+            if not abs(_as_float(first) - _as_float(second)) <= allowed:
+                return True
+        return False
+
+    def collected(self, results: list[Settled[Returned]], samples: Samples) -> _Table:
+        first = results[0].returned
+        if any(_length(best(result)) != _length(first) for result in results):
+            lengths = " and ".join(sorted({_length(best(result)) for result in results}))
+            raise ValueError(f"{place(self.function)} must return as many numbers on every sample, but gives {lengths}")
+        shape = (len(results), len(first.entries)) if first.is_vector else (len(results),)
+        entries = [entry for result in results for entry in best(result).entries]
+        numbers = np.array(entries, dtype=object).reshape(shape)
+        low, high = self.range(samples.problem)
+        floats = np.clip(np.reshape(list(map(_as_float, entries)), shape), low, high)
+        if IN_FLOATS.get():
+            return _Table(numbers, floats, np.zeros(shape), np.zeros(shape, bool), np.zeros(shape), [])
+
+        moves = np.zeros((len(results), len(first.entries)))
+        for row, result in zip(moves, results, strict=True):
+            row += inf if result.is_open else result.error
+        moves = moves.reshape(shape)
+        as_returned = [entry for result in results for entry in result.returned.entries]
+        are_exact = [is_exact(entry) and is_exact(own) for entry, own in zip(entries, as_returned, strict=True)]
+        is_exact_here = np.reshape(are_exact, shape) & (moves == 0)
+
+        scale = np.maximum(self.scale(samples.problem), abs(floats))
+        allowances = np.reshape(list(map(relative_error, as_returned)), shape) * np.where(scale < inf, scale, 0)
+        roundings = np.where(numbers == floats, 0.0, ULP * abs(floats) + exact.UNDERFLOW)
+        errors = np.where(is_exact_here, roundings, np.maximum(allowances, moves))
+        table = _Table(numbers, floats, errors, is_exact_here, moves, [])
+        return table._replace(doubts=_near_misses(table))
+
+    def variable(self, samples: Samples, copy: int) -> Quantity:
+        def of_model(k: int) -> Quantity:
+            table = self.values(samples, k, copy)
+            if table.floats.ndim > 1 and samples.problem.k is None:
+                raise TypeError(f"{self.name} returns a vector, so it takes one model; write cell.at(k=…).of")
+            return self._quantity(table, samples)
+
+        return samples.problem.by_model(of_model)
+
+    def _quantity(self, table: _Table, samples: Samples) -> Quantity:
+        low, high = self.range(samples.problem)
+
+        def limits() -> Span:
+            if not table.errors.any():
+                return table.floats, table.floats
+            floor = low if low % 1 == 0 else np.nextafter(low, -inf)
+            ceiling = high if high % 1 == 0 else np.nextafter(high, inf)
+            return np.fmax(table.floats - table.errors, floor), np.fmin(table.floats + table.errors, ceiling)
+
+        def exact_values(at: Ints) -> list[exact.Number]:
+            setting, reading = samples.problem.setting, READING.get().statistic
+            numbers = []
+            for i, ball in zip(at.tolist(), variable.balls(at), strict=True):
+                if table.is_exact.flat[i]:
+                    numbers.append(read(table.numbers.flat[i]))
+                elif reading in IN_AN_EVENT and table.moves.flat[i] < inf:
+                    numbers.append(_in_an_event(table, i, setting, reading))
+                else:
+                    numbers.append(ball)
+            return numbers
+
+        is_whole = table.is_exact.all() and not table.errors.any() and not (table.floats % 1).any()
+        columns = ENTRIES if table.floats.ndim > 1 else None
+        step = ("whole",) if is_whole else ()
+        variable = Quantity(table.floats, limits, (low, high), exact_values, samples.rows, columns, step=step)
+        variable.from_statistic = not table.is_exact.all()
+        return variable
+
+    def __repr__(self) -> str:
+        return f"<statistic {self.name}>"
+
+
+def _as_number(given: Any) -> Any:
+    """None if it is no number."""
+    if type(given) in (float, int):
+        return given
+    given = as_fraction(plain(given))
+    if isinstance(given, np.ndarray) and not given.ndim:
+        given = as_fraction(given[()])
+    if isinstance(given, np.integer | np.bool_):
+        return int(given)
+    return given if isinstance(given, float | np.floating) or is_exact(given) else None
+
+
+def _as_float(number: Any) -> float:
+    try:
+        return float(number)
+    except OverflowError:
+        return inf if number > 0 else -inf
+
+
+def _length(returned: Returned) -> str:
+    return f"a vector of {len(returned.entries):,}" if returned.is_vector else "one number"
+
+
+def _exact_values(entries: list[Any], taken_as_floats: dict[float, fmpq]) -> list[Any]:
+    """A run on exact numbers that ends in ``float(x)`` has given x, unless it has taken other floats as well."""
+    if not taken_as_floats.keys() <= {entry for entry in entries if isinstance(entry, float)}:
+        return entries
+    fractions = {value: Fraction(int(number.p), int(number.q)) for value, number in taken_as_floats.items()}
+    return [fractions.get(entry, entry) if isinstance(entry, float) else entry for entry in entries]
+
+
+def _in_an_event(table: _Table, i: int, setting: Setting, reading: Statistics) -> exact.Number:
+    """A statistic's float is read as any other float of the user's. One that is an outcome's stands for that."""
+    number, value, move = table.numbers.flat[i], float(table.floats.flat[i]), float(table.moves.flat[i])
+    if is_exact(number) and not move:
+        return read(number)
+    if move > _CANCELLED * abs(value):
+        return exact.between(value - 2 * move, value + 2 * move)
+    if value in setting.meant_by_float:
+        return setting.meant_by_float[value]
+    if move and written(value) is None:
+        error = max(move, exact.ROUNDED * abs(value))
+        return exact.between(value - error, value + error)
+    if isinstance(number, float) and (meant := _nearly(value, table.errors.flat[i])) is not None:
+        return meant if reading is Statistics.AS_MEANT else exact.between(value, value)
+    return read(number if value == number and not is_exact(number) else value)
+
+
+def _nearly(value: float, allowance: float) -> fmpq | None:
+    """The simple number that only rounding may have kept a float from, as it keeps 0.9999999999999999 from 1."""
+    if not isfinite(value):
+        return None
+    short = round(value, 4)
+    if short == 0 and 0 < abs(value) <= _NEAR * allowance:
+        has_cancelled = (frexp(value)[0] * _FEW_BITS) % 1 == 0
+        return fmpq(0) if has_cancelled else None
+    if written(value) is not None:
+        return None
+    return written(short) if abs(value - short) <= _NEAR * allowance else simple_number(value)
+
+
+def _near_misses(table: _Table) -> list[tuple[int, str]]:
+    """The first float that is nearly a short decimal, with the number of its sample."""
+    with np.errstate(invalid="ignore", over="ignore"):
+        distances = abs(table.floats - np.round(table.floats, 4))
+    for i in np.flatnonzero((distances > 0) & (distances <= _NEAR * table.errors)).tolist():
+        value = float(table.floats.flat[i])
+        if not is_exact(table.numbers.flat[i]) and (meant := _nearly(value, table.errors.flat[i])) is not None:
+            sample = int(np.unravel_index(i, table.floats.shape)[0])
+            return [(sample, f"{value!r}, which may be {float(meant):g} or may not")]
+    return []
+
+
+def statistic(
+    function: Callable[..., Any] | None = None, /, *, range: Any = (-np.inf, np.inf), symmetric: bool = False
+) -> Any:
+    """Decorates a function from a sample ``s`` to a number, a tuple or a vector. ``cell.of`` makes a variable of it.
+
+    ``s`` has ``X``, ``y``, ``n``, ``family``, ``k``, ``law``, a generator ``rng``, and ``L`` and ``Ln`` with an entry
+    for each function of the model. ``losses`` has a row for each function, with its loss on each point. On a finite
+    law, ``counts``, ``pn`` and ``p`` have the number of points, the sample's share and the mass of each outcome.
+
+    ``range``, a pair or a function from n to one, bounds each entry; a mean over replicates needs it. ``symmetric``
+    says that the order of the points does not matter.
+    """
+    range = as_range(range)
+    if function is None:
+        return partial(statistic, range=range, symmetric=symmetric)
+    if not callable(function):
+        raise TypeError(
+            f"rb.statistic decorates a function, not {function!r:.80}; name its options, as in range=(0, 1)"
+        )
+    return UserStatistic(function, symmetric, range)
