@@ -13,6 +13,9 @@ from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+"""Asked for now, since ``is_users`` is called within imports, and so may be while ``sysconfig`` is half loaded."""
+
 PATHS: dict[str, str] = {}
 """The files of the present config, by the names of their modules. A name holds a digest of the content."""
 
@@ -44,7 +47,7 @@ def is_own(file: str) -> bool:
 def is_users(file: str) -> bool:
     """Whether it belongs neither to this package, nor to Python, nor to an installed library."""
     installed = {"site-packages", "dist-packages"} & set(Path(file).parts)
-    return not (installed or is_own(file) or Path(file).is_relative_to(sysconfig.get_path("stdlib")))
+    return not (installed or is_own(file) or Path(file).is_relative_to(_STANDARD_LIBRARY))
 
 
 def blame(error: BaseException | None) -> str | None:
