@@ -29,6 +29,10 @@ _NAMED = {
 }
 
 
+class UnknownBayesRisk(ValueError):
+    """Under a user's loss, the best of all real predictions cannot be found."""
+
+
 def defining(numbers: Any, columns: Axis) -> Quantity:
     """Numbers that define a law or a family. Each is the fraction that it stands for."""
     floats = numbers.astype(np.float64)
@@ -133,7 +137,7 @@ class RealLosses:
         if not self.family.functions or isinstance(self.family, Variable):
             return (self.matrix @ p).min()
         if callable(self.family.loss) and (self.predictions.flat.nominal % 1).any():
-            raise ValueError(
+            raise UnknownBayesRisk(
                 "the Bayes risk of real predictions is not known under a loss of your own; compare with "
                 "cell.best_risk, or give the family as a matrix of losses"
             )
