@@ -59,10 +59,7 @@ def minimax(
         raise Refused(["family"], family, "give the functions that a learner is to compete with")
     request = Request.of(n, k=k, tolerance=tolerance, evaluations=evaluations, realizable=realizable)
     spaces, rows = request.spaces(population, family), []
-    choices = [_actions(laws, actions) for laws in spaces]
-    for laws, own in zip(spaces, choices, strict=True):
-        _require_distinct(laws, own)
-        admit(laws, own)
+    choices = [admitted_actions(laws, actions) for laws in spaces]
     for laws, own in zip(spaces, choices, strict=True):
         with searching("the minimax risk", laws):
             low, high, prior, learner, spent = solved(laws, own, request.tolerance, request.evaluations)
@@ -74,6 +71,14 @@ def minimax(
     among = "the family's functions" if actions is None else f"{len(choices[-1].rows):,} actions"
     title = f"The minimax mean estimation error of learners that draw one of {among}, over {scope(spaces[-1])}"
     return Minimax(title, "Minimax", rows, not isinstance(n, Iterable))
+
+
+def admitted_actions(laws: AllLaws, given: Any) -> Finite:
+    """The learner's actions, unless the game with them cannot be played or is too large."""
+    actions = _actions(laws, given)
+    _require_distinct(laws, actions)
+    admit(laws, actions)
+    return actions
 
 
 def _actions(laws: AllLaws, given: Any) -> Finite:
