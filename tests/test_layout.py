@@ -7,8 +7,8 @@ from project import ROOT
 
 LAYERS = """
 arrays lazy options ranges parallel files spreadsheet datasets sources user_files fingerprints seeds progress work
-arithmetic tables families populations statistics selection engine atlas claims hunts search storage reporting prompt
-stages tabular cli
+tracking arithmetic tables families populations statistics selection engine atlas claims hunts search storage
+reporting prompt stages tabular cli
 """.split()  # noqa: SIM905
 
 

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
 import riskbounds as rb
@@ -59,7 +60,7 @@ def test_a_killed_hunt_goes_on_in_a_new_process(tmp_path, record):
     assert value == result(symmetrization)[0] and repeated < 30
 
 
-@pytest.mark.parametrize("place", ["closure", "file", "cached file", "environment"])
+@pytest.mark.parametrize("place", ["closure", "file", "cached file", "compiled reader", "new file", "environment"])
 def test_after_a_change_the_result_is_that_of_a_fresh_hunt(place, tmp_path, record, monkeypatch):
     """The change is at large n only, which the hardest cases of the first hunt do not have."""
     values, file = {}, tmp_path / "factor.txt"
@@ -67,6 +68,8 @@ def test_after_a_change_the_result_is_that_of_a_fresh_hunt(place, tmp_path, reco
         "closure": lambda n: values["factor"] if n > 20 else 2,
         "file": lambda n: float(file.read_text()) if n > 20 else 2,
         "cached file": cache(lambda n: float(file.read_text()) if n > 20 else 2),
+        "compiled reader": lambda n: float(pa.memory_map(str(file)).read()) if n > 20 else 2,
+        "new file": lambda n: 0.02 if (tmp_path / f"{n > 20} 0.02").exists() else 2,
         "environment": lambda n: float(os.environ["FACTOR"]) if n > 20 else 2,
     }[place]
 
@@ -76,6 +79,7 @@ def test_after_a_change_the_result_is_that_of_a_fresh_hunt(place, tmp_path, reco
     for value in (200, 0.02):
         values["factor"] = value
         file.write_text(str(value))
+        (tmp_path / f"True {value}").touch()
         monkeypatch.setenv("FACTOR", str(value))
         getattr(factor, "cache_clear", lambda: None)()
         resumed = result(claim, resume=record)

@@ -127,8 +127,9 @@ def test_learners_of_one_name_in_two_helpers_keep_their_own_numbers():
         ("float(min(os.listdir('bounds')))", "import os", "bounds/{}", "", {}),
         ("importlib.import_module('my_package').B", "import importlib", "my_package.py", "B = {}", {}),
         ("float(pa.OSFile('b.txt').read())", "import pyarrow as pa", "b.txt", "{}", {"depends_on": "b.txt"}),
+        ("float(pa.OSFile('b.txt').read())", "import pyarrow as pa", "b.txt", "{}", {}),
     ],
-    ids=["opened", "on import", "by a library", "listed", "imported by name", "declared"],
+    ids=["opened", "on import", "by a library", "listed", "imported by name", "declared", "compiled"],
 )
 def test_what_an_extension_reads_is_tracked(bound, head, file, text, more):
     Path("bounds").mkdir()

@@ -18,7 +18,6 @@ from riskbounds.families.finite import Finite
 from riskbounds.fingerprints import fingerprint
 from riskbounds.hunts.all_classes import judge_all
 from riskbounds.hunts.confirming import Confirmer
-from riskbounds.hunts.files_read import noting_files
 from riskbounds.hunts.moves import Moves
 from riskbounds.hunts.options import HuntOptions, space_of
 from riskbounds.hunts.point import Point
@@ -34,6 +33,7 @@ from riskbounds.populations.base import Law
 from riskbounds.populations.config import KINDS
 from riskbounds.progress import progress, showing_progress
 from riskbounds.ranges import Range
+from riskbounds.tracking.watching import watching
 
 _LIBRARIES = ("riskbounds", "numpy", "scipy", "scikit-learn", "python-flint")
 _MOST_COLUMNS = 64
@@ -112,13 +112,14 @@ class Hunt:
     def run(self, cores: int = 1, record: Path | None = None) -> HuntResult:
         """``record`` is a file from which a search that was killed goes on."""
         options, scorer = self._options, self.scorer
-        with noting_files(record is not None) as files:
+        with watching(record is not None) as watch:
             scorer.weaker = self._direction() if options.constant else 1
             if options.all_classes:
                 return judge_all(scorer, options, self._level)
-            with scoring(scorer, cores, files) as score:
-                if record and files is not None:
-                    search, by_ratio = recorded(self._searches, score, record, self._identity(), files)
+            with scoring(scorer, cores, record is not None) as score:
+                if record:
+                    watch.note_mentions(self._claim, self.space)
+                    search, by_ratio = recorded(self._searches, score, record, self._identity(), watch.states)
                 else:
                     search, by_ratio = self._searches(score)
         with showing_progress(False), np.errstate(all="ignore"):

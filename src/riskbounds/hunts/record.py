@@ -1,7 +1,7 @@
 """The record of a search, from which it goes on after a kill.
 
 The search is deterministic, so the scores on record lead it back to where it stopped. The first line has the hunt's
-fingerprint. Each other line has a digest of some tasks, their scores, and the checksums of newly read files.
+fingerprint. Each other line has a digest of some tasks, their scores, and the states of newly read files.
 """
 
 import hashlib
@@ -17,22 +17,24 @@ from typing import TextIO, TypeVar
 
 import numpy as np
 
-from riskbounds.files import BadFile, checksum, write_bytes
+from riskbounds.files import BadFile, write_bytes
 from riskbounds.hunts.scoring import Score
 from riskbounds.hunts.search import Task
 from riskbounds.hunts.workers import Scoring
+from riskbounds.tracking.dependencies import Dependency, States, as_rows, from_rows, outdated
+from riskbounds.tracking.watching import adopt
 
 T = TypeVar("T")
 
-_FORMAT = 2
-_HEAD = re.compile(rb'\{"format_version": [12], "hunt": "[0-9a-f]+"\}')
+_FORMAT = 3
+_HEAD = re.compile(rb'\{"format_version": [123], "hunt": "[0-9a-f]+"\}')
 
 
 class _Outdated(Exception):
     """A score on record is not what the claim gives now."""
 
 
-def recorded(search: Callable[[Scoring], T], score: Scoring, path: Path, identity: str | None, files: set[str]) -> T:
+def recorded(search: Callable[[Scoring], T], score: Scoring, path: Path, identity: str | None, files: States) -> T:
     """``files`` grows by those that the claim reads. The record of any other hunt is replaced."""
     if identity is None:
         warnings.warn(
@@ -43,16 +45,17 @@ def recorded(search: Callable[[Scoring], T], score: Scoring, path: Path, identit
         return search(score)
     head = json.dumps({"format_version": _FORMAT, "hunt": identity}).encode()
 
-    def run(scores: dict[str, list[Score]], known: set[str]) -> T:
+    def run(scores: dict[str, list[Score]], known: States) -> T:
+        adopt(known)  # a score that is replayed reads nothing
         if not scores:
             write_bytes(path.resolve(), head + b"\n")
         with path.open("a", buffering=1, encoding="utf-8") as file:
-            return search(_Replay(score, file, scores, files, known | {str(path)}))
+            return search(_Replay(score, file, scores, files, set(known)))
 
     try:
         return run(*_read(path, head))
     except _Outdated:
-        return run({}, set())
+        return run({}, {})
 
 
 @dataclass
@@ -60,9 +63,9 @@ class _Replay:
     score: Scoring
     file: TextIO
     scores: dict[str, list[Score]]
-    files: set[str]
-    known: set[str]
-    """The files whose checksums are on record."""
+    files: States
+    known: set[Dependency]
+    """The files whose states are on record."""
     checked: set[tuple[int, int]] = field(default_factory=set)
 
     def __call__(self, tasks: list[Task]) -> list[Score]:
@@ -76,8 +79,9 @@ class _Replay:
                     if not _same(self.score([task])[0], score):
                         raise _Outdated
             return old
-        scores, new = self.score(tasks), sorted(self.files - self.known)
-        print(json.dumps([key, scores, {name: _content(name) for name in new}]), file=self.file)
+        scores = self.score(tasks)
+        new = {dependency: state for dependency, state in self.files.items() if dependency not in self.known}
+        print(json.dumps([key, scores, as_rows(new)]), file=self.file)
         self.known.update(new)
         return scores
 
@@ -86,11 +90,7 @@ def _same(a: Score, b: Score) -> bool:
     return np.allclose([a.value, a.guide], [b.value, b.guide], rtol=0, atol=1e-8, equal_nan=True)
 
 
-def _content(name: str) -> str | None:
-    return checksum(name) if os.access(name, os.R_OK) and Path(name).is_file() else None
-
-
-def _read(path: Path, head: bytes) -> tuple[dict[str, list[Score]], set[str]]:
+def _read(path: Path, head: bytes) -> tuple[dict[str, list[Score]], States]:
     """The scores that still stand, and the files that they rest on. A last line that the kill cut short is dropped."""
     if path.exists() and not path.is_file():
         raise BadFile(f"{path} is not a file. Name one for the record of the hunt.")
@@ -99,14 +99,14 @@ def _read(path: Path, head: bytes) -> tuple[dict[str, list[Score]], set[str]]:
     if content and not _HEAD.fullmatch(first):
         raise BadFile(f"{path} is not the record of a hunt, and is left as it is. Name another file.")
     if first != head or not lines:
-        return {}, set()
+        return {}, {}
     try:
         entries = list(map(json.loads, lines[:-1]))
         scores = {key: [Score(*one) for one in own] for key, own, _ in entries}
-        checksums = {name: digest for *_, own in entries for name, digest in dict(own).items()}
+        states = from_rows(row for *_, rows in entries for row in rows)
     except (ValueError, TypeError):
         raise BadFile(f"The record {path} is damaged. Delete it, or name another file.") from None
-    if any(_content(name) != digest for name, digest in checksums.items()):
-        return {}, set()
+    if any(outdated(states)):
+        return {}, {}
     os.truncate(path, content.rindex(b"\n") + 1)
-    return scores, set(checksums)
+    return scores, states

@@ -12,10 +12,11 @@ from functools import cache
 
 from riskbounds import user_files
 from riskbounds.fingerprints import pickled
-from riskbounds.hunts.files_read import note, noting_files
 from riskbounds.hunts.scoring import Score, Scorer
 from riskbounds.hunts.search import Task
 from riskbounds.options import Refused
+from riskbounds.tracking.dependencies import States
+from riskbounds.tracking.watching import adopt, watching
 
 Scoring = Callable[[list[Task]], list[Score]]
 
@@ -24,8 +25,8 @@ _parcel: tuple[list[str], bytes]
 
 
 @contextmanager
-def scoring(scorer: Scorer, cores: int, files: set[str] | None) -> Iterator[Scoring]:
-    """Workers are new processes, which get the claim by value. The files that they read are added to ``files``."""
+def scoring(scorer: Scorer, cores: int, watched: bool) -> Iterator[Scoring]:
+    """Workers are new processes, which get the claim by value. If ``watched``, they report the files they read."""
 
     def here(tasks: list[Task]) -> list[Score]:
         return _scores(scorer, tasks)
@@ -39,13 +40,14 @@ def scoring(scorer: Scorer, cores: int, files: set[str] | None) -> Iterator[Scor
         if len(tasks) == 1:
             return here(tasks)
         size = -(-len(tasks) // (2 * cores))
-        parts = [pool.submit(_score, tasks[i : i + size], files is not None) for i in range(0, len(tasks), size)]
+        parts = [pool.submit(_score, tasks[i : i + size], watched) for i in range(0, len(tasks), size)]
         try:
             results = [part.result() for part in parts]
         except Exception as error:
             here(tasks)  # a mistake in the claim is raised as it is on one core
             raise _unsendable(scorer, cores, error) from error
-        note([path for _, paths in results for path in paths or ()])
+        for _, states in results:
+            adopt(states)
         return [score for scores, _ in results for score in scores]
 
     try:
@@ -99,7 +101,8 @@ def _scorer() -> Scorer:
     return scorer
 
 
-def _score(tasks: list[Task], noting: bool) -> tuple[list[Score], set[str] | None]:
+def _score(tasks: list[Task], watched: bool) -> tuple[list[Score], States]:
     scorer = _scorer()
-    with noting_files(noting) as files:
-        return _scores(scorer, tasks), files
+    with watching(watched) as watch:
+        scores = _scores(scorer, tasks)
+    return scores, watch.states

@@ -5,15 +5,15 @@ import gc
 import json
 import os
 import sys
-import time
 from argparse import ArgumentParser
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from riskbounds.files import CACHE, BadFile, Failure
-from riskbounds.hunts.files_read import noting_files
 from riskbounds.stages.running import records
+from riskbounds.tracking.dependencies import States
+from riskbounds.tracking.watching import watching
 from riskbounds.user_files import PATHS, blame, load
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
@@ -56,10 +56,18 @@ def main() -> None:
     gc.freeze()  # the last collection would take longer than many a job
 
 
-def run(settings: dict[str, Any], cores: int = 1) -> None:
+def run(settings: dict[str, Any], cores: int = 1) -> States:
+    """Load the job's extensions and run its script. Returns what the extensions depend on in the file system."""
+    with watching(bool(settings["extensions"])) as watch:
+        modules = [load(path) for path in settings["extensions"]]
+        watch.note_mentions(*modules)
+        _run_script(settings, cores)
+        watch.note_mentions(*modules)  # they may have imported more, or computed further paths
+    return watch.states
+
+
+def _run_script(settings: dict[str, Any], cores: int) -> None:
     """A script that can use several cores, or go on after it was killed, asks for ``cores`` or ``progress``."""
-    for path in settings["extensions"]:
-        load(path)
     function, output = import_module(f"riskbounds.stages.{settings['script']}").run, settings["output"]
     offered = {"cores": cores, "progress": Path(CACHE, f"{settings['digest']}.progress")}
     asked = offered.keys() & function.__code__.co_varnames[: function.__code__.co_argcount]
@@ -71,11 +79,9 @@ def run_and_record(settings: dict[str, Any], cores: int = 1) -> bool:
     if not settings["forced"] and settings["script"] != "gate" and records.restore(settings):  # the gate prints
         return False
     _check_code(settings)
-    start = time.time()
-    with noting_files(bool(settings["extensions"])) as opened:
-        run(settings, cores)
+    dependencies = run(settings, cores)
     _check_code(settings)
-    records.write(settings, opened or (), start)
+    records.write(settings, dependencies)
     return True
 
 

@@ -4,25 +4,23 @@ A record has the digest of the job's settings, and checksums of what it wrote an
 cache has a hard link to each result and record, under a name that starts with its checksum.
 """
 
-import hashlib
 import json
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from glob import escape
 from pathlib import Path
 from typing import Any
 
 from riskbounds.files import CACHE, checksum, replacing, write_bytes
+from riskbounds.tracking.dependencies import States, as_rows, from_rows, outdated
 
 State = Callable[[str], str]
 
 
 def state(path: str) -> str:
-    """The checksum of a file, or of the names in a folder. Empty if there is nothing to read."""
+    """The checksum of a file. Empty if there is nothing to read."""
     try:
-        if Path(path).is_dir():
-            return hashlib.sha256(ascii(sorted(one.name for one in Path(path).iterdir())).encode()).hexdigest()
         return checksum(path)
     except OSError:
         return ""
@@ -40,14 +38,17 @@ def read(path: str | Path) -> dict[str, Any]:
         return {}
 
 
-def write(settings: dict[str, Any], opened: Iterable[str], start: float) -> None:
-    """``opened`` has the files that a user's code read. One that changed after the ``start`` makes the result stale."""
+def dependencies(record: dict[str, Any]) -> States:
+    """What the job's extensions depended on in the file system."""
+    return from_rows(record.get("extensions_read", []))
+
+
+def write(settings: dict[str, Any], extensions_read: States) -> None:
+    """Record a job that has just finished."""
     record = {key: settings[key] for key in ("digest", "parts")}
     record["wrote"] = {path: checksum(path) for path in settings["output"]}
     record["read"] = {path: state(path) for path in settings["upstream"]}
-    for path in map(Path, opened):
-        name = str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)  # the folder may move
-        record["read"][name] = "unknown" if path.is_file() and path.stat().st_ctime > start else state(name)
+    record["extensions_read"] = as_rows(extensions_read)
     write_bytes(settings["record"], json.dumps(record, indent=1, sort_keys=True).encode())
 
 
@@ -61,13 +62,18 @@ def restore(settings: dict[str, Any]) -> bool:
     """Bring back what a job with these settings wrote, if the cache has all of it undamaged."""
     place = _kept(settings["record"], "")
     for path in sorted(place.parent.glob("?" * 16 + escape(place.name))):
-        if (record := read(path)).get("digest") == settings["digest"] and not any(changed(record["read"])):
+        record = read(path)
+        if record.get("digest") == settings["digest"] and _has_the_same_inputs(record):
             kept = {str(_kept(name, content)): content for name, content in record["wrote"].items()}
             if list(record["wrote"]) == sorted(settings["output"]) and not any(changed(kept)):
                 for source, name in zip([*kept, str(path)], [*record["wrote"], settings["record"]], strict=True):
                     _link(Path(source), Path(name))
                 return True
     return False
+
+
+def _has_the_same_inputs(record: dict[str, Any]) -> bool:
+    return not any(changed(record["read"])) and not any(outdated(dependencies(record)))
 
 
 def _kept(path: str, content: str) -> Path:
