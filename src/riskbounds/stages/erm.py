@@ -12,6 +12,7 @@ from riskbounds.arrays import Floats
 from riskbounds.engine.replicates import Subsamples
 from riskbounds.stages.atoms import label_column, with_atoms
 from riskbounds.statistics.deviations import absolute_deviation, deviation, suprema_of_several
+from riskbounds.statistics.losses import UnknownBayesRisk
 from riskbounds.statistics.minimiser import fit, minimisers, risk, train_error
 from riskbounds.statistics.problem import Problem
 from riskbounds.statistics.samples import Sample, Statistic
@@ -62,9 +63,18 @@ def _by_the_solver(output: str, setting: Setting, **given: Any) -> None:
     write_for_samples(output, "erm", rows, **given)
 
 
+def _bayes_risk_and_excess_range(setting: Setting) -> tuple[float, float]:
+    """Both are NaN where the Bayes risk is not known. A claim that asks for it is refused when it does."""
+    try:
+        return float(setting.bayes_risk.nominal), float((setting.worst_risk - setting.bayes_risk).nominal)
+    except UnknownBayesRisk:
+        return np.nan, np.nan
+
+
 def _with_real_losses(setting: Setting, group: Group, n: int, models: int) -> Iterator[dict[str, Any]]:
     problem = Problem(setting, n, None)
     given, ks = list(with_atoms(problem, group)), problem.ks
+    bayes_risk, excess_range = _bayes_risk_and_excess_range(setting)
     entries = max(len(setting.atoms.y), sum(map(len, setting.real.family.lists)))
     for block in np.array_split(np.arange(len(given)), min(len(given), 1 + len(given) * entries // _MOST_WEIGHTS)):
         samples = Subsamples(problem, len(block), lambda i, block=block: (given[block[i]], slice(None)))  # type: ignore[misc]
@@ -81,8 +91,8 @@ def _with_real_losses(setting: Setting, group: Group, n: int, models: int) -> It
             "train_error": column(train_error),
             "risk": column(risk),
             "best_risk": np.tile(problem.best_risk.nominal, len(block)),
-            "bayes_risk": float(setting.bayes_risk.nominal),
-            "excess_range": float((setting.worst_risk - setting.bayes_risk).nominal),
+            "bayes_risk": bayes_risk,
+            "excess_range": excess_range,
             "sup_deviation": column(deviation),
             "sup_absolute_deviation": column(absolute_deviation),
         }

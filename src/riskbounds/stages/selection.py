@@ -27,7 +27,10 @@ def _cell(n: int, erm: list[str], penalty: list[str], choice: list[str]) -> Iter
         store.groups(choice, "choice", n, ["rule", "k", "solver_calls"]),
     ):
         excess, convention = fits["risk"] - fits["bayes_risk"], prices["convention"][0, 0]
-        best, draws = first_least(excess), prices["draws"][:, 0] * (1 + (convention == "absolute"))
+        best, draws = (
+            first_least(fits["risk"] - np.nan_to_num(fits["bayes_risk"])),
+            prices["draws"][:, 0] * (1 + (convention == "absolute")),
+        )
         choices = {
             rule: (penalised_choice(fits["train_error"], prices[f"penalty_{rule}"]), 1 + draws * (rule != "vc"))
             for rule in PENALISED

@@ -27,14 +27,16 @@ def _panel(axes: Axes, models: pd.DataFrame) -> None:
     axes.plot(k, models["criterion"], f"{dots}-", color=RED, label="Training error + penalty")
     axes.plot(k, models["risk"], f"{dots}-", color=BLUE, label="True risk")
     width = k if len(k) > 1 else [0.9, 1.1]
-    for low, high, colour, name in [
-        ("best_risk", "risk", SKY, "Estimation error"),
-        ("bayes_risk", "best_risk", ORANGE, "Approximation error"),
-    ]:
+    areas = [("best_risk", "risk", SKY, "Estimation error")]
+    knows_bayes_risk = models["bayes_risk"].notna().all()
+    if knows_bayes_risk:
+        areas.append(("bayes_risk", "best_risk", ORANGE, "Approximation error"))
+    for low, high, colour, name in areas:
         axes.fill_between(
             width, *np.resize(models[[low, high]], (len(width), 2)).T, color=colour, alpha=0.4, lw=0, label=name
         )
-    axes.axhline(models["bayes_risk"].iloc[0], color="black", lw=0.6, ls=":", label="Bayes risk")
+    if knows_bayes_risk:
+        axes.axhline(models["bayes_risk"].iloc[0], color="black", lw=0.6, ls=":", label="Bayes risk")
     for model, height, marker, colour, name in [
         (chosen, "criterion", "o", RED, "Chosen model"),
         (oracle, "risk", "D", GREEN, "Oracle model"),
@@ -43,7 +45,7 @@ def _panel(axes: Axes, models: pd.DataFrame) -> None:
     axes.set_title(f"{axes.get_title()}\nChosen k = {chosen['k'].iloc[0]}, oracle k = {oracle['k'].iloc[0]}")
     top = 1.5 * max(models["criterion"].iloc[0], models["risk"].max(), 0.01)
     axes.set(
-        ylim=(min(models["train_error"].min(), models["bayes_risk"].min(), 0) - 0.02 * top, top),
+        ylim=(min(models[["train_error", "bayes_risk"]].min(axis=None), 0) - 0.02 * top, top),
         ylabel="Error rate" if models["zero_one"].iloc[0] else "Mean loss",
     )
     model_axis(axes, k)
