@@ -83,8 +83,9 @@ def with_settings(rows: list[Row], labels: Labels) -> list[Row]:
 
 
 def part(row: Row) -> str:
-    """Which part of its statement a row judges, whichever samples it was judged on."""
-    return values(re.sub(r"(^|, )(all|computed) samples$", "", row["case"]))
+    """Which part of its statement a row judges, whichever samples it was judged on. A case is its author's text."""
+    case = re.sub(r"(^|, )(all|computed) samples$", "", row["case"])
+    return words(case) if row.get("claim") == "which_bound" else case  # its cases are the names of other claims
 
 
 def series_name(row: Row) -> str:

@@ -29,5 +29,5 @@ def _panel(axes: Axes, rows: pd.DataFrame) -> None:
         axes.plot([], [], "o", color=colour, label=f"Points labelled {label}")
     x = steps[["x", "x_end"]].to_numpy().ravel()
     axes.plot(x, steps["label"].repeat(2), color="black", lw=1.2, label="The classifier")
-    axes.set(title=f"{axes.get_title()}, k = {rows['k'].iloc[0]}", xlabel=rows["feature"].iloc[0].replace("_", " "))
+    axes.set(title=f"{axes.get_title()}, k = {rows['k'].iloc[0]}", xlabel=rows["feature"].iloc[0])
     axes.set(yticks=[0, 1], ylim=(-0.35, 1.35), ylabel="Label")

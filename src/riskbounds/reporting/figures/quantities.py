@@ -1,6 +1,7 @@
 """Named curves against n: values under one law, worst cases over all laws, and minimax risks."""
 
 from functools import partial
+from math import inf
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -14,6 +15,8 @@ from riskbounds.reporting.words import Row, capital, listed, number, values, wor
 from riskbounds.storage import store
 
 _MARGIN = 0.03
+_NARROW = 0.02
+"""The widest bracket, as a share of its value, for which a sentence gives one number."""
 _POWERS = {-0.5: "√n", -1: "n"}
 _CAPTIONS = {
     "monte_carlo": "Values from replicates have their confidence limits as a band.",
@@ -62,7 +65,7 @@ def _as_a_side(row: Row, dashed: list[str]) -> Row:
 def _line(row: Row) -> dict[str, Any]:
     """For the report's table."""
     exact = row["method"] == "exact" or row["high"] - row["low"] <= 1e-9 * abs(row["value"])
-    ends = "" if exact else f"[{number(row['low'], 4, 'down')}, {number(row['high'], 4, 'up')}]"
+    ends = "" if exact else _bracket(row, 4)
     place = {"setting": row["setting"], "curve": row["name"], "n": row["n"], "at": values(row["parameters"])}
     return place | {"value": row["value"], "limits": ends}
 
@@ -73,9 +76,21 @@ def _finding(rows: list[Row], several: bool) -> str:
     n = max(set.intersection(*({row["n"] for row in own} for own in curves)), default=None)
     if len(last := [row for row in rows if row["n"] == n]) != len(curves):
         return ""
-    found = listed([f"{number(row['value'])} for “{row['name']}”" for row in last])
+    found = listed([f"{_value_in_words(row)} for “{row['name']}”" for row in last])
     where = f" in the setting “{rows[0]['setting']}”" * several
-    return f"At n = {n:,}{where}, the value is {'about ' * any(row['method'] != 'exact' for row in last)}{found}."
+    return f"At n = {n:,}{where}, the value is {found}."
+
+
+def _value_in_words(row: Row) -> str:
+    """One number stands for a bracket only if that is narrow."""
+    width, value = row["high"] - row["low"], number(row["value"])
+    if width <= 1e-9 * abs(row["value"]) < inf or (row["method"] == "exact" and number(row["high"]) == value):
+        return value
+    return f"about {value}" if width <= _NARROW * abs(row["value"]) < inf else f"in {_bracket(row, 3)}"
+
+
+def _bracket(row: Row, digits: int) -> str:
+    return f"[{number(row['low'], digits, 'down')}, {number(row['high'], digits, 'up')}]"
 
 
 def _panel(rows: list[Row], axis: str, axes: Axes) -> None:

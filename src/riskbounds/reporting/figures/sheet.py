@@ -11,6 +11,7 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.legend import Legend
 from matplotlib.ticker import AutoLocator, FixedLocator
 
+from riskbounds.reporting.figures.legends import draw_with_labels, legend_entries
 from riskbounds.reporting.figures.style import ONE_COLUMN, label_decades, save, styled
 from riskbounds.reporting.words import number
 
@@ -57,7 +58,7 @@ class Sheet:
         self._renderer, self._height, self._one_legend = FigureCanvasAgg(self.figure).get_renderer(), height, one_legend
         self.axes = [self.figure.add_axes((0, 0, 1, 1), gid=f"tile-{i}") for i in range(len(panels))]
         for axes, panel in zip(self.axes, panels, strict=True):
-            panel(axes)
+            draw_with_labels(panel, axes)
             _fix_ticks(axes)
         self._texts = [(axes.get_title(), axes.get_xlabel(), axes.get_ylabel()) for axes in self.axes]
         self._shape: tuple[float, int] | None = None
@@ -125,8 +126,7 @@ class Sheet:
         entries: dict[str, Any] = {}
         every: list[Any] = [one for panel in panels for one in (panel, *panel.child_axes[::-1])]
         for axes in every:
-            handles, labels = axes.get_legend_handles_labels()
-            entries |= dict(zip(labels, handles, strict=True))
+            entries |= legend_entries(axes)
         if not entries:
             return None
         font = FontProperties(size=float(panels[0].xaxis.label.get_fontsize()) * 7 / 8)

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 
 from riskbounds.engine.summary import is_lower_bound
 from riskbounds.reporting.figures.lead import Evidence, Lead, columns, grouped, sizes
+from riskbounds.reporting.figures.legends import draw_with_labels, legend_entries
 from riskbounds.reporting.figures.sheet import Panel
 from riskbounds.reporting.figures.style import COLOURS, MARKERS, ONE_COLUMN, RED, draw_band, draw_bound, says_nothing
 from riskbounds.reporting.words import Row, parameters, part, values
@@ -62,8 +63,7 @@ def draw_values(rows: list[Row], axes: Axes) -> None:
             axes.set(**{f"{name[0]}scale": earlier[f"{name[0]}scale"], name: (min(ends), max(ends))})
     curves, styles = _curves(placed, variable), islice(zip(cycle(COLOURS), cycle(MARKERS)), len(axes.lines), None)
     for own, name in zip(curves, _names(curves, variable), strict=True):
-        words = name.replace(part(own[0]), own[0]["case"], 1)
-        words = ", ".join(filter(None, [own[0]["case"] * (len({row["case"] for row in rows}) == 1), words]))
+        words = ", ".join(filter(None, [own[0]["case"] * (len({row["case"] for row in rows}) == 1), name]))
         if own[0].get("dashed"):
             x, value, low, high = columns(own, "x", "left", "left_low", "left_high")
             draw_bound(axes, x, value, words)
@@ -79,8 +79,8 @@ def on_axes(draw: Panel, axes: Axes | None) -> Axes:
         from matplotlib import pyplot
 
         axes = pyplot.subplots(figsize=(1.5 * ONE_COLUMN, ONE_COLUMN), layout="constrained")[1]
-    draw(axes)
-    entries = {label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)}
+    draw_with_labels(draw, axes)
+    entries = legend_entries(axes)
     legend = axes.legend(entries.values(), entries, frameon=False)
     for text in (axes.xaxis.label, axes.yaxis.label, *legend.get_texts()):
         text.set_parse_math(False)
@@ -172,8 +172,11 @@ def _curves(rows: list[Row], variable: str | None) -> list[list[Row]]:
 def _names(curves: list[list[Row]], variable: str | None) -> list[str]:
     """What is the same along each curve, and differs between them."""
 
+    several_models = len({row["k"] for own in curves for row in own} - {None}) > 1
+
     def traits(row: Row) -> list[str]:
-        return [f"n = {row['n']:,}", f"k = {row['k']}", part(row), *values(row["parameters"]).split(", ")]
+        model = f"k = {row['k']}" if several_models and row["k"] is not None else ""
+        return [f"n = {row['n']:,}", model, part(row), *values(row["parameters"]).split(", ")]
 
     fixed = [[one for one in traits(own[0]) if one and all(one in traits(row) for row in own)] for own in curves]
     names = [", ".join(one for one in own if not all(one in other for other in fixed)) for own in fixed]

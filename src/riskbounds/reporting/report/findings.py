@@ -73,7 +73,7 @@ def as_printed(rows: Rows, version: str) -> str:
     row = worst_cell(rows, "as_printed", version)
     if row["verdict"] != "violated":
         return "No cell of this run violates it."
-    return f"As printed, it fails for {comparison(row)}" + (f" ({values(row['witness'])})." if row["witness"] else ".")
+    return f"As printed, it fails for {comparison(row)}" + (f" ({row['witness']})." if row["witness"] else ".")
 
 
 def replicates_needed(rows: Rows) -> int | None:

@@ -36,7 +36,9 @@ def rules(rows: Iterable[dict[str, str]]) -> dict[str, Table]:
     for row in rows:
         rule = capital(rule_words(row["rule"]))
         groups[f"{capital(words(row['family']))}, against {rule_words(row['rival'])}"][rule].append(row)
-        glossary[rule] = [rule, _CHOICES.get(row["rule"].partition("(")[0]), values(row["theorem"]) or "None"]
+        choice = _CHOICES.get(row["rule"].partition("(")[0])
+        theorem = values(row["theorem"]) if choice else row["theorem"]  # that of a user's rule is the user's text
+        glossary[rule] = [rule, choice, theorem or "None"]
     tables = {title: Table(_HEADER, [_line(*pair) for pair in own.items()]) for title, own in groups.items()}
     return tables | {"glossary": Table(["rule", "choice", "theorem"], [*glossary.values()]).without()}
 
