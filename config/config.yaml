@@ -16,6 +16,8 @@ authors: []
 blind: false
 extensions: []
 depends_on: []
+withhold: []
+only_for_claims: [hunts, proofs, quantities]
 figures: {}
 
 # Definitions only: a population is used when an experiment names it.
@@ -277,7 +279,7 @@ hunts:
   - {<<: *any_intervals, name: rademacher_oracle_factor, constant: factor}
   - {<<: *any_intervals, claim: vc_oracle, constant: C, start: 2.46, evaluations: 240}  # the lecture's literal C is at most this
 
-# Proofs for all laws on a few outcomes. A proof runs if its claim is among the claims.
+# Proofs for all laws on a few outcomes. Those of this file run if their claims are among the claims.
 proofs:
   - &three_thresholds
     name: lecture
@@ -293,7 +295,7 @@ proofs:
     family: {name: finite, functions: [[0], [1]], members: [[0], [0, 1]]}
     n: [50, 100, 200, 500]  # for smaller samples its bound is vacuous
 
-# Worst cases over all laws, and over all learners. A figure is drawn if the claim beside it is among the claims.
+# Worst cases over all laws, and over all learners. A figure of this file is drawn if the claim beside it is among the claims.
 quantities:
   - name: best_learner
     beside: erm_lower_bound

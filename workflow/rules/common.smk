@@ -46,6 +46,9 @@ class Planned:
         job = self._job(wildcards)
         if job not in reached and workflow.dryrun and job in folder().causes and Path(job.record).exists():
             logger.info(f"{job.output} is out of date: {folder().causes[job]}")
+        if job in folder().causes:
+            with in_one_line("Config error", Refused):
+                plan.calls.rehearse(job)
         reached.add(job)
         if job.kind in STAGES:
             remove_other_studies(job.kind)
@@ -126,11 +129,11 @@ def stop(message):
 
 def read_config():
     """The defaults, then an unpacked artifact's own config, then the user's. `module` would skip a configfile directive."""
-    for path in workflow.overwrite_configfiles or []:
-        config_files.read(path)  # for the mistakes that Snakemake passes over
-    study = config_files.merged(config_files.read(CONFIG) if Path(CONFIG).exists() else {}, config)
+    shipped = config_files.read(CONFIG) if Path(CONFIG).exists() else {}
+    files = [config_files.read(path) for path in workflow.overwrite_configfiles or []]  # Snakemake passes over mistakes
+    layers = [*files, workflow.config_settings.config] if workflow.modifier.is_main_snakefile() else [config]
     defaults = config_files.read(workflow.source_path("../../config/config.yaml"))
-    settings, notes = config_files.over_defaults(defaults, study)
+    settings, notes = config_files.over_defaults(defaults, config_files.merged(shipped, config), [shipped, *layers])
     sys.stderr.writelines(f"{note}\n" for note in notes)
     return settings
 
@@ -147,9 +150,38 @@ def folder():
         if is_real_run():
             lock_folder(name_slurm_jobs(workflow.executor_settings))
             lift_rate_limit(workflow.scheduling_settings)
-            for line in plan.warnings():
-                logger.warning(line)
         return Folder(plan.jobs.values(), is_real_run(), is_forced)
+
+
+def before(command, prepare):
+    """Snakemake knows its targets only after it has read the workflow, and has no handler for that moment."""
+    method = getattr(workflow, command)
+
+    def prepared(*arguments, **options):
+        with in_one_line("Config error", Refused):
+            prepare(*arguments, **options)
+        return method(*arguments, **options)
+
+    setattr(workflow, command, prepared)
+
+
+def prepare_run(*arguments, **options):
+    """Say what the config leaves out, and let a result that is asked for by its path or its rule end in a gate."""
+    for line in plan.warnings():
+        logger.warning(line)
+    asked = workflow.dag_settings
+    paths = {os.path.relpath(name) for name in asked.targets if not workflow.is_rule(name)}
+    paths |= {path for name in asked.targets if workflow.is_rule(name) for path in workflow.get_rule(name).output}
+    gates = plan.gate_for_files(set(map(str, paths)))
+    if any(one.is_producer(gate) for gate in gates for one in workflow.rules):  # a module's user may leave the rule out
+        asked.targets = {*asked.targets, *gates}
+
+
+def prepare_deletion(only_temp=False, dryrun=False):
+    """--delete-all-output would also delete a file of the user's that stands in a result's place."""
+    if not (only_temp or dryrun):
+        lock_folder("")
+        keep_users_files(plan.jobs.values())
 
 
 def name_slurm_jobs(slurm):
@@ -211,7 +243,7 @@ if not ON_NODE:
     from riskbounds.stages.planning.figures import caption_of
     from riskbounds.stages.planning.job import digest
     from riskbounds.stages.planning.plan import Plan, whereabouts
-    from riskbounds.stages.running.folder import STAGES, Folder
+    from riskbounds.stages.running.folder import STAGES, Folder, keep_users_files
 
     if CONDA:
         pins = config_files.read(workflow.source_path("../envs/jobs.yaml"))["dependencies"][-1]["pip"]
@@ -219,6 +251,8 @@ if not ON_NODE:
     with in_one_line("Config error", Refused):
         plan = Plan(read_config())
     MOST_MEGABYTES = plan.megabytes
+    before("execute", prepare_run)
+    before("delete_output", prepare_deletion)
     if workflow.modifier.is_main_snakefile() and not SHOWN.dryrun:
         shorten_output()
     if "mem_mb" not in workflow.global_resources:  # jobs that fit one by one must also fit side by side

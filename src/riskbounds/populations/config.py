@@ -178,6 +178,8 @@ def parse_population(given: object) -> Any:
     if not isinstance(given, dict):
         raise ValueError("must be a mapping with the key kind")
     kind = given.get("kind")
+    if kind is None:
+        raise Refused(["kind"], kind, f"a population needs a kind, which is one of {', '.join(KINDS)}")
     if not isinstance(kind, str) or kind not in KINDS:
         raise Refused(["kind"], kind, f"unknown kind; {choices(kind, KINDS)}")
     given = {key: _plain(value) for key, value in given.items()}

@@ -5,9 +5,10 @@ from typing import Any
 
 from riskbounds import sources as project
 from riskbounds.files import replacing, unchanged
-from riskbounds.reporting.artifact import CONFIG
+from riskbounds.reporting.artifact import CONFIG, FORMAT_VERSION
 from riskbounds.reporting.artifact.pack import credited, pack, referee_page
-from riskbounds.storage import store
+from riskbounds.reporting.artifact.undeclared import refuse_undeclared
+from riskbounds.stages.running import records as job_records
 
 
 def run(
@@ -16,16 +17,23 @@ def run(
     sources: dict[str, str],
     tables: dict[str, tuple[str, bool]],
     inputs: dict[str, str],
+    declared: list[str],
+    records: list[str],
     authors: list[str],
     blind: bool,
     **facts: Any,
 ) -> None:
-    """``sources`` has each file's checksum, and ``tables`` each of the user's, with whether it is shared."""
+    """``sources`` has each file's checksum, and ``tables`` each of the user's, with whether it is shared.
+
+    ``records`` are those of the jobs that ran an extension, which may have read only the ``declared`` files.
+    """
+    read = {dependency for path in records for dependency in job_records.dependencies(job_records.read(path))}
+    refuse_undeclared(read, declared)
     found = project.sources()
     files = {name: unchanged(found[name], checksum) for name, checksum in sources.items()}
     files |= {name: unchanged(Path(inputs[name]), checksum) for name, (checksum, shared) in tables.items() if shared}
     files |= {path: content for path in results if (content := Path(path).read_bytes())}
     files[CONFIG] = files["results/config.yaml"]
-    files["REFEREE.md"] = referee_page(tables=tables, format=store.FORMAT_VERSION, **facts)
+    files["REFEREE.md"] = referee_page(tables=tables, format=FORMAT_VERSION, **facts)
     with replacing(output) as draft:
         pack(draft, files | credited(files, authors, blind, facts["title"]))

@@ -1,6 +1,7 @@
 """End a run with the summary of its verdicts. Only success writes the output, so a failure is never forgotten."""
 
 import sys
+from collections import Counter
 from typing import Any
 
 from riskbounds.engine.summary import failures, summary, violation
@@ -11,8 +12,8 @@ from riskbounds.storage import store
 def run(
     output: str,
     verdicts: dict[str, str],
-    hunts: str | None,
-    proofs: str | None,
+    hunts: list[str],
+    proofs: list[str],
     proved: list[str],
     strict: list[str],
     after: list[str],
@@ -27,22 +28,39 @@ def run(
     lines += [
         f"{claim} is false: {where}" for claim in rows if claim not in proved and (where := violation(rows[claim]))
     ]
-    for hunt in store.read_table(hunts, "hunts").to_pylist() if hunts else []:
+    for hunt in _rows(hunts, "hunts"):
         lines += [
             f"Hunt {hunt['name']}: {hunt['finding']}",
             *[f"    {hunt['counterexample']}"] * bool(hunt["counterexample"]),
         ]
         if hunt["claim"] in proved and hunt["verdict"] == "violated" and not hunt["as_printed"]:
             failed.append(f"{hunt['claim']} is VIOLATED: results/hunts/{hunt['name']}.yaml reproduces it")
-    if attempts := store.read_table(proofs, "proofs").to_pylist() if proofs else []:
-        lines.append(_tally([row for row in attempts if row["variant"] == "theorem"]))
+    attempts = _rows(proofs, "proofs")
+    if theorems := [row for row in attempts if row["variant"] == "theorem"]:
+        lines.append(_tally(theorems))
+    if variants := Counter(row["verdict"] for row in attempts if row["variant"] != "theorem"):
+        counts = ", ".join(f"{count} {verdict}" for verdict, count in variants.items())
+        lines.append(f"Cases over all laws with other constants, or as printed: {counts}.")
     for claim, row in {row["claim"]: row for row in reversed(attempts) if _is_refuted(row)}.items():
         (failed if claim in proved else lines).append(row["finding"].replace(" is refuted ", " is REFUTED ", 1))
     sys.stdout.buffer.write("\n".join(["", *lines, "", ""]).encode())
     if failed:
-        evidence = [path for path in after if path in ("results/verdicts.parquet", hunts, proofs)] or verdicts.values()
+        evidence = _evidence({"verdicts": list(verdicts.values()), "hunts": hunts, "proofs": proofs}, after)
         sys.exit("\n".join([*failed, f"The evidence is in {' and '.join(evidence)}."]))
     write_bytes(output, b"")
+
+
+def _rows(paths: list[str], stage: str) -> list[dict[str, Any]]:
+    return [row for path in paths for row in store.read_table(path, stage).to_pylist()]
+
+
+def _evidence(tables: dict[str, list[str]], made: list[str]) -> list[str]:
+    """The table of a whole stage, where the run has made it, stands for the stage's own tables."""
+    evidence = []
+    for stage, paths in tables.items():
+        joined = f"results/{stage}.parquet"
+        evidence += [joined] if joined in made else paths
+    return evidence
 
 
 def _is_refuted(row: dict[str, Any]) -> bool:

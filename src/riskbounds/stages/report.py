@@ -24,6 +24,7 @@ def run(
     **facts: Any,
 ) -> None:
     rows = {claim: with_settings(own, labels[claim]) for claim, own in store.read_verdicts(verdicts).items()}
+    rows |= {claim: [] for claim in facts["claims"] if claim not in rows}  # it is only hunted or proved
     drawn = {name: json.loads(Path(path).read_bytes()) for name, path in pictures.items()}
     facts["rules"] = rules(csv.DictReader(Path(comparison).read_text("utf-8").splitlines())) if comparison else {}
     facts["hunts"] = store.read_table(hunts, "hunts").to_pylist() if hunts else []

@@ -12,6 +12,8 @@ from zipfile import BadZipFile, ZipFile
 from riskbounds.files import BadFile, checksum
 from riskbounds.reporting.artifact import CHECKSUMS, CONFIG
 from riskbounds.reporting.artifact.compare import TABLES, compare
+from riskbounds.stages.config import files as config_files
+from riskbounds.tracking.dependencies import files_under
 
 _ARCHIVE, _INPUTS = "results/artifact.zip", "results/inputs"
 
@@ -19,10 +21,7 @@ _ARCHIVE, _INPUTS = "results/artifact.zip", "results/inputs"
 def run(cores: int) -> None:
     """In an unpacked archive, the shipped files are those here. Elsewhere they are the zip's, and its results here."""
     with TemporaryDirectory() as scratch:
-        shipped, again = (
-            Path() if Path(CONFIG).exists() else _unpacked(Path(), Path(scratch, "zip")),
-            Path(scratch, "run"),
-        )
+        shipped = Path() if Path(CONFIG).exists() else _unpacked(Path(), Path(scratch, "zip"))
         sums = _checksums(shipped)
         files = {name: (shipped / name, name) for name in sums}
         if shipped != Path():
@@ -33,7 +32,7 @@ def run(cores: int) -> None:
         for label in failed:
             _say(f"{label}: {'does not match its checksum' if files[label][0].is_file() else 'is missing'}")
         _say(f"{len(files) - len(failed)} of {len(files)} files match their checksums. Computing the results again…")
-        _recompute(shipped, [name for name in sums if not name.startswith("results/")], again, cores)
+        again = _recompute(shipped, [name for name in sums if not name.startswith("results/")], Path(scratch), cores)
         again = _unpacked(again, Path(scratch, "again"))
         failed += [label for label, (path, name) in files.items() if not _agrees(label, path, name, again / name)]
         failed += [f"{name} (not in {CHECKSUMS})" for name in _checksums(again) if name not in sums]
@@ -62,25 +61,43 @@ def _checksums(folder: Path) -> dict[str, str]:
     return sums
 
 
-def _recompute(shipped: Path, sources: list[str], folder: Path, cores: int) -> None:
-    """With the shipped sources. The gate is left out, since a violated theorem is a result like any other."""
-    for name in sources:
-        if (shipped / name).is_file():
+def _recompute(shipped: Path, sources: list[str], scratch: Path, cores: int) -> Path:
+    """With the shipped sources, in a folder that is returned. The gate is left out, since a violated theorem is a
+    result like any other.
+    """
+    withheld = _withheld_files(shipped)
+    steps_up = max((file.parts.count("..") for file in withheld), default=0)  # their copies stay in the scratch folder
+    folder = scratch.joinpath(*["run"] * (1 + steps_up))
+    copies = {name: shipped / name for name in sources} | {str(file): file for file in withheld}
+    for name, source in copies.items():
+        if source.is_file():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(shipped / name, folder / name)
+            shutil.copyfile(source, folder / name)
     for root in (Path(), shipped):
         if (root / _INPUTS).is_dir():
             shutil.copytree(root / _INPUTS, folder / _INPUTS, dirs_exist_ok=True)
     env = {name: value for name, value in os.environ.items() if not name.startswith("SNAKEMAKE_")}
     command = [sys.executable, "-m", "snakemake", "artifact", "--cores", str(cores), "--omit-from", "gate"]
-    with (folder / "log").open("wb") as log:
+    with (scratch / "log").open("wb") as log:
         done = subprocess.run(
             command, cwd=folder, env=env | {"PYTHONPATH": str(folder / "src")}, stdout=log, stderr=log
         )
     if done.returncode:
         raise BadFile(
-            f"the results could not be computed again:\n{(folder / 'log').read_text(errors='replace')[-3000:]}"
+            f"the results could not be computed again:\n{(scratch / 'log').read_text(errors='replace')[-3000:]}"
         )
+    return folder
+
+
+def _withheld_files(shipped: Path) -> list[Path]:
+    """They are taken from the working directory. One with an absolute path needs no copy."""
+    files = []
+    for path in config_files.read(shipped / CONFIG).get("withhold", []):
+        if not Path(path).exists():
+            raise BadFile(f"{path} is withheld from the artifact. Get it from the authors, and put it at that path.")
+        if not Path(path).is_absolute():
+            files += files_under(path)
+    return files
 
 
 def _agrees(label: str, path: Path, name: str, recomputed: Path) -> bool:

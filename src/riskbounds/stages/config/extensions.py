@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -16,6 +16,7 @@ from riskbounds.reporting.figures.captions import OVERVIEWS
 from riskbounds.reporting.report.tables import TABLES
 from riskbounds.selection.catalogue import RULES
 from riskbounds.stages.planning import code
+from riskbounds.tracking.dependencies import files_under
 
 _RULE_NAMES = """all default config data erm penalty selection figures report artifact verify hunt hunts gate pack bind
 summarise draw_claim draw_hunt join_verdicts paper_tables write_report copy_table copy_input proofs join_proofs
@@ -33,11 +34,21 @@ def extension_functions() -> dict[str, Any]:
     return {name: one for name, one in found if isinstance(one, FunctionType) and one.__module__ in user_files.PATHS}
 
 
-def load_extensions(paths: list[str], depends_on: Sequence[str] = ()) -> None:
-    for i, path in enumerate(depends_on):
-        if not Path(path).is_file():
-            raise Refused(["depends_on", i], path, "no such file; give its path from the working directory")
-    code.DECLARED[:] = depends_on
+def declare_data(declared: Mapping[str, list[str]]) -> None:
+    """Make every job of an extension depend on the files and folders under these keys of the config."""
+    code.DECLARED.clear()
+    for key, paths in declared.items():
+        for i, path in enumerate(paths):
+            if not (Path(path).is_file() or Path(path).is_dir()):
+                raise Refused([key, i], path, "no such file or folder; give its path from the working directory")
+            if Path.cwd().is_relative_to(Path(path).resolve()):
+                raise Refused(
+                    [key, i], path, "holds the whole working directory; name the files or folders of the data"
+                )
+            code.DECLARED.extend(map(str, files_under(path)))
+
+
+def load_extensions(paths: list[str]) -> None:
     user_files.PATHS.clear()
     code.forget()
     catalogues: dict[str, user_files.Catalogue[Any]] = {

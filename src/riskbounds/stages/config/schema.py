@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from inspect import signature
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, PlainValidator, TypeAdapter, ValidationError, WrapValidator, model_validator
 
@@ -22,7 +22,7 @@ from riskbounds.ranges import Range
 from riskbounds.reporting.figures.captions import OVERVIEWS
 from riskbounds.selection.base import Rule
 from riskbounds.selection.catalogue import as_rule
-from riskbounds.stages.config.extensions import extension_functions, is_taken, load_extensions
+from riskbounds.stages.config.extensions import declare_data, extension_functions, is_taken, load_extensions
 from riskbounds.stages.config.looks import FigureConfig, Text
 
 Counts = Annotated[list[Count], OneOrMore, Field(min_length=1)]
@@ -266,6 +266,8 @@ class Config(Options):
     blind: bool
     extensions: Paths
     depends_on: Paths
+    withhold: Paths
+    only_for_claims: Annotated[list[Literal["hunts", "proofs", "quantities"]], OneOrMore]
     populations: dict[str, Annotated[LawConfig | TableConfig, PlainValidator(parse_population)]]
     experiments: list[Study]
     claims: Annotated[list[str], OneOrMore]
@@ -274,6 +276,17 @@ class Config(Options):
     proofs: list[Proof]
     quantities: list[Curves]
     figures: dict[str, FigureConfig]
+
+    def runs(self, key: str, claim: str) -> bool:
+        """Whether an entry about this claim is run, of those under ``hunts``, ``proofs`` or ``quantities``."""
+        return claim in self.claims or key not in self.only_for_claims
+
+    @property
+    def all_claims(self) -> list[str]:
+        """The claims that are judged in cells, and then those that are only hunted or proved."""
+        hunted = [hunt.claim for hunt in self.hunts if self.runs("hunts", hunt.claim)]
+        attempted = [claim for proof in self.proofs for claim in proof.claim if self.runs("proofs", claim)]
+        return list(dict.fromkeys([*self.claims, *hunted, *attempted]))
 
     @model_validator(mode="after")
     def _figures(self) -> Self:
@@ -321,8 +334,11 @@ class Config(Options):
 def parse(given: Mapping[str, Any]) -> Config:
     """The checked config, with the claims of its extensions added. Raises ``Refused`` at the first mistake."""
     try:
-        files = {key: given[key] for key in ("extensions", "depends_on")}
-        load_extensions(*TypeAdapter(dict[str, Paths]).validate_python(files).values())
+        files = {key: given[key] for key in ("extensions", "depends_on", "withhold")}
+        paths = TypeAdapter(dict[str, Paths]).validate_python(files)
+        extensions = paths.pop("extensions")
+        declare_data(paths)
+        load_extensions(extensions)
         config = Config.model_validate(dict(given))
         return config.model_copy(update={"claims": list(dict.fromkeys([*config.claims, *dict(CLAIMS.added())]))})
     except ValidationError as error:

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from importlib import import_module
+from typing import Any, NamedTuple
 
 from riskbounds.claims.catalogue import CLAIMS
 from riskbounds.options import Refused
@@ -19,6 +20,16 @@ from riskbounds.storage.models import family_modules, family_recipe, function_re
 _SEARCH_MEGABYTES = 1000
 
 
+class _Rehearsal(NamedTuple):
+    """A call of ``rehearsal.rehearse_KIND``. That module is slow to import, and an idle run does not need it."""
+
+    key: tuple[str, int]
+    """The place of the entry in the config."""
+    kind: str
+    call: Call
+    arguments: tuple[Any, ...]
+
+
 class Calls:
     """Each job makes the calls of one function that stand under one name."""
 
@@ -29,17 +40,20 @@ class Calls:
         self._seconds: dict[str, float] = defaultdict(float)
         self._megabytes: dict[str, int] = defaultdict(int)
         self._figures: dict[str, list[Curves]] = defaultdict(list)
-        for proof in config.proofs:
-            for claim in (name for name in proof.claim if name in config.claims):
+        self._rehearsals: dict[str, list[_Rehearsal]] = defaultdict(list)
+        for i, proof in enumerate(config.proofs):
+            for claim in (name for name in proof.claim if config.runs("proofs", name)):
                 module, job = CLAIMS[claim].function.__module__, f"proofs/{proof.name or proof.claim[0]}"
                 own = {"claim": [module, claim], "constants": proof.constants, "as_printed": proof.as_printed}
                 self._add_search(job, proof, own, module)
+                statement = CLAIMS[claim].errata[proof.as_printed] if proof.as_printed else CLAIMS[claim]
+                self._rehearsals[job].append(_Rehearsal(("proofs", i), "proof", proof, (statement, proof.constants)))
         shown = {i: one for i, one in enumerate(config.quantities) if self._is_wanted(one.name)}
         level = config.level / max(sum(bool(one.evaluate) for one in shown.values()), 1)
         for i, entry in shown.items():
             self._figures[entry.name].append(entry)
             try:
-                self._add_curves(entry, level)
+                self._add_curves(i, entry, level)
             except Refused as error:
                 raise error.under("quantities", i) from None
 
@@ -57,18 +71,30 @@ class Calls:
                 "dashed": [curve for entry in entries for curve in entry.dashed],
                 "look": Looks(self._config).of(name)["look"],
             } | {key: _first(entries, key) for key in ("title", "beside", "caption", "axis", "rate")}
+            if arguments["beside"] not in self._config.all_claims:
+                arguments["beside"] = None
             yield figure_job(f"figures/{name}", "quantities", arguments, OVERVIEW_FILES, durations.drawing_seconds(2))
+
+    def rehearse(self, job: Job) -> None:
+        """Raise ``Refused`` if the job would meet a limit. This takes time, so it is for a job that is about to run."""
+        for key, kind, call, arguments in self._rehearsals.pop(job.name, []):
+            rehearse = getattr(import_module("riskbounds.stages.planning.rehearsal"), f"rehearse_{kind}")
+            law = None if call.population is None else self._law(call.population).population
+            try:
+                rehearse(call, law, *arguments)
+            except Refused as error:
+                raise error.under(*key) from None
 
     def _is_wanted(self, name: str) -> bool:
         """A figure that stands beside a claim goes with it."""
         beside = _first([one for one in self._config.quantities if one.name == name], "beside")
-        return beside in (None, *self._config.claims)
+        return beside is None or self._config.runs("quantities", beside)
 
-    def _add_curves(self, entry: Curves, level: float) -> None:
-        config = self._config
+    def _add_curves(self, index: int, entry: Curves, level: float) -> None:
+        config, key = self._config, ("quantities", index)
         if entry.evaluate:
             functions = {curve: function_recipe(one) for curve, one in entry.evaluate.items()}
-            own = {key: getattr(config, key) for key in ("seed", "draws", "enumerate_up_to", "vc_constant")}
+            own = {name: getattr(config, name) for name in ("seed", "draws", "enumerate_up_to", "vc_constant")}
             own |= {"quantities": functions, "replicates": entry.replicates or config.replicates, "level": level}
             job = f"evaluate/{entry.name}"
             self._add(job, entry, own, *(module for module, _ in functions.values()))
@@ -78,9 +104,11 @@ class Calls:
         for curve, function in entry.worst.items():
             own = {"curve": curve, "quantity": function_recipe(function), "tolerance": entry.tolerance}
             self._add_search(f"worst/{entry.name}", entry, own, function.__module__)
+            self._rehearsals[f"worst/{entry.name}"].append(_Rehearsal(key, "worst", entry, (function,)))
         for curve, actions in entry.minimax.items():
             own = {"curve": curve, "actions": actions and family_recipe(actions), "tolerance": entry.tolerance}
             self._add_search(f"minimax/{entry.name}", entry, own, *(family_modules(actions) if actions else ()))
+            self._rehearsals[f"minimax/{entry.name}"].append(_Rehearsal(key, "minimax", entry, (actions,)))
 
     def _checked_cells(self, entry: Curves) -> list[Cell]:
         """As those of an experiment are, though they share no files with one."""

@@ -18,8 +18,10 @@ from riskbounds.reporting.report.tables import TABLES
 from riskbounds.sources import sources
 from riskbounds.stages.config.schema import Config, Experiment
 from riskbounds.stages.planning import durations
-from riskbounds.stages.planning.code import PACKAGES, helper_modules
+from riskbounds.stages.planning.code import PACKAGES
 from riskbounds.stages.planning.job import Job, with_upstream
+from riskbounds.stages.planning.user_inputs import INPUTS, UserInputs
+from riskbounds.user_files import PATHS
 
 _LIBRARIES = ("riskbounds", "snakemake", "numpy", "scipy", "numba", "pandas", "pyarrow", "matplotlib", "scikit-learn")
 _NOT_OF_THE_STUDY = ("memory_gb", "authors", "blind")
@@ -27,16 +29,13 @@ _NOT_SHIPPED = re.compile(r"results/(\w+/.*\.parquet|pictures/.*)")
 """Other files of the artifact have their content."""
 
 
-def extension_files(config: Config) -> dict[str, str]:
-    """By the paths of their copies."""
-    return {f"results/inputs/{Path(path).name}": path for path in config.extensions}
-
-
 class Documents:
     """``results`` has the jobs of the verdicts, the figures and the hunts, by their names."""
 
-    def __init__(self, given: Mapping[str, Any], config: Config, results: dict[str, Job], left_out: list[str]) -> None:
-        self._config, self._left_out = config, left_out
+    def __init__(
+        self, given: Mapping[str, Any], config: Config, inputs: UserInputs, results: dict[str, Job], left_out: list[str]
+    ) -> None:
+        self._config, self._inputs, self._left_out = config, inputs, left_out
         checks = (check for claim in config.claims for check in config.checks.get(claim, []))
         self._used = {one.population for one in (*config.experiments, *checks) if isinstance(one, Experiment)}
         self._used |= {
@@ -47,16 +46,14 @@ class Documents:
             for name, table in config.populations.items()
             if name in self._used and isinstance(table, TableConfig) and table.path
         }
-        # The user's files, under names that tell nothing of the user's folders.
-        inputs = {f"results/inputs/{name}": str(path) for name, path in helper_modules().items()}
-        inputs |= extension_files(config) | {place: str(table.path) for place, table in self._own.values()}
-        self.copies = [_copy(*one) for one in inputs.items() if Path(one[0]).resolve() != Path(one[1]).resolve()]
-        # An extension opens these by their paths, so only those within the working directory can be shipped.
-        self._declared = [path for path in config.depends_on if not {"/", ".."} & set(Path(path).parts)]
-        self._inputs = inputs | {Path(path).as_posix(): path for path in self._declared}
-        self._checksums = {place: checksum(path) for place, path in self._inputs.items()}
+        self._files = inputs.files | {place: str(table.path) for place, table in self._own.values()}
+        """The path of each of the user's files, by its place in the archive."""
+        self._checksums = {place: checksum(path) for place, path in self._files.items()}
+        self._private = {place for place, table in self._own.values() if not table.share}
+        self._private |= {place for place, path in self._files.items() if inputs.is_withheld(path)}
+        self.copies = [_copy(place, path) for place, path in self._files.items() if _is_copy(place, path)]
 
-        private = tuple(f"results/data/{name}/" for name, (_, table) in self._own.items() if not table.share)
+        private = tuple(f"results/data/{name}/" for name in self._private_populations())
         telling = (name for name, job in results.items() if any(path.startswith(private) for path in job.inputs))
         withheld = [name.partition("/")[2] for name in telling]  # the figures that show rows of such a table
         self._results = {name: job for name, job in results.items() if name.partition("/")[2] not in withheld}
@@ -72,8 +69,16 @@ class Documents:
         self.report = self._report(self._shipped_config(given))
         self.artifact = self._artifact()
 
+    def _private_populations(self) -> list[str]:
+        """Those whose samples are rows of a file that is not shipped. One that an extension makes may be so."""
+        tables = [name for name, (place, _) in self._own.items() if place in self._private]
+        if self._private.isdisjoint(self._inputs.files):
+            return tables
+        makers = {name: getattr(law, "maker", None) for name, law in self._config.populations.items()}
+        return tables + [name for name, maker in makers.items() if maker and maker.__module__ in PATHS]
+
     def _report(self, config: str) -> Job:
-        claims = {name: CLAIMS[name] for name in self._config.claims}
+        claims = {name: CLAIMS[name] for name in self._config.all_claims}
         words = ("source", "statement", "also", "caption", "proved")
         tables = {"hunts": "hunts", "proofs": "proofs", "comparison": "summaries/rules"}
         optional = {key: self._results.get(name) for key, name in tables.items()}
@@ -93,7 +98,8 @@ class Documents:
 
     def _artifact(self) -> Job:
         outputs = (path for job in (*self._results.values(), self.tables, self.report) for path in job.outputs)
-        figures, private = self._figures, {place for place, table in self._own.values() if not table.share}
+        figures = self._figures
+        extension_jobs = [job for job in with_upstream(self._results.values()) if job.code.modules & PATHS.keys()]
         whole = _cost([job for name, job in figures.items() if not name.startswith("hunt_")])
         arguments = {
             "results": [path for path in outputs if not _NOT_SHIPPED.fullmatch(path)],
@@ -102,9 +108,11 @@ class Documents:
             "proofs": "proofs" in self._results,
             "costs": {name: whole if name in OVERVIEWS else _cost([job]) for name, job in figures.items()},
             "total": _cost([self.report]),
-            "tables": {place: (content, place not in private) for place, content in self._checksums.items()},
-            "inputs": self._inputs,
-            "sources": {name: checksum(path) for name, path in sources().items()},
+            "tables": {place: (content, place not in self._private) for place, content in self._checksums.items()},
+            "inputs": self._files,
+            "declared": list(self._inputs.files.values()),
+            "records": [job.record for job in extension_jobs],
+            "sources": {name: checksum(path) for name, path in sources().items() if name not in self._private},
             "built_in": any(name in CLAIMS.own for name in self._config.claims),
             "authors": self._config.authors,
             "blind": self._config.blind,
@@ -116,11 +124,15 @@ class Documents:
         plain = {key: value for key, value in json.loads(json.dumps(given)).items() if key not in _NOT_OF_THE_STUDY}
         plain["populations"] = {name: law for name, law in plain["populations"].items() if name in self._used}
         plain["checks"] = {claim: plain["checks"].get(claim, []) for claim in self._config.claims}
-        plain["extensions"], plain["depends_on"] = list(extension_files(self._config)), self._declared
-        plain["hunts"] = [hunt for hunt in plain["hunts"] if hunt["claim"] in self._config.claims]
+        plain |= self._inputs.config_entries()
+        plain["hunts"] = [hunt for hunt in plain["hunts"] if self._config.runs("hunts", hunt["claim"])]
         for name, (place, _) in self._own.items():
             plain["populations"][name] |= {"path": place, "sha256": self._checksums[place]}
         return yaml.safe_dump(plain, sort_keys=False, allow_unicode=True, default_flow_style=None, width=100)
+
+
+def _is_copy(place: str, path: str) -> bool:
+    return Path(place).is_relative_to(INPUTS) and Path(place).resolve() != Path(path).resolve()
 
 
 def _copy(place: str, path: str) -> Job:

@@ -26,7 +26,7 @@ _PER_NUMBER = 10
 
 def hunt_jobs(config: Config, extensions: list[str], megabytes: int) -> list[Job]:
     """The searches, their figures, and last the table of all. The level is split evenly among the hunts."""
-    hunts = {index: hunt for index, hunt in enumerate(config.hunts) if hunt.claim in config.claims}
+    hunts = {index: hunt for index, hunt in enumerate(config.hunts) if config.runs("hunts", hunt.claim)}
     settings = {"seed": config.seed, "level": config.level / max(len(hunts), 1), "vc_constant": config.vc_constant}
     searches: dict[str, Job] = {}
     for index, hunt in hunts.items():

@@ -1,24 +1,29 @@
 """Every job of a study, and what each target asks for. It follows from the config alone."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
 from riskbounds.claims.catalogue import CLAIMS
-from riskbounds.options import Refused
+from riskbounds.reporting.artifact.undeclared import refuse_undeclared
 from riskbounds.stages.config.schema import parse
 from riskbounds.stages.planning import memory
 from riskbounds.stages.planning.calls import Calls
 from riskbounds.stages.planning.cells import Cells, Pair
 from riskbounds.stages.planning.checks import Trials
-from riskbounds.stages.planning.documents import Documents, extension_files
+from riskbounds.stages.planning.documents import Documents
 from riskbounds.stages.planning.figures import claim_figure, comparison_figures, overview_figures
+from riskbounds.stages.planning.gates import gate_after, require_controls
 from riskbounds.stages.planning.hunts import hunt_jobs
 from riskbounds.stages.planning.job import Job, with_upstream
 from riskbounds.stages.planning.tables import table_jobs
+from riskbounds.stages.planning.user_inputs import UserInputs
+from riskbounds.tracking.watching import watching
 
 _STAGES = {"data": "data", "erm": "data erm", "penalty": "data penalty", "selection": "data erm penalty selection"}
 """The folders under ``results/`` that each of these targets brings up to date."""
+_FILES = "requested-files"
+"""The target that the results make up which a command names by their paths. No claim can have this name."""
 _WHERE = {
     "hunt": ("The hunts' figures are in", "figures"),
     "proofs": ("The proofs are in", "proofs.parquet"),
@@ -34,7 +39,9 @@ class Plan:
     """Raises ``Refused`` for a config that cannot run."""
 
     def __init__(self, given: Mapping[str, Any]) -> None:
-        self.config = config = parse(given)
+        with watching(bool(given["extensions"])) as watch:
+            self.config = config = parse(given)
+        self._read_on_import, self._inputs = watch.states, UserInputs(config)
         self.megabytes = int(config.memory_gb * 1000) if config.memory_gb else memory.machine_megabytes()
         cells = Cells(config, self.megabytes)
         shown = {cell: one for i, one in enumerate(config.experiments) for cell in cells.of(one, "experiments", i)}
@@ -47,17 +54,15 @@ class Plan:
         drawings = {name: claim_figure(name, job, config, cells) for name, job in verdicts.items()}
         overviews = [*overview_figures(config, [cell for cell in shown if shown[cell].judged], verdicts)]
         overviews += comparison_figures(config, [cell for cell in shown if cell.rules])
-        hunts = hunt_jobs(config, list(extension_files(config)), self.megabytes)
-        calls = Calls(config, cells)
+        hunts = hunt_jobs(config, self._inputs.extensions, self.megabytes)
+        self.calls = calls = Calls(config, cells)
         proofs, quantities = calls.proofs(), list(calls.quantities())
         results = [*verdicts.values(), *joined, *drawings.values(), *overviews, *hunts, *proofs, *quantities]
         self._left_out = _left_out(list(dict.fromkeys(cell.pair for cell in shown)), trials)
-        documents = Documents(given, config, {job.name: job for job in results}, self._left_out)
+        documents = Documents(given, config, self._inputs, {job.name: job for job in results}, self._left_out)
         report = [*results, *documents.copies, documents.tables, documents.report]
 
         self._targets = {name: [job for job in tables if job.script in own.split()] for name, own in _STAGES.items()}
-        self._gated: dict[str, list[str]] = {name: [name] for name in verdicts} | {"hunt": [], "proofs": []}
-        """The claims that each target's gate speaks of."""
         for name, job in verdicts.items():
             self._add_gated(name, [job, drawings[name], *joined * (len(verdicts) == 1)])
         self._add_gated("hunt", [*hunts, *(job for job in documents.copies if hunts and job.name.endswith(".py"))])
@@ -65,27 +70,39 @@ class Plan:
         self._targets["quantities"] = quantities
         later = {"verdicts": [*verdicts.values(), *joined], "figures": results, "report": report}
         for name, jobs in (later | {"artifact": [*report, documents.artifact]}).items():
-            self._gated[name] = config.claims
             self._add_gated(name, jobs)
             self._targets[name] += self._targets["selection"]
         self.jobs = {job.name: job for job in with_upstream(job for own in self._targets.values() for job in own)}
 
     def target(self, name: str) -> list[Job]:
-        """A study that inherits no checks need not give every claim a control."""
-        bare = [claim for claim in self._proved(name) if not self._has_control(claim)]
-        if bare and self.config.strict and self.config.inherit:
-            advice = "add one under checks, or set strict: false, or make this a study of its own with inherit: false"
-            raise Refused(["strict"], True, f"{bare[0]} has no control; {advice}")
-        return self._targets[name]
+        """The jobs of a target. Raises ``Refused`` or ``Failure`` for what stands in the way of this one alone."""
+        jobs = self._targets[name]
+        for job in jobs:
+            if job.kind == "gate":
+                require_controls(job, self.config)
+            elif job.kind == "artifact":
+                self._inputs.check()
+                refuse_undeclared(self._read_on_import, job.arguments["declared"])
+        return jobs
+
+    def gate_for_files(self, paths: Collection[str]) -> list[str]:
+        """Plan a gate for results that are asked for by their paths, and return its file, if they need one."""
+        self._add_gated(_FILES, [job for job in self.jobs.values() if not set(job.outputs).isdisjoint(paths)])
+        gates = [job for job in self.target(_FILES) if job.name == f"gate/{_FILES}"]
+        self.jobs |= {job.name: job for job in gates}
+        return [str(job.output) for job in gates]
 
     def warnings(self) -> list[str]:
         """Of parts of the config that have no effect."""
         config, claims = self.config, self.config.claims
-        hunts = [hunt.title for hunt in config.hunts if hunt.claim not in claims]
+        hunts = [hunt.title for hunt in config.hunts if not config.runs("hunts", hunt.claim)]
         unused = [f"the hunts {', '.join(hunts)}"] * bool(hunts)
-        unproved = [name for proof in config.proofs for name in proof.claim if name not in claims]
-        unused += [f"the proofs of {name}" for name in dict.fromkeys(unproved) if not config.inherit]
-        unused += [f"the checks of {name}" for name in config.checks if name not in claims and not config.inherit]
+        unproved = [name for proof in config.proofs for name in proof.claim if not config.runs("proofs", name)]
+        unused += [f"the proofs of {', '.join(dict.fromkeys(unproved))}"] * bool(unproved)
+        figures = [one.name for one in config.quantities if f"figures/{one.name}" not in self.jobs]
+        unused += [f"the quantities {', '.join(dict.fromkeys(figures))}"] * bool(figures)
+        unchecked = [name for name, checks in config.checks.items() if checks and name not in claims]
+        unused += [f"the checks of {', '.join(unchecked)}"] * bool(unchecked)
         lines = [f"Left out, as their claims are not among `claims`: {'; '.join(unused)}."] * bool(unused)
         if undrawn := [name for name in config.figures if name != "all" and f"figures/{name}" not in self.jobs]:
             lines.append(f"Nothing in this config gives the figures {', '.join(undrawn)}.")
@@ -95,24 +112,7 @@ class Plan:
         return lines + self._left_out
 
     def _add_gated(self, target: str, jobs: list[Job]) -> None:
-        """The gate comes after all the target's other files, so that the evidence is there if it fails."""
-        files = {job.name: job.output for job in jobs}
-        arguments = {
-            "verdicts": {claim: files[f"verdicts/{claim}"] for claim in self._gated[target]},
-            "hunts": files.get("hunts"),
-            "proofs": files.get("proofs"),
-            "proved": [claim for claim in self.config.claims if CLAIMS[claim].proved],
-            "strict": [claim for claim in self._proved(target) if self.config.strict and self._has_control(claim)],
-            "after": list(files.values()),
-        }
-        gate = Job("gate", f"gate/{target}", arguments, [f"gate/{target}.passed"])
-        self._targets[target] = [*jobs, gate] if any(map(arguments.get, ("verdicts", "hunts", "proofs"))) else [*jobs]
-
-    def _proved(self, target: str) -> list[str]:
-        return [claim for claim in self._gated.get(target, []) if CLAIMS[claim].proved]
-
-    def _has_control(self, claim: str) -> bool:
-        return any(check.control for check in self.config.checks.get(claim, []))
+        self._targets[target] = [*jobs, *gate_after(target, jobs, self.config)]
 
 
 def _left_out(pairs: list[Pair], trials: dict[str, Trials]) -> list[str]:

@@ -17,6 +17,7 @@ from riskbounds.stages.planning.job import Job
 from riskbounds.stages.running import records
 from riskbounds.storage import store
 from riskbounds.storage.samples import name_columns
+from riskbounds.tracking.dependencies import Dependency, outdated
 
 STAGES = {"data", "erm", "penalty", "choice", "selection", "certificate", "verdicts"}
 """The kinds of job whose folders hold one study alone."""
@@ -30,6 +31,7 @@ class Folder:
 
     def __init__(self, jobs: Collection[Job], real: bool, forced: Callable[[Job], bool] = lambda job: False) -> None:
         self._jobs, self._state = jobs, cache(records.state)
+        self._dependency_state = cache(Dependency.state)
         self._outputs = {path for job in jobs for path in (*job.outputs, job.record)}
         self.causes = {job: cause for job in jobs if (cause := self._cause(job))}
         """Why each job that is out of date is so."""
@@ -60,6 +62,8 @@ class Folder:
         if record["digest"] != job.digest:
             parts = [name for name in job.parts | record["parts"] if job.parts.get(name) != record["parts"].get(name)]
             return f"{', '.join(parts)} changed"
+        if dependency := next(outdated(records.dependencies(record), self._dependency_state), None):
+            return f"{dependency} changed"
         path = next(records.changed(record["read"] | record["wrote"], self._state), None)
         return f"{path} {'changed' if self._state(path) else 'is missing'}" if path else ""
 
@@ -79,7 +83,13 @@ class Folder:
     def _pretend(self, job: Job) -> str:
         if job not in self.causes and Path(job.settings_file).exists():
             return job.settings_file
-        _write(path := f".snakemake/planned/{job.name}.json", job.settings | {"forced": False})
+        path, now = f".snakemake/planned/{job.name}.json", time.time()
+        _write(
+            path, job.settings | {"forced": False, "planned": now}
+        )  # after --touch, Snakemake knows the last checksum
+        newest = max((Path(output).stat().st_mtime for output in job.outputs if self._state(output)), default=0)
+        if newest > now - 1:
+            os.utime(path, (newest + 1, newest + 1))
         return path
 
     def _put_away(self, *paths: str) -> None:
@@ -88,6 +98,16 @@ class Folder:
             Path(path).unlink(missing_ok=True)
             if not any(Path(path).parent.iterdir()):
                 Path(path).parent.rmdir()
+
+
+def keep_users_files(jobs: Collection[Job]) -> None:
+    """Link into the cache whatever stands in the place of a job's output, and is not what the job wrote."""
+    for job in jobs:
+        wrote = records.read(job.record).get("wrote", {})
+        for path in job.outputs:
+            content = records.state(path)
+            if content != wrote.get(path):
+                records.keep(path, content)
 
 
 def _write(path: str, settings: dict[str, object]) -> None:

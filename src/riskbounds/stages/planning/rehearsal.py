@@ -1,0 +1,87 @@
+"""Meet the limits of ``rb.prove``, ``rb.worst`` and ``rb.minimax`` before the first job, and not within their own.
+
+Which n can be afforded depends on what a claim asks of its cell, so the claim is traced, and no law is searched.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from riskbounds.engine.claim import Claim, claim
+from riskbounds.families.base import Family
+from riskbounds.families.finite import Variable
+from riskbounds.options import Refused
+from riskbounds.populations.base import Law
+from riskbounds.prompt.all_laws import Request
+from riskbounds.prompt.evaluate import as_statement, name_of
+from riskbounds.prompt.minimax import admitted_actions
+from riskbounds.search.laws import AllLaws
+from riskbounds.stages.config.schema import Call
+from riskbounds.statistics.problem import TooManySamples
+from riskbounds.work import METER, Meter
+
+_MOST_NANOSECONDS = 200_000_000
+
+
+def rehearse_proof(call: Call, law: Law | None, statement: Claim, constants: dict[str, float]) -> None:
+    """Raise ``Refused``, with a key within the entry, if the claim cannot be bounded over all laws."""
+    first_values = {name: values[0] for name, values in call.at.items() if name in statement.parameters}
+    traced = partial(statement, **first_values, **constants)
+    _rehearse(call, law, statement.whole_list, partial(_trace, traced))
+
+
+def rehearse_worst(call: Call, law: Law | None, quantity: Callable[..., Any]) -> None:
+    """The same for the supremum of a quantity."""
+    rehearse_proof(call, law, claim(as_statement(name_of(quantity), quantity)), {})
+
+
+def rehearse_minimax(call: Call, law: Law | None, actions: Family | None) -> None:
+    """The same for the best learner with these actions."""
+    _rehearse(call, law, False, lambda laws: admitted_actions(laws, actions))
+
+
+def _rehearse(call: Call, law: Law | None, whole_list: bool, begin: Callable[[AllLaws], object]) -> None:
+    family = None if isinstance(call.family, Variable) else call.family
+
+    def is_too_large(n: int) -> bool:
+        try:
+            (laws,) = Request.of(n, k=call.k, realizable=call.realizable).spaces(law, family, whole_list)
+            _ = laws.faces
+            begin(laws)
+        except TooManySamples:
+            return True
+        except Refused:
+            raise
+        except Exception:  # it is no limit; the job meets it again, and reports it with the user's line
+            return False
+        return False
+
+    if not is_too_large(max(call.n)):
+        return
+    largest = bisect_left(range(1, max(call.n)), True, key=is_too_large)
+    allowed = f"the largest n that can be bounded is {largest:,}" if largest else "no n can be bounded"
+    advice = "take fewer outcomes, or declare a learner or statistic symmetric"
+    raise Refused(["n"], max(call.n), f"there are too many samples; {allowed} over all laws here. For more, {advice}")
+
+
+def _trace(statement: Callable[..., Any], laws: AllLaws) -> None:
+    """A limit is checked before the work that it guards, so the trace stops where that work would take long."""
+    token = METER.set(_Budget())
+    try:
+        with suppress(_Spent):
+            laws.assertions(statement)
+    finally:
+        METER.reset(token)
+
+
+class _Spent(BaseException):
+    """It passes through the handlers of a user's errors."""
+
+
+class _Budget(Meter):
+    def __setattr__(self, name: str, nanoseconds: int) -> None:
+        if nanoseconds > _MOST_NANOSECONDS:
+            raise _Spent
+        super().__setattr__(name, nanoseconds)
