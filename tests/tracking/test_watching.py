@@ -160,6 +160,7 @@ def test_the_workflows_own_files_are_in_no_listing(expression):
         ("c_open(str(Path(__file__).parent / 'b.nc'))", "code/b.nc"),
         ("c_open(f'bound_{k}.nc')", "bound_1.nc"),
         ("c_open(f'data/bound_{k}')", "data/bound_1"),
+        ("""c_open(f"select * from 'b{k}.nc'".split("'")[1])""", "b1.nc"),
         ("c_open(PATH)", "bound.1"),
         ("""c_open("select * from 'b.nc'".split("'")[1])""", "b.nc"),
     ],

@@ -19,6 +19,7 @@ _UNWATCHED_STANDARD_MODULES = {"ctypes", "dbm", "multiprocessing", "shelve", "su
 _LONGEST_TEXT, _LARGEST_CONTAINER = 4096, 1000
 _SUFFIX = re.compile(r"\.[A-Za-z]\w{0,9}$")
 _QUOTED = re.compile(r"""['"]([^'"\n]+)['"]""")
+_WORD = re.compile(r"""[^\s'"(),;=]+""")
 
 
 class Mentions:
@@ -58,15 +59,17 @@ class Mentions:
 
     def _as_parts_of_paths(self, texts: set[str]) -> Iterator[Dependency]:
         """The code may put a name together, as in ``f"data/bound_{n}.nc"``, or hand over a folder or a command."""
-        words = {word for text in texts for word in text.split() if _SUFFIX.search(word)}
-        endings = {word for word in words if word[0] in "._-" and "/" not in word}
+        words = {word for text in texts for word in _WORD.findall(text)}
+        names = {word for word in words if _SUFFIX.search(word)}
+        starts = {text for text in texts if not _SUFFIX.search(text)} | {word for word in words - names if "/" in word}
+        endings = {word for word in names if word[0] in "._-" and "/" not in word}
         for base in self._folders:
-            for word in words:
-                yield Dependency(Use.MENTION, str(base), word)
+            for name in names:
+                yield Dependency(Use.MENTION, str(base), name)
             for ending in endings:
                 yield Dependency(Use.MENTION, str(base), f"*{ending}")
-            for text in texts:
-                for folder in (base / text, (base / text).parent):
+            for start in starts:
+                for folder in (base / start, (base / start).parent):
                     if self._is_data_folder(folder, base):
                         yield Dependency(Use.MENTION, str(folder), "**")
 
