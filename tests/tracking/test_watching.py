@@ -13,12 +13,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from riskbounds.tracking.dependencies import outdated
+from riskbounds.tracking.dependencies import Use, outdated
 from riskbounds.tracking.watching import watching
 from riskbounds.user_files import load
 
 HEAD = """
-import glob, os, sqlite3
+import glob, logging, os, sqlite3
 from contextlib import closing
 from pathlib import Path
 import numpy as np, pandas as pd, pyarrow as pa, pyarrow.csv, pyarrow.dataset, pyarrow.feather, pyarrow.parquet
@@ -178,6 +178,7 @@ def test_a_reader_that_python_never_sees_is_tracked_by_the_names_in_the_code(exp
     "expression",
     [
         "Path('log.txt').write_text(str(np.random.default_rng().random()))",
+        "(log := logging.FileHandler('ext.log')).emit(logging.makeLogRecord({})), log.close()",
         "pd.DataFrame({'b': np.random.default_rng().random(3)}).to_parquet('out.parquet')",
         "np.save('scratch.npy', np.random.default_rng().random(3)), np.load('scratch.npy')",
     ],
@@ -186,6 +187,11 @@ def test_what_an_extension_writes_puts_nothing_out_of_date(expression):
     states = watched(expression)
     watched(expression)
     assert not any(outdated(states))
+
+
+def test_a_time_zone_is_no_data_of_the_study():
+    states = watched("pd.Timestamp('2020', tz='America/Lima')")
+    assert {str(dependency) for dependency in states if dependency.use != Use.MENTION} == {"ext.py"}
 
 
 def test_a_file_that_changes_while_the_code_runs_is_out_of_date():

@@ -1,5 +1,6 @@
 """Work out from the stack whether the user's code has asked for a path, and through what."""
 
+import inspect
 import os
 import sys
 from collections.abc import Iterator
@@ -41,8 +42,10 @@ class Call(NamedTuple):
         return bool(self.frames) and self.frames[-1].f_code.co_name.startswith(_WRITERS)
 
     def arguments(self) -> Iterator[str]:
-        """The strings and paths that the called function holds, also within a list or a mapping."""
-        for value in list(self.frames[-1].f_locals.values()):
+        """The strings and paths among the arguments of the called function, also within a list or a mapping."""
+        parameters = inspect.getargvalues(self.frames[-1])
+        for name in filter(None, [*parameters.args, parameters.varargs, parameters.keywords]):
+            value = parameters.locals.get(name)
             if isinstance(value, dict):
                 value = list(value.values())
             for part in value if isinstance(value, list | tuple) else [value]:

@@ -17,6 +17,8 @@ from riskbounds.tracking.mentions import Mentions
 from riskbounds.user_files import is_users
 
 _NOT_DATA = ("/dev/", "/proc/", "/sys/")
+_SYSTEM_FOLDERS = ("/etc", "/usr/lib", "/usr/share", "/Library", "/System", f"{sys.prefix}/share")
+"""Time zones, fonts and the like are tracked, but are no data of a study."""
 _KERNEL_CACHES = (".nbc", ".nbi")
 
 _watches: list["Watch"] = []
@@ -59,7 +61,7 @@ class Watch:
         """Note the files that these modules or functions name."""
         mentions = Mentions(roots)
         for use, path, pattern in mentions.dependencies():
-            if not is_generated(Path(path)):
+            if not is_generated(Path(path)) and _absolute(path) not in self._written:
                 self._note(use, path, pattern, is_fixed=path in mentions.literals)
 
     def allow_for_writes(self) -> None:
@@ -131,16 +133,14 @@ class Watch:
         place = _absolute(path)
         if self._start.is_relative_to(place) or is_generated(place):
             return
-        if call.is_direct:
-            self._note(Use.MENTION if event == "os.fspath" else Use.FILE, path)
-        elif not _was_given(path, call):
+        if not (call.is_direct or _was_given(path, call)):
             return
-        elif call.writes:
+        if call.enters_installed_library and call.writes:
             self._written.add(place)
-        elif call.enters_installed_library and place.is_dir():
-            self._note(Use.TREE, path)
-        else:
-            self._note(Use.FILE, path)
+        elif call.enters_installed_library:
+            self._note(Use.TREE if place.is_dir() else Use.FILE, path)
+        else:  # Python's own modules call fspath on any part of a path, and are heard again if they read it
+            self._note(Use.MENTION if event == "os.fspath" else Use.FILE, path)
 
     def _ran(self, command: list[Any]) -> None:
         for argument in map(os.fsdecode, command):
@@ -152,6 +152,8 @@ class Watch:
         is recorded in both ways if it lies outside, or if it ``is_fixed`` in the code.
         """
         place = _absolute(path)
+        if not place.is_relative_to(self._start) and any(map(place.is_relative_to, _SYSTEM_FOLDERS)):
+            use = Use.MENTION
         dependency = Dependency(use, str(place), pattern)
         if dependency in self._noted and not is_fixed:
             return
