@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 import cloudpickle
 import numpy as np
 
-from riskbounds.user_files import is_users
+from riskbounds.user_files import is_users_module
 
 _REGISTRY = threading.RLock()
 
@@ -94,10 +94,7 @@ def pickled(given: object) -> bytes:
 
 
 def _users_module(name: object) -> ModuleType | None:
-    module = sys.modules.get(name) if isinstance(name, str) else None
-    file = getattr(module, "__file__", None)
-    own = file.endswith(".py") and is_users(file) if file else getattr(module, "__spec__", True) is None
-    return module if own else None
+    return sys.modules[str(name)] if is_users_module(name) else None
 
 
 def _cached(function: Any, options: dict[str, Any]) -> Any:
