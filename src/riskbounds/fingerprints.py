@@ -4,7 +4,9 @@ cloudpickle goes through all of these. It would record only the name of what an 
 users' own modules are registered with it for as long as it runs.
 """
 
+import dis
 import hashlib
+import inspect
 import io
 import pickle
 import random
@@ -13,8 +15,9 @@ import threading
 from collections.abc import Hashable
 from copy import copy
 from functools import lru_cache
+from itertools import pairwise
 from types import CodeType, FunctionType, ModuleType, SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import cloudpickle
 import numpy as np
@@ -22,6 +25,9 @@ import numpy as np
 from riskbounds.user_files import is_users
 
 _REGISTRY = threading.RLock()
+_FIRST_LINE = "__firstlineno__"
+_BOOKKEEPING = {_FIRST_LINE, "__static_attributes__", "__slotnames__", "__annotations_cache__", "__classdictcell__"}
+"""What Python itself writes into a class: its line, and what it derives from the rest, in part on first use."""
 
 
 class Fingerprint(NamedTuple):
@@ -104,6 +110,27 @@ def _cached(function: Any, options: dict[str, Any]) -> Any:
     return lru_cache(**options)(function)
 
 
+def _annotations(owner: Any) -> dict[str, Any]:
+    """Of a function or a class. From Python 3.14 they may name what is not defined, and are then given as text."""
+    if sys.version_info < (3, 14):
+        return inspect.get_annotations(owner)
+    from annotationlib import Format, get_annotations
+
+    try:
+        return get_annotations(owner)
+    except NameError:
+        return get_annotations(owner, format=Format.STRING)
+
+
+def _with_settled_annotations(function: Any) -> FunctionType:
+    """A copy of a function, whose annotations need not be evaluated."""
+    twin = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
+    for name in ("__name__", "__qualname__", "__module__", "__doc__", "__defaults__", "__kwdefaults__", "__dict__"):
+        setattr(twin, name, getattr(function, name))
+    twin.__annotations__ = _annotations(function)
+    return twin
+
+
 class _ByValue(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, one: Any) -> Any:
         if hasattr(type(one), "cache_info"):  # functools.cache pickles only a name
@@ -117,6 +144,8 @@ class _ByValue(cloudpickle.Pickler):  # type: ignore[misc]
             try:
                 reduce = self.dispatch_table[ModuleType] if isinstance(one, ModuleType) else super().reducer_override
                 return reduce(one)
+            except NameError:  # cloudpickle has evaluated a function's annotations
+                return reduce(_with_settled_annotations(one))
             finally:
                 if unregistered:
                     cloudpickle.unregister_pickle_by_value(module)
@@ -134,6 +163,28 @@ def _without_cached_properties(one: Any) -> Any:
     for name in cached:
         del vars(bare)[name]
     return bare
+
+
+def _class_content(kind: type, reduced: tuple[Any, ...]) -> tuple[Any, ...]:
+    """What cloudpickle keeps of a class, without the random name that it gives and without Python's bookkeeping."""
+    _, arguments, *state = reduced
+    if not state:  # a built-in type, such as that of None
+        return arguments
+    skeleton = [part for part in arguments if not isinstance(part, str)]
+    attributes, _ = state[0]
+    written = {name: value for name, value in attributes.items() if name not in _BOOKKEEPING}
+    written["__annotations__"] = _annotations(kind)
+    return skeleton, sorted(written.items())
+
+
+def _class_body(code: CodeType) -> list[tuple[str, Any]]:
+    """The instructions of a class statement, without the one that loads its line number (from Python 3.13)."""
+    instructions = [one for one in dis.get_instructions(code) if one.opname != "EXTENDED_ARG"]
+    steps = []
+    for instruction, following in pairwise(instructions):
+        if following.argval != _FIRST_LINE:
+            steps.append((instruction.opname, instruction.argval))
+    return steps
 
 
 class _Digesting(_ByValue):
@@ -154,13 +205,15 @@ class _Digesting(_ByValue):
             self.generators.append(one)
         if callable(one):
             self.names.add(str(getattr(one, "__name__", "")))
-        if isinstance(one, CodeType):  # without its line numbers, and with the modules that it imports itself
+        if isinstance(one, CodeType):
             self.names.update(one.co_names)
-            code = self.dispatch_table[CodeType](one.replace(co_firstlineno=1, co_linetable=b""))
-            return tuple, (), (code, *filter(None, map(_users_module, one.co_names)))
+            imported = filter(None, map(_users_module, one.co_names))
+            return tuple, (), (self._without_position(one), *imported)
+        if isinstance(one, TypeVar):  # cloudpickle gives each a random name
+            return tuple, (), (one.__name__,)
         if (reduced := super().reducer_override(one)) is not NotImplemented:
-            if isinstance(one, type):  # cloudpickle gives each class a random name
-                return tuple, (), ([part for part in reduced[1] if not isinstance(part, str)], *reduced[2:3])
+            if isinstance(one, type):
+                return tuple, (), _class_content(one, reduced)
             return reduced
         one = _without_cached_properties(one)
         if isinstance(one, FunctionType | type) or type(one) in self.dispatch_table:
@@ -172,3 +225,11 @@ class _Digesting(_ByValue):
         except Exception:
             self.complete = False
             return tuple, ()
+
+    def _without_position(self, code: CodeType) -> Any:
+        """What code does, whatever the file, the notebook's cell or the line in which it stands."""
+        is_class_body = not code.co_flags & inspect.CO_NEWLOCALS
+        if is_class_body and _FIRST_LINE in code.co_names:
+            return _class_body(code), code.co_exceptiontable
+        placeless = code.replace(co_filename="", co_firstlineno=1, co_linetable=b"")
+        return self.dispatch_table[CodeType](placeless)
