@@ -112,14 +112,14 @@ def _cached(function: Any, options: dict[str, Any]) -> Any:
 
 def _annotations(owner: Any) -> dict[str, Any]:
     """Of a function or a class. From Python 3.14 they may name what is not defined, and are then given as text."""
-    if sys.version_info < (3, 14):
-        return inspect.get_annotations(owner)
-    from annotationlib import Format, get_annotations
+    if sys.version_info >= (3, 14):
+        from annotationlib import Format, get_annotations
 
-    try:
-        return get_annotations(owner)
-    except NameError:
-        return get_annotations(owner, format=Format.STRING)
+        try:
+            return get_annotations(owner)
+        except NameError:
+            return get_annotations(owner, format=Format.STRING)
+    return inspect.get_annotations(owner)
 
 
 def _with_settled_annotations(function: Any) -> FunctionType:
