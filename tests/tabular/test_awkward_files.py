@@ -12,6 +12,7 @@ from riskbounds.tabular.saved import SavedModel
 
 FILES, MODELS = Path(__file__).parents[1] / "tables/files", Path(__file__).with_name("release_0_1")
 MODELS_0_2 = MODELS.with_name("release_0_2")
+MODELS_0_3 = MODELS.with_name("release_0_3")
 
 
 @pytest.fixture
@@ -74,6 +75,28 @@ def test_refusals(select, capsys, name, target, words):
     assert words in capsys.readouterr().err
 
 
+def test_months_give_one_cut_and_new_rows_may_be_written_otherwise(select, tmp_path, capsys):
+    select("months.csv", "kept")
+    said = capsys.readouterr().out
+    assert "(k = 2)" in said and "1. joined ≤ 1984-12\n" in said and "errs on 0 of 68 rows" in said
+    assert "the few that differ are all held out): award" in said and "empty" not in said
+    for cells in (
+        ["Dec-84", "Jan-12"],
+        ["1939, May", "1985, Jan"],
+        ["May 1984", "May 1995"],
+        ["31.12.1984", "1.1.1985"],
+    ):
+        pd.DataFrame({"joined": cells}).to_csv(new := tmp_path / "new.csv", index=False)
+        main(["predict", str(tmp_path), str(new)])
+        assert capsys.readouterr().out.split() == ["prediction", "1", "0"]
+
+
+def test_a_rare_value_is_not_called_empty_in_a_refusal(select, capsys):
+    with pytest.raises(SystemExit):
+        select("months.csv", "kept", "--features", "award", "--kinds", "award=category")
+    assert "no column can be used: 'award' (nearly the same in every row" in capsys.readouterr().err
+
+
 def test_predict_stops_at_much_text_among_numbers(select, tmp_path, capsys):
     select("assay.csv", "alarm")
     pd.DataFrame({"level": ["high"] * 5 + [">10"], "rack": "lost"}).to_csv(new := tmp_path / "new.csv", index=False)
@@ -108,10 +131,15 @@ def test_a_model_of_release_0_1_predicts_as_it_did_and_warns_of_what_it_misread(
 
 
 @pytest.mark.parametrize(
-    ("name", "before"), json.loads((MODELS_0_2 / "predictions.json").read_text()).items(), ids=lambda text: text[:16]
+    ("folder", "name", "before"),
+    [
+        pytest.param(folder, name, before, id=f"{folder.name}-{name}")
+        for folder in (MODELS_0_2, MODELS_0_3)
+        for name, before in json.loads((folder / "predictions.json").read_text()).items()
+    ],
 )
-def test_a_model_of_release_0_2_predicts_as_it_did(capsys, name, before):
-    main(["predict", str(MODELS_0_2 / f"{Path(name).stem}.json"), str(FILES / name)])
+def test_a_model_of_release_0_2_or_0_3_predicts_as_it_did(capsys, folder, name, before):
+    main(["predict", str(folder / f"{Path(name).stem}.json"), str(FILES / name)])
     labels = capsys.readouterr().out.lower().splitlines()[1:]
     assert "".join(str(int(label in ("yes", "1"))) for label in labels) == before
 

@@ -13,7 +13,7 @@ import pytest
 from riskbounds.cli import _parser, main
 from riskbounds.tables.layout import Layout
 from riskbounds.tabular.commands import terminal
-from riskbounds.tabular.saved import SavedModel, _digest
+from riskbounds.tabular.saved import FORMAT_VERSION, SavedModel, _digest
 
 from project import ROOT
 
@@ -140,7 +140,7 @@ def resealed(content, **changes):
     [
         (lambda content: json.dumps(content)[:-40], "not valid JSON"),
         (lambda content: "[]", "is not a model"),
-        (lambda content: json.dumps(content | {"format_version": 4}), "from a newer release"),
+        (lambda content: json.dumps(content | {"format_version": FORMAT_VERSION + 1}), "from a newer release"),
         (lambda content: json.dumps(content | {"classes": ["yes", "no"]}), "does not match its checksum"),
         (lambda content: resealed(content, tree=[[0, 1.0, 9], [-1, 0, 0], [-1, 1, 0]]), "node 2 of the tree"),
         (lambda content: resealed(content, tree=[[7, 1.0, 2], [-1, 0, 0], [-1, 1, 0]]), "node 0 of the tree"),

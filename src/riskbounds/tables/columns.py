@@ -9,7 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
 from riskbounds.arrays import Floats, Ints
 from riskbounds.tables.cells import MISSING, NO_VALUE, Cells, Flags, as_text, distinct, each, flags, key, spellings
-from riskbounds.tables.dates import days
+from riskbounds.tables.dates import Calendar, as_months, days
+from riskbounds.tables.months import USUAL_FIRST_YEAR
 from riskbounds.tables.names import listed, quoted
 from riskbounds.tables.notation import Notation
 from riskbounds.tables.numerals import numbers
@@ -17,6 +18,7 @@ from riskbounds.tables.numerals import numbers
 MOST_CATEGORIES = 1000
 LOWEST = -1e300
 """Stands for a missing number where no row may be looked at to choose another value."""
+_SCALES = {"month": "YYYYMM", "date": "days since 1970", "time": "days since 1970"}
 _SMOOTHING = 10
 """A category's share of ones is taken as if it had so many more rows, with the share of the whole table."""
 
@@ -34,17 +36,17 @@ class Column(Saved):
     @property
     def holds(self) -> str:
         """The kind, as the option ``kinds`` names it."""
-        return {"truth": "number", "time": "date"}.get(self.kind, self.kind)
+        return {"truth": "number", "month": "date", "time": "date"}.get(self.kind, self.kind)
 
 
 class Number(Column):
-    """Numbers, truth values, days or seconds.
+    """Numbers, truth values, months, days or seconds.
 
     With ``gaps`` there are two features, in which a missing value lies far below and far above all others. Those are
     then held within [low, high], so that a threshold outside that range sets apart exactly the missing ones.
     """
 
-    kind: Literal["number", "truth", "date", "time"]
+    kind: Literal["number", "truth", "month", "date", "time"]
     notation: Notation | None
     low: FiniteFloat = 0
     median: FiniteFloat = 0
@@ -54,6 +56,9 @@ class Number(Column):
     """Whether any number of cells that cannot be read are taken as missing in new rows too."""
     unit: str | None = None
     """The sign or unit beside the numbers, or "" for none. None if it was not recorded, and then any sign may be."""
+    first_year: Annotated[int, Field(ge=1, le=USUAL_FIRST_YEAR)] = USUAL_FIRST_YEAR
+    reads_months: bool = False
+    """With ``first_year``, the calendar. The defaults are how releases up to 0.3, which saved neither, read dates."""
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:
@@ -70,8 +75,12 @@ class Number(Column):
 
     @property
     def features(self) -> list[str]:
-        name = f"{self.name} (days since 1970)" if self.holds == "date" else self.name
+        name = f"{self.name} ({_SCALES[self.kind]})" if self.kind in _SCALES else self.name
         return [f"{name} (missing low)", f"{name} (missing high)"] if self.gaps else [name]
+
+    @property
+    def calendar(self) -> Calendar:
+        return Calendar(self.first_year, self.reads_months)
 
     @property
     def fills(self) -> list[float]:
@@ -82,16 +91,16 @@ class Number(Column):
     def values(self, cells: Cells) -> Floats:
         """NaN where a cell cannot be read, and −∞ where its value is one that counts as missing."""
         dated = self.holds == "date"
-        values = days(cells, self.notation) if dated else numbers(cells, self.notation, self.unit)
+        values = days(cells, self.notation, self.calendar) if dated else numbers(cells, self.notation, self.unit)
         if self.missing:
             words = pa.chunked_array([self.missing])
             marks = (
-                days(words, self.notation)
+                days(words, self.notation, self.calendar)
                 if dated
                 else [numbers(words, self.notation, one) for one in (None, self.unit)]
             )
             values[np.isin(values, marks)] = -np.inf
-        return values
+        return as_months(values) if self.kind == "month" else values
 
     def encode(self, cells: Cells) -> tuple[list[Floats], dict[str, Flags]]:
         """The features, and by fault the cells that have it."""

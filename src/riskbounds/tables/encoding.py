@@ -15,7 +15,18 @@ from pydantic import Field, model_validator
 
 from riskbounds.arrays import Floats, Ints, as_labels
 from riskbounds.options import Refused
-from riskbounds.tables.cells import MISSING, Cells, Flags, as_cells, as_text, declared_levels, formulas, is_numeric
+from riskbounds.tables.cells import (
+    MISSING,
+    Cells,
+    Flags,
+    as_cells,
+    as_text,
+    declared_levels,
+    distinct,
+    formulas,
+    is_numeric,
+    key,
+)
 from riskbounds.tables.columns import Category, Number, Saved, by_share
 from riskbounds.tables.layout import Layout
 from riskbounds.tables.names import listed, match, numbered, quoted, told_apart
@@ -41,6 +52,15 @@ class Flaw(NamedTuple):
     note: str
     refusal: str | None = None
     """For new rows, if so many cells cannot be read that the predictions would mean little."""
+
+
+class NoUsableColumn(Refused):
+    """Every column was dropped."""
+
+    def __init__(self, dropped: dict[str, str]) -> None:
+        reasons = listed((f"{quoted(name)} ({reason})" for name, reason in dropped.items()), 40)
+        super().__init__(["features"], [], f"no column can be used: {reasons}")
+        self.dropped = dropped
 
 
 class Encoding(Saved):
@@ -94,15 +114,24 @@ class Encoding(Saved):
                 levels = {level.strip().lower() for level in declared.get(name, ())}
                 words = tuple(sorted(set(MISSING) - levels)) if missing is None and levels & set(MISSING) else missing
                 column, reason, remarks = _category(name, own, labels, words, name in stated)
+                if month_doubt := surveys[name].month_doubt:
+                    reason = reason and month_doubt
+                    remarks.append(f"{quoted(name)} is taken as categories, since {month_doubt}.")
             else:
-                notation, unit = notations[name], surveys[name].unit
                 column = Number(
-                    name=name, kind=kind, notation=notation, unit=unit, missing=missing, lenient=name in stated
+                    name=name,
+                    kind=kind,
+                    notation=notations[name],
+                    unit=surveys[name].unit,
+                    missing=missing,
+                    lenient=name in stated,
+                    first_year=surveys[name].calendar.first_year,
+                    reads_months=surveys[name].calendar.reads_months,
                 )
                 column, reason, remarks = _number(column, own, gaps, keep_numbers and is_numeric(own))
                 if reason in ("identifier", "constant") and (name in keep or name in stated):
                     reason, remarks = None, [*remarks, f"Kept {quoted(name)}, which would be dropped as: {reason}."]
-            if reason == "empty" and name in layout.kinds:
+            if reason == "empty" and name in layout.kinds and as_text(own).drop_null():
                 reason = f"no cell is a {kind}"
             if reason:
                 dropped[name] = reason
@@ -110,8 +139,7 @@ class Encoding(Saved):
                 columns.append(column)
                 notes += remarks
         if not columns:
-            reasons = listed((f"{quoted(name)} ({reason})" for name, reason in dropped.items()), 40)
-            raise Refused(["features"], [], f"no column can be used: {reasons}")
+            raise NoUsableColumn(dropped)
         return cls(names=tuple(cells), columns=tuple(columns), dropped=dropped, notes=tuple(notes))
 
     @property
@@ -183,6 +211,19 @@ def as_frame(given: Frame, names: tuple[str, ...] | None = None) -> pd.DataFrame
     if array.ndim != 2 or (names and array.shape[1] != len(names)):
         raise Refused(["X", "shape"], array.shape, f"must be (rows, {len(names) if names else 'columns'})")
     return pd.DataFrame(array, columns=names or numbered(array.shape[1]), copy=False)
+
+
+def reasons_on_all_rows(dropped: dict[str, str], frame: Frame, layout: Layout | None) -> dict[str, str]:
+    """Why columns were dropped, in words that are true of the whole table, of which ``learn`` saw only a part."""
+    missing = MISSING if layout is None or layout.missing is None else layout.missing
+    table, reasons = as_frame(frame), dict(dropped)
+    for name in dropped:
+        if dropped[name] not in ("empty", "constant"):
+            continue
+        words, _ = distinct(as_text(as_cells(table[name]), missing))
+        if len(set(map(key, words))) > 1:
+            reasons[name] = "nearly the same in every row; the few that differ are all held out"
+    return reasons
 
 
 def _problem(column: Number | Category, fault: str, where: Flags, cells: Cells, index: pd.Index) -> Flaw:

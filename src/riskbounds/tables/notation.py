@@ -3,14 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from riskbounds.tables import dates, numerals
+from riskbounds.arrays import Floats, Ints
+from riskbounds.tables import dates, months, numerals
 from riskbounds.tables.cells import NO_VALUE, Cells, as_text, flags, is_dated, is_numeric
+from riskbounds.tables.dates import Calendar
 from riskbounds.tables.layout import Layout
 from riskbounds.tables.names import listed, quoted
 from riskbounds.tables.units import CURRENCIES, count_units, is_sign, same_unit
@@ -28,17 +31,16 @@ _DOUBTS = {
     "date": "can have the day or the month first; set `day_first: true` or `day_first: false`",
     "number": "can have decimals or thousands; set `decimal: point` or `decimal: comma`",
 }
-_REMARKS = {
-    ("number", numerals.BOUND): "a bound such as <5 or 4+ counts as just beyond its number",
-    ("number", numerals.DURATION): "hours, minutes and seconds are taken as seconds",
-    ("date", r"^(?!.*\d{4})"): "years of two digits are taken to lie from 1969 to 2068",
+_NUMBER_REMARKS = {
+    numerals.BOUND: "a bound such as <5 or 4+ counts as just beyond its number",
+    numerals.DURATION: "hours, minutes and seconds are taken as seconds",
 }
 
 
 class Survey(NamedTuple):
     """What a sample of a column's cells shows."""
 
-    kind: Literal["number", "truth", "date", "category"]
+    kind: Literal["number", "truth", "date", "month", "category"]
     proven: frozenset[Notation] = frozenset()
     """The notations that some cell can only be in."""
     doubt: tuple[int, str] | None = None
@@ -46,6 +48,18 @@ class Survey(NamedTuple):
     remarks: Sequence[str] = ()
     unit: str = ""
     """The sign or unit of its numbers."""
+    calendar: Calendar = dates.USUAL
+    """How its shortened dates are completed."""
+    month_doubt: str | None = None
+    """If its months may be something else, what that is and how to settle it."""
+
+
+class _Sample(NamedTuple):
+    """Some of a column's cells that are not missing."""
+
+    text: Cells
+    rows: Ints
+    """Their places in the column."""
 
 
 def is_much(count: int, cells: int) -> bool:
@@ -53,38 +67,108 @@ def is_much(count: int, cells: int) -> bool:
     return count > max(2, cells / 100)
 
 
-def survey(cells: Cells, missing: Sequence[str] | None = None, stated: str | None = None, usual: str = "") -> Survey:
+def survey(
+    cells: Cells,
+    missing: Sequence[str] | None = None,
+    stated: str | None = None,
+    usual: str = "",
+    calendar: Calendar | None = None,
+) -> Survey:
     """Unless the kind is stated, numbers or dates make it if they are most cells, or most of many different ones.
 
-    The ``usual`` unit is taken if any cell has it.
+    The ``usual`` unit is taken if any cell has it. Without a ``calendar``, the cells decide on one.
     """
     if stated == "category":
         return Survey("category")
-    if (is_numeric(cells) and stated != "date") or (is_dated(cells) and stated != "number"):
-        return Survey("truth" if cells.type == pa.bool_() else "number" if is_numeric(cells) else "date")
-    text = as_text(cells, NO_VALUE if missing is None else missing)
-    rows = np.flatnonzero(flags(text.is_valid()))
-    text = text.take(rows := rows[:: 1 + len(rows) // _SAMPLE])
-    for kind in [stated] if stated else _WAYS:
-        unit = _unit(count_units(text.to_pylist()), usual, bool(stated)) if kind == "number" else ""
-        first, second = numerals.readings(text, unit) if kind == "number" else dates.readings(text)
-        read = ~np.isnan(np.fmax(first, second))
-        values, words = (text.filter(part).unique().to_pylist() for part in (read, ~read))
-        if not stated and 2 * read.sum() <= len(read) and len(values) <= max(10, len(words)):
-            continue
-        if not stated and len(values) + len(words) <= _FEW and is_much(2 * (~read).sum(), len(read)):
-            return Survey("category", remarks=["words stand among a few other values, so all are categories"])
-        if values and set(map(str.lower, values)) <= set(numerals.TRUTHS):
-            return Survey("truth")
-        proven = (way for way, other in zip(_WAYS[kind], (second, first), strict=True) if np.isnan(other[read]).any())
-        doubts = [(int(rows[i]), text[i].as_py()) for i in np.flatnonzero(np.abs(first - second) > 0)]
-        doubt = max(doubts, key=lambda found: "," in found[1], default=None)
-        remarks = [
-            say for (own, form), say in _REMARKS.items() if own == kind and any(map(re.compile(form).search, values))
-        ]
-        remarks += [f"the numbers are in {quoted(unit)}"] * (bool(unit) and unit not in CURRENCIES + "%")
-        return Survey("number" if kind == "number" else "date", frozenset(proven), doubt, remarks, unit)
+    if is_numeric(cells) and stated != "date":
+        return Survey("truth" if cells.type == pa.bool_() else "number")
+    if is_dated(cells) and stated != "number":
+        return Survey("date", calendar=calendar or Calendar(dates.first_year(cells)))
+    sample = _sample(as_text(cells, NO_VALUE if missing is None else missing))
+    as_numbers = partial(_as_numbers, sample, usual, stated=bool(stated))
+    as_dates = partial(_as_dates, sample, calendar, stated=bool(stated))
+    if stated:
+        attempts = [as_numbers if stated == "number" else as_dates]
+    elif _begins_with_months(sample.text):  # 03.2019 and 1939 May would pass for numbers
+        attempts = [as_dates, as_numbers]
+    else:
+        attempts = [as_numbers, as_dates]
+    for attempt in attempts:
+        result = attempt()
+        if result is not None:
+            return result
     return Survey("category")
+
+
+def _sample(text: Cells) -> _Sample:
+    rows = np.flatnonzero(flags(text.is_valid()))
+    rows = rows[:: 1 + len(rows) // _SAMPLE]
+    return _Sample(text.take(rows), rows)
+
+
+def _begins_with_months(text: Cells) -> bool:
+    words = text[:_FEW].to_pylist()
+    return 2 * sum(months.parse(word) is not None for word in words) > len(words)
+
+
+def _as_numbers(sample: _Sample, usual_unit: str, stated: bool) -> Survey | None:
+    """None if too few of the cells are numbers."""
+    unit = _unit(count_units(sample.text.to_pylist()), usual_unit, stated)
+    result, values = _compare("number", sample, numerals.readings(sample.text, unit), stated)
+    if result is None or result.kind == "category":
+        return result
+    if values and set(map(str.lower, values)) <= set(numerals.TRUTHS):
+        return Survey("truth")
+    remarks = [remark for form, remark in _NUMBER_REMARKS.items() if any(map(re.compile(form).search, values))]
+    if unit and unit not in CURRENCIES + "%":
+        remarks.append(f"the numbers are in {quoted(unit)}")
+    return result._replace(remarks=remarks, unit=unit)
+
+
+def _as_dates(sample: _Sample, calendar: Calendar | None, stated: bool) -> Survey | None:
+    """None if too few of the cells are dates. Months that may be something else make categories, unless stated."""
+    words = sample.text.to_pylist()
+    month_cells = [word for word in words if months.parse(word)]
+    if not stated and months.are_lookalikes(month_cells, words):
+        month_cells, reads_months = [], False
+    else:
+        reads_months = True
+    ambiguity = months.ambiguity(list(dict.fromkeys(month_cells)))
+    month_doubt = ambiguity and f"{ambiguity}; if these are months, set `kinds` to date"
+    if month_doubt and not stated:
+        if 2 * len(month_cells) > len(words):
+            return Survey("category", month_doubt=month_doubt)
+        reads_months = False
+
+    if calendar is None:
+        calendar = Calendar(dates.first_year(sample.text), reads_months)
+    result, values = _compare("date", sample, dates.readings(sample.text, calendar), stated)
+    if result is None or result.kind == "category":
+        return result
+    if values and set(values) <= set(month_cells):
+        result = result._replace(kind="month")
+    if not all(re.search(r"\d{4}", value) for value in values):
+        years = f"from {calendar.first_year} to {calendar.first_year + 99}"
+        result = result._replace(remarks=[f"years of two digits are taken to lie {years}"])
+    return result._replace(calendar=calendar, month_doubt=month_doubt)
+
+
+def _compare(
+    kind: Literal["number", "date"], sample: _Sample, readings: tuple[Floats, Floats], stated: bool
+) -> tuple[Survey | None, list[str]]:
+    """What the readings in a kind's two notations show, if enough cells have one, and the different cells that do."""
+    first, second = readings
+    read = ~np.isnan(np.fmax(first, second))
+    values = sample.text.filter(read).unique().to_pylist()
+    words = sample.text.filter(~read).unique().to_pylist()
+    if not stated and 2 * read.sum() <= len(read) and len(values) <= max(10, len(words)):
+        return None, values
+    if not stated and len(values) + len(words) <= _FEW and is_much(2 * (~read).sum(), len(read)):
+        return Survey("category", remarks=["words stand among a few other values, so all are categories"]), values
+    proven = (way for way, other in zip(_WAYS[kind], (second, first), strict=True) if np.isnan(other[read]).any())
+    doubts = [(int(sample.rows[i]), sample.text[i].as_py()) for i in np.flatnonzero(np.abs(first - second) > 0)]
+    doubt = max(doubts, key=lambda place_and_text: "," in place_and_text[1], default=None)
+    return Survey(kind, frozenset(proven), doubt), values
 
 
 def _unit(counts: Counter[str], usual: str, stated: bool) -> str:

@@ -71,9 +71,10 @@ def _repeated(columns: list[Floats], mixed: bool = False) -> float:
 def _time_column(frame: pd.DataFrame) -> str | None:
     """The first column of dates that only rise or only fall along the rows."""
     for name, column in frame.items():
-        if survey(as_cells(column.iloc[:1000])).kind == "date":
+        start = survey(as_cells(column.iloc[:1000]))
+        if start.kind in ("date", "month"):
             for notation in ("month_first", "day_first"):
-                values = days(as_cells(column), notation)
+                values = days(as_cells(column), notation, start.calendar)
                 steps = np.diff(values[~np.isnan(values)])
                 if np.count_nonzero(steps) >= 4 and (steps.min() >= 0 or steps.max() <= 0):
                     return str(name)

@@ -47,7 +47,10 @@ def _on_number(column: Number, bounds: Sequence[tuple[float, float]]) -> str:
 
 
 def _shown(bound: float, kind: str) -> str:
-    """A number in full, or the last day or second that is at most the bound."""
+    """A number in full, or the last month, day or second that is at most the bound."""
+    if kind == "month":
+        year, months_since_january = divmod(math.floor(bound) - 1, 100)
+        return f"{year:04}-{min(months_since_january + 1, 12):02}"
     if kind == "date":
         return str(np.datetime64(math.floor(bound), "D"))
     if kind == "time":

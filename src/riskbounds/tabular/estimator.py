@@ -69,7 +69,7 @@ class SRMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._learned = learned
         self.k_, self.risk_bound_ = learned.chosen.k, learned.chosen.bound
         self.certificate_, self.train_error_ = learned.certificate, learned.train_error
-        dropped = (f"Dropped the column {name!r}: {reason}." for name, reason in learned.encoding.dropped.items())
+        dropped = (f"Dropped the column {name!r}: {reason}." for name, reason in learned.dropped.items())
         _warn([*dropped, *learned.encoding.notes, *_notes(problems, frame), *cautions(frame, encoded, labels, learned)])
         return self
 

@@ -19,7 +19,7 @@ from riskbounds.selection.base import Rule
 from riskbounds.selection.catalogue import as_rule
 from riskbounds.selection.certify import Chosen, Kind, Rows, building_rows, certify, resolve, split
 from riskbounds.tables.columns import LOWEST
-from riskbounds.tables.encoding import Encoding, Flaw, Frame
+from riskbounds.tables.encoding import Encoding, Flaw, Frame, NoUsableColumn, reasons_on_all_rows
 
 
 def family_or_default(given: object) -> Family:
@@ -47,6 +47,8 @@ class Learned:
     """Of ones among the fitted rows, by region."""
     bound_anew: bool
     """Whether the family came bound, perhaps on the rows to be certified, and so its binding was not used."""
+    dropped: dict[str, str]
+    """By column, why the encoding leaves it out, in words that are true of all the rows."""
 
     def probabilities(self, X: Floats) -> Floats:
         return self.shares[_regions(self.chosen, X)]
@@ -83,7 +85,12 @@ def learn(
     progress("encoding the columns")
     # A family that counts on its features' places cannot take a second one for a column with gaps.
     reading["gaps"] = family.features is None and not family.frozen and family.name != "finite"
-    encoding = Encoding.learn(*(_part(frame, y, building) if size else _no_rows(frame)), **reading)
+    on_all_rows = partial(reasons_on_all_rows, frame=frame, layout=reading.get("layout"))
+    try:
+        encoding = Encoding.learn(*(_part(frame, y, building) if size else _no_rows(frame)), **reading)
+    except NoUsableColumn as refusal:
+        raise NoUsableColumn(on_all_rows(refusal.dropped)) from None
+    dropped = on_all_rows(encoding.dropped)
     X, problems = encoding.apply(frame)
     encoding = encoding.tolerating(problems)
     if family.features not in (None, X.shape[1]):
@@ -100,7 +107,8 @@ def learn(
     X = np.empty((n, first.X.shape[1]))
     X[building], X[certified] = first.X, second.X
     fitted = first if kind in (None, "holdout") else second
-    return Learned(encoding, chosen, kind, len(fitted.y), n - size, _shares(chosen, fitted), anew), X, problems
+    learned = Learned(encoding, chosen, kind, len(fitted.y), n - size, _shares(chosen, fitted), anew, dropped)
+    return learned, X, problems
 
 
 def _regions(chosen: Chosen, X: Floats) -> Ints:

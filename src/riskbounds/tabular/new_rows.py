@@ -41,9 +41,8 @@ def for_file(encoding: Encoding, frame: Frame, layout: Layout | None = None, unu
     own = {actual[column.name]: column for column in encoding.columns if isinstance(column, Number)}
     others = {name: survey(as_cells(column)) for name, column in frame.items() if name not in own}
     surveys = {name: Survey(one.kind, one.proven) for name, one in others.items()}  # these only give evidence
-    surveys |= {
-        name: survey(as_cells(frame[name]), one.missing, one.holds, one.unit or "") for name, one in own.items()
-    }
+    for name, number in own.items():
+        surveys[name] = survey(as_cells(frame[name]), number.missing, number.holds, number.unit or "", number.calendar)
     notations, notes, doubts = settle(surveys, layout, frame.index, {name: one.notation for name, one in own.items()})
     columns = []
     for column in encoding.columns:
@@ -57,12 +56,19 @@ def for_file(encoding: Encoding, frame: Frame, layout: Layout | None = None, unu
             changes["lenient"], remarks = True, []
         elif name in doubts:
             raise Refused(["columns"], name, f"In {quoted(name)}, {doubts[name]}")
+        elif surveys[name].month_doubt and _must_ask_about_months(column) and name not in layout.kinds:
+            raise Refused(["columns"], name, f"In {quoted(name)}, {surveys[name].month_doubt}")
         else:
             changes |= {"notation": notations[name], "lenient": column.lenient or name in layout.kinds}
             changes["unit"], remarks = _unit(column, surveys[name].unit, frame[name])
         notes += [f"In {quoted(name)}, {remark}." for remark in remarks]
         columns.append(column.model_copy(update=changes))
     return encoding.model_copy(update={"columns": tuple(columns), "notes": tuple(notes)})
+
+
+def _must_ask_about_months(column: Number) -> bool:
+    """Whether it would read May-12 as a month, although training did not show that the column holds months."""
+    return column.reads_months and column.kind != "month"
 
 
 def _unit(column: Number, found: str, cells: pd.Series) -> tuple[str | None, list[str]]:

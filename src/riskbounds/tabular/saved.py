@@ -15,7 +15,7 @@ from riskbounds.options import refusal
 from riskbounds.tables.columns import Saved
 from riskbounds.tables.encoding import Encoding
 
-FORMAT, FORMAT_VERSION = "riskbounds model", 3
+FORMAT, FORMAT_VERSION = "riskbounds model", 4
 
 
 class SavedModel(Saved):
@@ -50,7 +50,10 @@ class SavedModel(Saved):
 
     @classmethod
     def load(cls, path: Path) -> tuple[Self, int]:
-        """Also gives the format's version. A column has ``missing`` and ``lenient`` from 2, and ``unit`` from 3."""
+        """Also gives the format's version.
+
+        A column has ``missing`` and ``lenient`` from 2, ``unit`` from 3, and its calendar from 4.
+        """
         try:
             content = json.loads(path.read_bytes())
         except OSError as error:

@@ -95,7 +95,7 @@ def _summary(labels: Labels, learned: Learned, method: Method, ignored: dict[str
         "rows": len(labels.y),
         "class_counts": labels.counts,
         "features": learned.encoding.kept,
-        "dropped": ignored | {name: as_flags(reason) for name, reason in learned.encoding.dropped.items()},
+        "dropped": ignored | {name: as_flags(reason) for name, reason in learned.dropped.items()},
         "k": learned.chosen.k,
         "train_error": learned.train_error,
         "risk_bound": learned.chosen.bound,
