@@ -1,8 +1,11 @@
 PYTHON ?= python3
 ARGS ?=
 BIN := .venv/bin
+# The interpreters of `make versions`: a version, which uv finds on PATH or downloads, or a path.
+export OLDEST_PYTHON ?= 3.11
+export NEWEST_PYTHON ?= 3.15
 
-.PHONY: all install test faults installed slurm lint benchmark reference lock
+.PHONY: all install test faults installed versions slurm lint benchmark reference lock
 
 all: install
 	$(BIN)/python -m snakemake --cores 8 $(ARGS)
@@ -19,8 +22,8 @@ install: .venv/installed
 test: install
 	$(BIN)/python -m pytest --numprocesses 2 $(ARGS)
 
-# The long tests. `installed` needs the package index, and `slurm` needs Debian and root.
-faults installed: install
+# The long tests. `installed` needs the package index, `versions` needs that and uv, and `slurm` needs Debian and root.
+faults installed versions: install
 	$(BIN)/python -m pytest -m $@ $(ARGS)
 
 slurm: install
