@@ -95,6 +95,7 @@ DAYS = pd.date_range("2021-01-01", periods=60, freq="5D")
     [
         (DAYS.strftime("%b-%d"), "a day with no year", 200101),
         (DAYS.strftime("%d-%b"), "a day with no year", 200101),
+        (pd.date_range("2021", periods=24, freq="SMS").strftime("%b-%d"), "a day with no year", 200101),
         (DAYS.strftime("%m/%d"), "a day with no year", 200101),
         ([f"{year}-{year - 1999:02}" for year in range(2003, 2012)], "two successive years", 200304),
     ],
@@ -107,8 +108,9 @@ def test_what_may_be_no_month_is_named_and_not_guessed(cells, words, as_month):
     assert read(learn(cells, kinds={"x": "date"}), cells)[0] == as_month
 
 
-def test_many_months_of_few_years_are_no_days():
-    dates = months("2015", "2024", step=3)
+@pytest.mark.parametrize(("first", "last", "step"), [("2019", "2020", 1), ("2015", "2024", 7), ("2001", "2025", 3)])
+def test_months_of_successive_years_are_no_days(first, last, step):
+    dates = months(first, last, step)
     assert read(learn(dates.strftime("%b-%y")), dates.strftime("%b-%y")) == as_numbers(dates)
 
 

@@ -36,8 +36,8 @@ _FORMS = [
 _PLAIN_NUMERALS = re.compile(r"[1-9]\d*[. ]\d+|1\d[-/]\d\d")
 _MAY_BE_DAY = re.compile(r"[^\d'’]*(?:\d\d[-/])?(0?[1-9]|[12]\d|3[01])\D*")
 _SEASON = re.compile(r"\d\d(\d\d)[-–/](\d\d)")
-_MANY_MONTHS, _FEW_DAYS = 24, 20
-"""So many different days of the year keep within so few successive days of their months with a chance below 0.1%."""
+_SHORTEST_MONTH, _USUAL_MONTH = 28, 30
+_NEGLIGIBLE_CHANCE = 0.001
 
 
 class Month(NamedTuple):
@@ -118,8 +118,16 @@ def _may_be_season(word: str) -> bool:
 
 
 def _are_too_close_for_days(words: Sequence[str]) -> bool:
-    """Whether many cells such as May-15, which is how spreadsheets show months, leave out a third of every month."""
-    if len(words) < _MANY_MONTHS or not all(word[0].isalpha() for word in words):
+    """Whether different cells such as May-15, which is how spreadsheets show months, keep to a run of few numbers.
+
+    Days spread over the month. The chance that n of them fall in any run that holds a share p of it is at most
+    n p^(n − 1). Fixed days, such as the 1st and the 15th, do not spread, but they do not fill their run either.
+    """
+    if not all(word[0].isalpha() for word in words):
         return False
-    numbers = [int(word[-2:]) for word in words]
-    return max(numbers) - min(numbers) < _FEW_DAYS
+    numbers = {int(re.sub(r"\D", "", word)) for word in words}
+    run = max(numbers) - min(numbers) + 1
+    if run >= _SHORTEST_MONTH or 2 * len(numbers) <= run:
+        return False
+    chance = len(words) * (run / _USUAL_MONTH) ** (len(words) - 1)
+    return chance < _NEGLIGIBLE_CHANCE

@@ -129,10 +129,9 @@ def _as_dates(sample: _Sample, calendar: Calendar | None, stated: bool) -> Surve
     """None if too few of the cells are dates. Months that may be something else make categories, unless stated."""
     words = sample.text.to_pylist()
     month_cells = [word for word in words if months.parse(word)]
-    if not stated and months.are_lookalikes(month_cells, words):
-        month_cells, reads_months = [], False
-    else:
-        reads_months = True
+    reads_months = stated or not months.are_lookalikes(month_cells, words)
+    if not reads_months:
+        month_cells = []
     ambiguity = months.ambiguity(list(dict.fromkeys(month_cells)))
     month_doubt = ambiguity and f"{ambiguity}; if these are months, set `kinds` to date"
     if month_doubt and not stated:
