@@ -17,7 +17,7 @@ import numpy as np
 import pyscipopt as scip
 from timing import Rows
 
-from riskbounds.arithmetic.counting import all_counts
+from riskbounds.formulas.counting import all_counts
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from known_suprema import ROWS, Z, agrees, bracket

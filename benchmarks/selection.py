@@ -13,9 +13,9 @@ import riskbounds as rb
 from riskbounds.families.base import Family
 from riskbounds.populations.base import Law
 from riskbounds.populations.line import Line
+from riskbounds.samples.risks import true_risks
 from riskbounds.selection.catalogue import as_rule
 from riskbounds.selection.seen import TrainingSet
-from riskbounds.statistics.risks import true_risks
 
 REFERENCE = Path(__file__).parents[1] / "tests/selection/selection_reference.csv"
 RIVALS = {

@@ -2,7 +2,7 @@ import fcntl
 
 import pytest
 
-from riskbounds.user_files import PATHS
+from riskbounds.support.user_files import PATHS
 
 from project import Project
 

@@ -4,15 +4,15 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from riskbounds.arithmetic import exact
-from riskbounds.arithmetic.axes import MODELS, Axis
-from riskbounds.arithmetic.floats import read, read_limits
-from riskbounds.arithmetic.probabilities import Probabilities
-from riskbounds.arithmetic.quantity import Quantity
-from riskbounds.engine.cell import Cell, Trial
-from riskbounds.engine.estimates import Estimates
-from riskbounds.engine.source import Source
-from riskbounds.statistics.samples import Detail
+from riskbounds.formulas import exact
+from riskbounds.formulas.axes import MODELS, Axis
+from riskbounds.formulas.floats import read, read_limits
+from riskbounds.formulas.probabilities import Probabilities
+from riskbounds.formulas.quantity import Quantity
+from riskbounds.samples.samples import Detail
+from riskbounds.verdicts.cell import Cell, Trial
+from riskbounds.verdicts.estimates import Estimates
+from riskbounds.verdicts.source import Source
 
 _RANGES = {"deviation": (-1, 1), "drawn_rademacher": (-0.5, 0.5)}
 

@@ -6,20 +6,29 @@ from riskbounds.stages.planning.code import direct_imports
 from project import ROOT
 
 LAYERS = """
-arrays lazy options ranges parallel files spreadsheet datasets sources user_files fingerprints seeds progress work
-tracking arithmetic tables families populations statistics selection engine atlas claims hunts search storage
-reporting prompt stages tabular cli
+support formulas tables families populations samples statistics selection verdicts lecture atlas hunts proofs
+stages.storage reporting tables.classifier tables.commands api stages api.cli
 """.split()  # noqa: SIM905
 
 
-def test_a_module_imports_only_from_its_own_layer_and_those_before():
-    package, upward = ROOT / "src/riskbounds", []
+def imports():
+    """For each module, those of the package that it imports, also inside functions and under TYPE_CHECKING."""
+    package, found = ROOT / "src/riskbounds", {}
     for path in set(package.rglob("*.py")) - {package / "__init__.py"}:
-        parts = path.relative_to(package).with_suffix("").parts
-        for name in direct_imports(".".join(["riskbounds", *parts]).removesuffix(".__init__")):
-            if name.startswith("riskbounds.") and LAYERS.index(name.split(".")[1]) > LAYERS.index(parts[0]):
-                upward.append((path.name, name))
-    assert upward == []
+        module = ".".join(path.relative_to(package).with_suffix("").parts).removesuffix(".__init__")
+        names = direct_imports(f"riskbounds.{module}")
+        found[module] = [name.removeprefix("riskbounds.") for name in names if name.startswith("riskbounds.")]
+    return found
+
+
+def layer(module):
+    return LAYERS.index(max((name for name in LAYERS if f"{module}.".startswith(f"{name}.")), key=len))
+
+
+def test_a_module_imports_only_from_its_own_layer_and_those_before():
+    assert [
+        (module, name) for module, names in imports().items() for name in names if layer(name) > layer(module)
+    ] == []
 
 
 def test_every_public_name_is_in_the_reference():

@@ -10,12 +10,12 @@ from flint import fmpq
 
 import riskbounds as rb
 from riskbounds import atlas
-from riskbounds.arithmetic.quantity import Quantity
 from riskbounds.atlas.inclusion_graph import _oriented
 from riskbounds.atlas.pac_bayes import xi
 from riskbounds.atlas.sample_compression import _epsilon
 from riskbounds.atlas.vectors import rademacher_average
 from riskbounds.families.listed import vc_dimension
+from riskbounds.formulas.quantity import Quantity
 from riskbounds.populations.votes import wrong_votes
 
 MASS, ETA, FUNCTIONS = [0.5, 0.3, 0.2], [0.1, 0.6, 1], [[0, 1, 1], [0, 0, 1], [1, 0, 0], [0, 0, 0]]

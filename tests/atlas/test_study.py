@@ -9,7 +9,7 @@ import pytest
 
 import riskbounds as rb
 from riskbounds import atlas
-from riskbounds.claims.catalogue import CLAIMS
+from riskbounds.lecture.catalogue import CLAIMS
 from riskbounds.stages.config.extensions import load_extensions
 from riskbounds.stages.planning.plan import Plan
 

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 import riskbounds as rb
-from riskbounds.arithmetic.events import in_floats
-from riskbounds.engine.claim import SETTINGS
-from riskbounds.engine.trials import inequalities
+from riskbounds.formulas.events import in_floats
 from riskbounds.hunts import reuse
 from riskbounds.hunts.hunt import Hunt
 from riskbounds.hunts.moves import Moves
 from riskbounds.hunts.options import HuntOptions
+from riskbounds.verdicts.claim import SETTINGS
+from riskbounds.verdicts.trials import inequalities
 
 
 @rb.learner(symmetric=True)

@@ -10,7 +10,7 @@ import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
 import riskbounds as rb
-from riskbounds import user_files
+from riskbounds.support import user_files
 
 
 def test_the_result_is_the_same_on_two_cores_after_openmp_has_run():

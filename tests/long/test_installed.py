@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 import pytest
 
-from riskbounds.sources import sources
+from riskbounds.support.sources import sources
 
 from project import ROOT
 

@@ -1,4 +1,4 @@
-"""What users wrote for release 0.1 still runs, and what it stored still opens. Its models are in ``tests/tabular``."""
+"""What users wrote for release 0.1 still runs, and what it stored still opens. Its models are in ``tests/tables/classifier``."""
 
 import doctest
 import shutil
@@ -8,7 +8,7 @@ import pandas as pd
 
 from riskbounds.stages import verify
 from riskbounds.stages.config.extensions import load_extensions
-from riskbounds.storage import store
+from riskbounds.stages.storage import store
 
 from project import ROOT, overlaid, run_here
 

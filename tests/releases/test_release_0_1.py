@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from riskbounds.claims.catalogue import CLAIMS
 from riskbounds.families import _NAMES
+from riskbounds.lecture.catalogue import CLAIMS
 
 from project import STAGES, overlaid, run_here
 

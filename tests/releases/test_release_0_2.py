@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from riskbounds.reporting.artifact.compare import compare
-from riskbounds.storage import store
+from riskbounds.stages.storage import store
 
 from project import STAGES, overlaid, run_here
 

@@ -5,9 +5,9 @@ import math
 import numpy as np
 import pytest
 
-from riskbounds.engine.limits import interval
 from riskbounds.selection import binomial_tail
 from riskbounds.selection.binomial_tail import lower_limit, upper_limit
+from riskbounds.verdicts.limits import interval
 
 TERMS = 450
 """Ten standard deviations of a count with a mean of 2,000, beyond which the terms of a tail vanish."""

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import riskbounds as rb
-from riskbounds.options import Refused
 from riskbounds.selection.base import Circumstances
 from riskbounds.selection.bounds import defeats, lagrangian_bound, steepest_fall
 from riskbounds.selection.catalogue import RULES, as_rule
@@ -14,6 +13,7 @@ from riskbounds.selection.penalised import first_least, penalised_choice
 from riskbounds.selection.posterior import smooth
 from riskbounds.selection.seen import RuleInput, TrainingSet
 from riskbounds.stages.planning.code import imported_by
+from riskbounds.support.options import Refused
 
 from project import ROOT
 

@@ -7,10 +7,10 @@ import random_laws
 
 import riskbounds as rb
 from riskbounds.populations.line import Line
+from riskbounds.samples.risks import true_risks
 from riskbounds.selection.catalogue import as_rule
 from riskbounds.selection.penalised import first_least, penalised_choice
 from riskbounds.selection.seen import TrainingSet
-from riskbounds.statistics.risks import true_risks
 
 # Mean excess risks over 500 samples, computed independently of this package.
 REFERENCE = pd.read_csv(Path(__file__).with_name("selection_reference.csv"))

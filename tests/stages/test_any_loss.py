@@ -9,9 +9,9 @@ import pandas as pd
 import pytest
 
 import riskbounds as rb
-from riskbounds.options import Refused
 from riskbounds.stages import penalty
 from riskbounds.stages.planning.plan import Plan
+from riskbounds.support.options import Refused
 
 from project import full_config, run_here
 

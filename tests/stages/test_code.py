@@ -11,11 +11,11 @@ import pandas as pd
 import pytest
 from scipy.stats import binom
 
-from riskbounds.files import BadFile
 from riskbounds.stages import __main__ as runner
 from riskbounds.stages.planning import code
 from riskbounds.stages.planning.plan import Plan
-from riskbounds.user_files import PATHS
+from riskbounds.support.files import BadFile
+from riskbounds.support.user_files import PATHS
 
 from project import ROOT, TINY, digests, full_config, jobs_of, kinds, overlaid, run_here
 

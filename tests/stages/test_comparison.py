@@ -8,9 +8,9 @@ from scipy import stats
 
 import riskbounds as rb
 from riskbounds.reporting.figures.rules_table import ratio
-from riskbounds.seeds import generator
 from riskbounds.selection.catalogue import RULES, as_rule
 from riskbounds.selection.seen import TrainingSet
+from riskbounds.support.seeds import generator
 
 from project import run_here
 

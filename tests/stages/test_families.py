@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from riskbounds.storage.models import load_family
+from riskbounds.stages.storage.models import load_family
 
 import brute_force
 import naive

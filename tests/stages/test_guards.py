@@ -11,9 +11,9 @@ import pandas as pd
 import pytest
 import yaml
 
-from riskbounds.files import Failure
 from riskbounds.stages.planning.plan import Plan
 from riskbounds.stages.running.lock import lock_folder
+from riskbounds.support.files import Failure
 
 from project import ROOT, TINY, jobs_of, overlaid
 

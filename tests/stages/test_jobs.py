@@ -8,7 +8,7 @@ import pytest
 
 from riskbounds.stages.planning.plan import Plan
 from riskbounds.stages.planning.requests import minutes_to_ask_for
-from riskbounds.storage import samples
+from riskbounds.stages.storage import samples
 
 from project import ROOT, STAGES, TABLE, TINY, jobs_of, kinds, overlaid, run_here
 

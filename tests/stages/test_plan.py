@@ -4,14 +4,14 @@ import yaml
 
 import riskbounds as rb
 from riskbounds import families
-from riskbounds.claims.catalogue import CLAIMS
-from riskbounds.engine.examples import EXAMPLES
-from riskbounds.options import Refused
+from riskbounds.lecture.catalogue import CLAIMS
+from riskbounds.lecture.examples import EXAMPLES
 from riskbounds.populations.config import CheckerboardConfig, CloudConfig, LineConfig, OutcomesConfig, PointsConfig
 from riskbounds.populations.table_config import TableConfig
 from riskbounds.stages.config.schema import Config, Curves, ExampleCheck, Proof, Study
 from riskbounds.stages.planning.code import imported_by
 from riskbounds.stages.planning.plan import Plan
+from riskbounds.support.options import Refused
 
 from project import ROOT, TABLE, TINY, digests, full_config, kinds
 

@@ -7,8 +7,8 @@ from zipfile import ZipFile
 import pandas as pd
 import pytest
 
-from riskbounds.options import Refused
 from riskbounds.stages.planning.plan import Plan
+from riskbounds.support.options import Refused
 
 from project import full_config, run_here
 

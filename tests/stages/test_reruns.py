@@ -90,8 +90,8 @@ def test_restyling_refits_nothing(project):
         ("selection/penalties.py", {"penalty", "selection"}),
         ("statistics/deviations.py", {"erm", "selection"}),
         ("families/interval_kernels.py", {"erm", "penalty", "selection"}),
-        ("claims/oracle.py", set()),
-        ("arithmetic/printing.py", set()),
+        ("lecture/oracle.py", set()),
+        ("formulas/printing.py", set()),
         ("reporting/words.py", set()),
     ],
 )

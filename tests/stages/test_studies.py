@@ -8,10 +8,10 @@ import pandas as pd
 import pytest
 import yaml
 
-from riskbounds import cli
-from riskbounds.options import Refused
+from riskbounds.api import cli
 from riskbounds.stages.config import files as config_files
 from riskbounds.stages.planning.plan import Plan
+from riskbounds.support.options import Refused
 
 from project import ROOT, overlaid, run_here
 

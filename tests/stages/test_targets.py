@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 import yaml
 
-from riskbounds.options import Refused
 from riskbounds.stages.config import files as config_files
 from riskbounds.stages.planning.plan import Plan
+from riskbounds.support.options import Refused
 
 from project import ROOT, run_here
 

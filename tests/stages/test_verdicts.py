@@ -9,12 +9,13 @@ import pandas as pd
 import pytest
 import yaml
 
-from riskbounds.claims.catalogue import CLAIMS
-from riskbounds.files import Failure
-from riskbounds.options import Refused
+from riskbounds.lecture.catalogue import CLAIMS
 from riskbounds.populations import drawing
+from riskbounds.samples import samples
 from riskbounds.stages import penalty
-from riskbounds.statistics import minimiser, samples
+from riskbounds.statistics import minimiser
+from riskbounds.support.files import Failure
+from riskbounds.support.options import Refused
 
 import naive
 from project import ROOT, run_here
@@ -190,7 +191,7 @@ def test_strict_wants_each_control_refuted():
 
 
 def test_a_violated_theorem_fails_the_run_after_the_evidence_and_again(project):
-    project.edit("claims/lower_bound.py", "\nberry_esseen.function.__kwdefaults__['c0'] = 0.1\n")
+    project.edit("lecture/lower_bound.py", "\nberry_esseen.function.__kwdefaults__['c0'] = 0.1\n")
     for _ in range(2):
         done = project.snakemake("berry_esseen", claims=["vc_oracle", "berry_esseen"])
         assert done.returncode != 0 and "tightest" in done.stdout

@@ -3,10 +3,10 @@ import pytest
 
 import riskbounds as rb
 from riskbounds.populations.table import Table
+from riskbounds.samples.family_on_law import Setting
+from riskbounds.samples.problem import Problem
+from riskbounds.samples.samples import Sample
 from riskbounds.statistics.deviations import suprema, suprema_of_several
-from riskbounds.statistics.problem import Problem
-from riskbounds.statistics.samples import Sample
-from riskbounds.statistics.setting import Setting
 
 
 @pytest.mark.parametrize("n", [5, 2000])

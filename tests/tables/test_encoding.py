@@ -8,12 +8,12 @@ import pyarrow as pa
 import pytest
 from pydantic import ValidationError
 
-from riskbounds.options import Refused
+from riskbounds.support.options import Refused
+from riskbounds.tables.classifier.cautions import _time_column as time_column
+from riskbounds.tables.classifier.conditions import conditions
+from riskbounds.tables.classifier.new_rows import encode_new, for_file
 from riskbounds.tables.encoding import Encoding
 from riskbounds.tables.layout import Layout
-from riskbounds.tabular.cautions import _time_column as time_column
-from riskbounds.tabular.conditions import conditions
-from riskbounds.tabular.new_rows import encode_new, for_file
 
 INF = np.inf
 

@@ -8,13 +8,13 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from riskbounds.options import Refused
+from riskbounds.support.options import Refused
 from riskbounds.tables import layout, text
 from riskbounds.tables.cells import FORMULA
+from riskbounds.tables.commands.terminal import as_flags
 from riskbounds.tables.labels import split_labels
 from riskbounds.tables.layout import Layout
 from riskbounds.tables.sheet import read
-from riskbounds.tabular.commands.terminal import as_flags
 
 ROWS = "".join(f"{i}.5,{i * 7 % 11},{'ab'[i % 2]}\n" for i in range(30))
 

@@ -10,10 +10,10 @@ import pandas as pd
 import pytest
 
 from riskbounds.tables import text
+from riskbounds.tables.classifier.new_rows import for_file
 from riskbounds.tables.encoding import Encoding
 from riskbounds.tables.labels import split_labels
 from riskbounds.tables.sheet import read
-from riskbounds.tabular.new_rows import for_file
 
 rng = np.random.default_rng(0)
 N = 120

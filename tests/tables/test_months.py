@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from riskbounds.options import Refused
+from riskbounds.support.options import Refused
+from riskbounds.tables.classifier.cautions import _time_column as time_column
+from riskbounds.tables.classifier.conditions import conditions
+from riskbounds.tables.classifier.new_rows import encode_new
 from riskbounds.tables.encoding import Encoding
 from riskbounds.tables.layout import Layout
-from riskbounds.tabular.cautions import _time_column as time_column
-from riskbounds.tabular.conditions import conditions
-from riskbounds.tabular.new_rows import encode_new
 
 
 def months(first, last, step=7):

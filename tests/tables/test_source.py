@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 from sklearn.datasets import load_breast_cancer
 
-from riskbounds.options import Refused
 from riskbounds.populations.config import parse_population
 from riskbounds.populations.table_source import TableSource
 from riskbounds.stages.planning.populations import load_law
+from riskbounds.support.options import Refused
 
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 PLAIN = "size,label,age\n1.5,no,30\n2.5,yes,40\n0.1,no,50\n"

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from riskbounds.options import Refused
+from riskbounds.support.options import Refused
+from riskbounds.tables.classifier.new_rows import encode_new
 from riskbounds.tables.encoding import Encoding
 from riskbounds.tables.layout import Layout
 from riskbounds.tables.sheet import read
-from riskbounds.tabular.new_rows import encode_new
 
 NUMBERS = (np.arange(60) - 9) * 1.25
 FORMS = ["£{}", "{} €", "{}\N{NO-BREAK SPACE}€", "¥{}", "{}°C", "{} µg", "{} m²", "{} kg", "R$ {}", "CHF {}", "{} km/h"]

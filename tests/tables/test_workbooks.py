@@ -7,7 +7,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from riskbounds.options import Refused
+from riskbounds.support.options import Refused
 from riskbounds.tables import sheet_values
 from riskbounds.tables.cells import FORMULA
 from riskbounds.tables.sheet import read

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from snakemake.settings.types import DeploymentMethod
 
-from riskbounds.files import Failure
+from riskbounds.support.files import Failure
 from riskbounds.reporting.artifact import CONFIG
 from riskbounds.stages.config import files as config_files
 from riskbounds.stages.planning import code
@@ -239,7 +239,7 @@ def shorten_output():
 
 if not ON_NODE:
     gc.set_threshold(100_000)  # the imports and the plan make many objects, and no garbage
-    from riskbounds.options import Refused
+    from riskbounds.support.options import Refused
     from riskbounds.stages.planning.figures import caption_of
     from riskbounds.stages.planning.job import digest
     from riskbounds.stages.planning.plan import Plan, whereabouts

@@ -6,8 +6,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from riskbounds.families.base import Family
-from riskbounds.options import Refused, choices, named, refusal
-from riskbounds.user_files import Catalogue
+from riskbounds.support.options import Refused, choices, named, refusal
+from riskbounds.support.user_files import Catalogue
 
 _NAMES = (
     "boxes",

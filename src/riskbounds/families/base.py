@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pydantic import Field
 
-from riskbounds.arrays import Bits, Floats, Ints, as_features, as_labels, as_weights, row_hashes
 from riskbounds.families.capacity import ModelCapacity
-from riskbounds.options import Options, Refused
-from riskbounds.parallel import chunk_size, map_chunks
+from riskbounds.support.arrays import Bits, Floats, Ints, as_features, as_labels, as_weights, row_hashes
+from riskbounds.support.options import Options, Refused
+from riskbounds.support.parallel import chunk_size, map_chunks
 
 if TYPE_CHECKING:
     from riskbounds.families.groups import Groups

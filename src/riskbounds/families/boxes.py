@@ -10,7 +10,6 @@ from math import comb
 
 import numpy as np
 
-from riskbounds.arrays import Floats, Ints
 from riskbounds.families import lanes
 from riskbounds.families.base import Classifiers, Dimensions, Family, Solver
 from riskbounds.families.capacity import Between, ModelCapacity
@@ -18,6 +17,7 @@ from riskbounds.families.compiled import kernel
 from riskbounds.families.groups import Groups, cuts_around, equal_rows
 from riskbounds.families.lanes import Block, larger, load, store, zero
 from riskbounds.families.steps import interval_text
+from riskbounds.support.arrays import Floats, Ints
 
 _MOST_ARRANGED = 8
 

@@ -8,8 +8,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from riskbounds.arrays import Floats, Ints
 from riskbounds.families.listed import STEPS, Functions, search_dimension, search_labellings
+from riskbounds.support.arrays import Floats, Ints
 
 Between = tuple[Any, Any]
 """The least and the largest value that a count may have. Each is a whole number or infinite."""

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskbounds.arrays import Floats, as_integer
 from riskbounds.families.base import Family, as_family
 from riskbounds.families.listed import as_functions, vc_dimension
 from riskbounds.families.shattering import achievable
+from riskbounds.support.arrays import Floats, as_integer
 
 _MOST_POINTS, _WEIGHTS = 8, 30
 _SCALES = 2.0 ** (10 * (np.arange(_WEIGHTS)[:, None] % 3))

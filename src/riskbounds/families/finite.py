@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pydantic import Field, PlainValidator, model_validator
 
-from riskbounds.arrays import Floats, Ints, as_given
 from riskbounds.families.base import Classifiers, Dimensions, Family, Solver
 from riskbounds.families.capacity import ModelCapacity
 from riskbounds.families.listed import as_functions, vc_dimension
-from riskbounds.options import Integer, Real, Refused, choices
+from riskbounds.support.arrays import Floats, Ints, as_given
+from riskbounds.support.options import Integer, Real, Refused, choices
 
 _MOST_COLUMNS = 64
 LOSSES = ("zero_one", "square", "absolute")

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from riskbounds.arrays import Floats, Ints
 from riskbounds.families.base import Classifiers, Dimensions, Family, Solver
 from riskbounds.families.capacity import ModelCapacity
 from riskbounds.families.groups import equal_rows
 from riskbounds.families.walk import free_rademacher
+from riskbounds.support.arrays import Floats, Ints
 
 
 class PointSet(Classifiers):

@@ -7,15 +7,15 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from riskbounds.arrays import Floats, Ints, as_integer
 from riskbounds.families.base import Classifiers, Dimensions, Family, Solver
 from riskbounds.families.capacity import ModelCapacity
 from riskbounds.families.checker import check_family
 from riskbounds.families.groups import equal_rows
 from riskbounds.families.listed import Functions, as_functions
 from riskbounds.families.shattering import achievable
-from riskbounds.options import Refused, options_of
-from riskbounds.user_files import place
+from riskbounds.support.arrays import Floats, Ints, as_integer
+from riskbounds.support.options import Refused, options_of
+from riskbounds.support.user_files import place
 
 _STEPS_OF_A_CALL = 20_000
 _MOST_SEEN, _TRIALS = 10, 8

@@ -8,10 +8,10 @@ from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from riskbounds.arrays import Bits, Floats, Ints
 from riskbounds.families.compiled import kernel
 from riskbounds.families.ordering import argsort
-from riskbounds.lazy import cached_property
+from riskbounds.support.arrays import Bits, Floats, Ints
+from riskbounds.support.lazy import cached_property
 
 
 class Groups:

@@ -9,8 +9,8 @@ An entry of a list packs a point's rank (from bit 33), its label (bit 32) and it
 import numpy as np
 from numpy.typing import NDArray
 
-from riskbounds.arrays import Floats, Ints
 from riskbounds.families.compiled import kernel
+from riskbounds.support.arrays import Floats, Ints
 
 _ROW = 2**32 - 1
 _TIE = 1e-9

@@ -6,8 +6,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from riskbounds.arrays import Floats, Ints
 from riskbounds.families.compiled import kernel
+from riskbounds.support.arrays import Floats, Ints
 
 _DIGIT = 26
 _MASK = (1 << _DIGIT) - 1

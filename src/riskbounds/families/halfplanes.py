@@ -9,11 +9,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from riskbounds.arrays import Floats, Ints
 from riskbounds.families.base import Classifiers, Dimensions, Family, Solver
 from riskbounds.families.capacity import ModelCapacity
 from riskbounds.families.groups import equal_rows
 from riskbounds.families.halfplane_kernels import by_pivot, by_slope, sides
+from riskbounds.support.arrays import Floats, Ints
 
 
 class Halfplane(Classifiers):

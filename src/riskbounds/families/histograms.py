@@ -8,14 +8,14 @@ from typing import Self
 import numpy as np
 from pydantic import model_validator
 
-from riskbounds.arrays import Floats, Ints
 from riskbounds.families.base import Dimensions, Family, Solver
 from riskbounds.families.capacity import ModelCapacity
 from riskbounds.families.groups import Groups
 from riskbounds.families.ordering import argsort
 from riskbounds.families.steps import Steps, ends_of
 from riskbounds.families.walk import free_rademacher
-from riskbounds.options import Count, Real, Refused
+from riskbounds.support.arrays import Floats, Ints
+from riskbounds.support.options import Count, Real, Refused
 
 _MOST_BINS = 2**20
 

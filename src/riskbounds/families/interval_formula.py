@@ -14,8 +14,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from riskbounds.arrays import Floats
 from riskbounds.families.compiled import kernel
+from riskbounds.support.arrays import Floats
 
 _NEGLIGIBLE = 1e-40  # as a squared modulus
 

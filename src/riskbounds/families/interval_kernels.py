@@ -8,9 +8,9 @@ over at most k intervals is the sum of the sizes of the k largest pairs.
 
 import numpy as np
 
-from riskbounds.arrays import Floats, Ints
 from riskbounds.families.compiled import kernel
 from riskbounds.families.groups import saturated
+from riskbounds.support.arrays import Floats, Ints
 
 
 def best_sums(w: Floats, models: int) -> Floats:

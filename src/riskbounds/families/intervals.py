@@ -5,15 +5,15 @@ from typing import Self
 
 import numpy as np
 
-from riskbounds.arrays import Floats, Ints
 from riskbounds.families import interval_formula
 from riskbounds.families.base import Dimensions, Family, Solver
 from riskbounds.families.capacity import ModelCapacity
 from riskbounds.families.groups import Groups, cuts_around
 from riskbounds.families.interval_kernels import best_flips, best_sums
 from riskbounds.families.steps import Steps
-from riskbounds.lazy import cached_property
-from riskbounds.options import Count
+from riskbounds.support.arrays import Floats, Ints
+from riskbounds.support.lazy import cached_property
+from riskbounds.support.options import Count
 
 
 class Unions(Steps):

@@ -6,11 +6,11 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from riskbounds.arrays import Floats
 from riskbounds.families.base import Family
 from riskbounds.families.listed import Functions, as_functions
-from riskbounds.parallel import map_chunks
-from riskbounds.progress import progress
+from riskbounds.support.arrays import Floats
+from riskbounds.support.parallel import map_chunks
+from riskbounds.support.progress import progress
 
 Labellings = NDArray[np.bool_]
 """A row for each function, and a column for each point."""

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from riskbounds.arrays import Floats, Ints
 from riskbounds.families.compiled import kernel
+from riskbounds.support.arrays import Floats, Ints
 
 _POINTS = range(500, 2**18)
 """Fewer are not worth the call, and the buckets of more would not fit the processor's cache."""

@@ -9,13 +9,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from riskbounds.arrays import Floats
 from riskbounds.families.base import Dimensions, Family, Solver
 from riskbounds.families.capacity import ModelCapacity, with_few_changes
 from riskbounds.families.groups import Groups, cuts_around
 from riskbounds.families.interval_kernels import best_flips, best_sums
 from riskbounds.families.steps import Steps, ends_of
-from riskbounds.options import Count
+from riskbounds.support.arrays import Floats
+from riskbounds.support.options import Count
 
 
 class Signs(Steps):

@@ -13,7 +13,6 @@ from flint import fmpz_poly
 from numpy.typing import ArrayLike
 from pydantic import Field
 
-from riskbounds.arrays import Floats, Ints
 from riskbounds.families.base import Dimensions, Family, Solver
 from riskbounds.families.capacity import ModelCapacity
 from riskbounds.families.compiled import kernel
@@ -21,8 +20,9 @@ from riskbounds.families.groups import Groups, saturated
 from riskbounds.families.growing import grow
 from riskbounds.families.labellings import FEW_POINTS, few_labellings
 from riskbounds.families.tree_functions import DecisionTrees, route, thresholds
-from riskbounds.lazy import cached_property
-from riskbounds.options import Count
+from riskbounds.support.arrays import Floats, Ints
+from riskbounds.support.lazy import cached_property
+from riskbounds.support.options import Count
 
 
 class Subtrees(DecisionTrees):

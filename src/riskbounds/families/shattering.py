@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from riskbounds.arrays import Floats, Ints, as_integer
 from riskbounds.families.base import Family, as_family
-from riskbounds.parallel import map_chunks
+from riskbounds.support.arrays import Floats, Ints, as_integer
+from riskbounds.support.parallel import map_chunks
 
 MOST_POINTS = 20
 

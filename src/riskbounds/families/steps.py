@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from riskbounds.arrays import Floats, Ints
 from riskbounds.families.base import Classifiers
 from riskbounds.families.compiled import kernel
 from riskbounds.families.ordering import argsort
 from riskbounds.families.tree_functions import Nodes, leaf, split
+from riskbounds.support.arrays import Floats, Ints
 
 
 class Steps(Classifiers):

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from riskbounds.arrays import Floats
 from riskbounds.families.base import Dimensions, Family, Solver
 from riskbounds.families.capacity import ModelCapacity
 from riskbounds.families.groups import Groups, cuts_around
 from riskbounds.families.steps import Steps, ends_of
+from riskbounds.support.arrays import Floats
 
 
 class ThresholdSolver(Solver):

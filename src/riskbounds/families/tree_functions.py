@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from riskbounds.arrays import Floats, Ints
 from riskbounds.families.base import Classifiers
 from riskbounds.families.compiled import kernel
+from riskbounds.support.arrays import Floats, Ints
 
 Nodes = list[tuple[float, float, int]]
 

@@ -11,9 +11,9 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from riskbounds.arrays import Ints
 from riskbounds.families.compiled import kernel
 from riskbounds.families.lanes import Block, larger, load, smaller, store, zero
+from riskbounds.support.arrays import Ints
 
 Signs = NDArray[np.uint8]
 

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from riskbounds.arrays import Floats, Ints
 from riskbounds.families import lanes, tree_kernels
 from riskbounds.families.groups import Groups
+from riskbounds.support.arrays import Floats, Ints
 
 Table = NDArray[Any]
 

@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from riskbounds.arrays import Floats, Ints
 from riskbounds.families import lanes
 from riskbounds.families.base import Dimensions, Family, Solver
 from riskbounds.families.capacity import Between, ModelCapacity, with_few_changes
@@ -19,7 +18,8 @@ from riskbounds.families.groups import Groups, cuts_around, equal_rows, midpoint
 from riskbounds.families.labellings import FEW_POINTS, few_labellings
 from riskbounds.families.tree_functions import DecisionTrees, Nodes, leaf, split
 from riskbounds.families.tree_search import MOST_COUNTED, TreeSearch, cheapest, join
-from riskbounds.options import Integer
+from riskbounds.support.arrays import Floats, Ints
+from riskbounds.support.options import Integer
 
 
 class TreeSolver(Solver):

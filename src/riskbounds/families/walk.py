@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from riskbounds.arrays import Floats, Ints
+from riskbounds.support.arrays import Floats, Ints
 
 
 def mean_distance(steps: Ints) -> Floats:

@@ -16,7 +16,6 @@ from typing import Any
 
 import numpy as np
 
-from riskbounds.arrays import Ints
 from riskbounds.hunts.confirming import Confirmer
 from riskbounds.hunts.options import HuntOptions
 from riskbounds.hunts.point import Point
@@ -24,8 +23,9 @@ from riskbounds.hunts.result import Coverage, Findings, HuntResult, Judged, Tall
 from riskbounds.hunts.scoring import TIE, Score, Scorer, trouble
 from riskbounds.hunts.search import Scored
 from riskbounds.hunts.space import Space
-from riskbounds.progress import progress
-from riskbounds.ranges import Range
+from riskbounds.support.arrays import Ints
+from riskbounds.support.progress import progress
+from riskbounds.support.ranges import Range
 
 Class = tuple[tuple[int, ...], ...]
 

@@ -11,15 +11,15 @@ from contextlib import nullcontext
 from dataclasses import replace
 from itertools import chain, count, repeat
 
-from riskbounds.arithmetic.events import in_floats
-from riskbounds.engine.trials import judge
+from riskbounds.formulas.events import in_floats
 from riskbounds.hunts.options import HuntOptions
 from riskbounds.hunts.point import Point
 from riskbounds.hunts.result import Findings, Judged
 from riskbounds.hunts.scoring import HAIR, ROUNDING, STRONGEST, WEAKEST, Runs, Scorer, passing_over
 from riskbounds.hunts.search import CaseSearch, Scored
 from riskbounds.hunts.shrinking import shrunk, size
-from riskbounds.seeds import derive_seed
+from riskbounds.support.seeds import derive_seed
+from riskbounds.verdicts.trials import judge
 
 _SUSPECTS, _NOISY_SHRINKS, _GRID = 20, 4, 127
 _SAME_SCORE, _SIMPLIFYING_WORK = 1e-6, 50_000

@@ -9,13 +9,10 @@ from random import Random
 
 import numpy as np
 
-from riskbounds.arithmetic.events import in_floats
-from riskbounds.engine.claim import Claim
-from riskbounds.engine.source import FromLaw
 from riskbounds.families import FAMILIES
 from riskbounds.families.base import Family
 from riskbounds.families.finite import Finite
-from riskbounds.fingerprints import fingerprint
+from riskbounds.formulas.events import in_floats
 from riskbounds.hunts.all_classes import judge_all
 from riskbounds.hunts.confirming import Confirmer
 from riskbounds.hunts.moves import Moves
@@ -28,12 +25,15 @@ from riskbounds.hunts.search import CaseSearch, Task
 from riskbounds.hunts.sources import Sources, family_of, law_of
 from riskbounds.hunts.space import Case
 from riskbounds.hunts.workers import Scoring, scoring
-from riskbounds.options import Refused, require
 from riskbounds.populations.base import Law
 from riskbounds.populations.config import KINDS
-from riskbounds.progress import progress, showing_progress
-from riskbounds.ranges import Range
-from riskbounds.tracking.watching import watching
+from riskbounds.support.fingerprints import fingerprint
+from riskbounds.support.options import Refused, require
+from riskbounds.support.progress import progress, showing_progress
+from riskbounds.support.ranges import Range
+from riskbounds.support.tracking.watching import watching
+from riskbounds.verdicts.claim import Claim
+from riskbounds.verdicts.source import FromLaw
 
 _LIBRARIES = ("riskbounds", "numpy", "scipy", "scikit-learn", "python-flint")
 _MOST_COLUMNS = 64

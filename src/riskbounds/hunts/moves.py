@@ -7,7 +7,7 @@ from random import Random
 from riskbounds.hunts.point import MOST_FUNCTIONS, Numbers, Point, replaced
 from riskbounds.hunts.random_points import FEW_SAMPLES, RandomPoints, chance, scaled
 from riskbounds.hunts.space import Space
-from riskbounds.ranges import Range
+from riskbounds.support.ranges import Range
 
 
 class Moves(RandomPoints):

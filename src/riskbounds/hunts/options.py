@@ -5,10 +5,10 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from riskbounds.engine.claim import Claim
 from riskbounds.hunts.space import Case, Space
-from riskbounds.options import Count, Options, Positive, Refused, Replicates, require
-from riskbounds.ranges import Range, declared_range, is_range
+from riskbounds.support.options import Count, Options, Positive, Refused, Replicates, require
+from riskbounds.support.ranges import Range, declared_range, is_range
+from riskbounds.verdicts.claim import Claim
 
 
 def _number(given: Any) -> Any:

@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from riskbounds.families.listed import vc_dimension
-from riskbounds.ranges import short
+from riskbounds.support.ranges import short
 
 MOST_POINTS, MOST_FUNCTIONS = 8, 16
 

@@ -4,10 +4,10 @@ from functools import lru_cache
 from itertools import product
 from random import Random
 
-from riskbounds.arithmetic.counting import placements
+from riskbounds.formulas.counting import placements
 from riskbounds.hunts.point import MOST_FUNCTIONS, Numbers, Point, Rows
 from riskbounds.hunts.space import Space
-from riskbounds.ranges import Range, short
+from riskbounds.support.ranges import Range, short
 
 _LEAST = 1e-9
 """The least mass and noise, apart from 0."""

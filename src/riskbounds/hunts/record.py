@@ -17,12 +17,12 @@ from typing import TextIO, TypeVar
 
 import numpy as np
 
-from riskbounds.files import BadFile, write_bytes
 from riskbounds.hunts.scoring import Score
 from riskbounds.hunts.search import Task
 from riskbounds.hunts.workers import Scoring
-from riskbounds.tracking.dependencies import Dependency, States, as_rows, from_rows, outdated
-from riskbounds.tracking.watching import adopt
+from riskbounds.support.files import BadFile, write_bytes
+from riskbounds.support.tracking.dependencies import Dependency, States, as_rows, from_rows, outdated
+from riskbounds.support.tracking.watching import adopt
 
 T = TypeVar("T")
 

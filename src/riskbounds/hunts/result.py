@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from riskbounds.engine.judge import Row
-from riskbounds.engine.printed import OPPOSITE_SIGNS, SIGNS
-from riskbounds.engine.summary import distinguished
-from riskbounds.engine.trials import control_label
 from riskbounds.hunts.point import Point
 from riskbounds.hunts.scoring import STRONGEST, WEAKEST, Score, Scorer
 from riskbounds.hunts.shrinking import whole_weights
 from riskbounds.hunts.space import Case
+from riskbounds.verdicts.judge import Row
+from riskbounds.verdicts.printed import OPPOSITE_SIGNS, SIGNS
+from riskbounds.verdicts.summary import distinguished
+from riskbounds.verdicts.trials import control_label
 
 
 class Judged(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from riskbounds.families.base import Family
-from riskbounds.statistics.listing import Listing
+from riskbounds.samples.cache import Listing
 
 Listings = dict[Hashable, Listing]
 

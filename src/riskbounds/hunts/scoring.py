@@ -19,18 +19,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import ValidationError
 
-from riskbounds.arithmetic.events import Comparison, in_floats
-from riskbounds.arithmetic.printing import logarithm
-from riskbounds.engine.claim import Claim, Misuse
-from riskbounds.engine.judge import ordered, sides_in_floats, verdict, verdict_in_floats
-from riskbounds.engine.source import FromLaw, Source
-from riskbounds.engine.trials import inequalities
+from riskbounds.formulas.events import Comparison, in_floats
+from riskbounds.formulas.printing import logarithm
 from riskbounds.hunts.point import Point
 from riskbounds.hunts.sources import FEWER_DRAWS, Sources
-from riskbounds.options import refusal
+from riskbounds.samples.problem import TooManySamples
 from riskbounds.statistics import own
-from riskbounds.statistics.problem import TooManySamples
-from riskbounds.work import METER, Meter
+from riskbounds.support.options import refusal
+from riskbounds.support.work import METER, Meter
+from riskbounds.verdicts.claim import Claim, Misuse
+from riskbounds.verdicts.judge import ordered, sides_in_floats, verdict, verdict_in_floats
+from riskbounds.verdicts.source import FromLaw, Source
+from riskbounds.verdicts.trials import inequalities
 
 TIE = 1e-11
 """Sides whose logarithms are no further apart count as equal, which violates only a strict inequality."""

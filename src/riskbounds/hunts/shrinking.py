@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import permutations
 from math import gcd, lcm
 
-from riskbounds.arithmetic.floats import fraction_meant
+from riskbounds.formulas.floats import fraction_meant
 from riskbounds.hunts.point import Numbers, Point, replaced
 from riskbounds.hunts.space import Space
-from riskbounds.ranges import Range
+from riskbounds.support.ranges import Range
 
 _DENOMINATORS = [*range(1, 13), 15, 16, *(first * 10**power for power in range(1, 9) for first in (2, 3, 5, 10))]
 

@@ -8,23 +8,23 @@ from typing import Any
 import numpy as np
 
 from riskbounds import families
-from riskbounds.arithmetic.quantity import IN_FLOATS
-from riskbounds.arrays import LARGEST_SAMPLE, Floats, Ints, as_integer
-from riskbounds.engine.examples import as_example
-from riskbounds.engine.source import ENUMERATE_UP_TO, Sampling, Source
 from riskbounds.families.base import Family
 from riskbounds.families.finite import Finite, Variable
+from riskbounds.formulas.quantity import IN_FLOATS
 from riskbounds.hunts.point import Point, Rows
 from riskbounds.hunts.reuse import Reused, frozen
 from riskbounds.hunts.space import LARGEST_N, Case, Space
-from riskbounds.lazy import cached_property
-from riskbounds.options import Refused
+from riskbounds.lecture.examples import as_example
 from riskbounds.populations.base import Law, Outcomes, Partition
 from riskbounds.populations.config import parse_population
 from riskbounds.populations.lattice import Weighted
 from riskbounds.populations.outcomes import OnOutcomes
-from riskbounds.ranges import Range
-from riskbounds.statistics.setting import Setting
+from riskbounds.samples.family_on_law import Setting
+from riskbounds.support.arrays import LARGEST_SAMPLE, Floats, Ints, as_integer
+from riskbounds.support.lazy import cached_property
+from riskbounds.support.options import Refused
+from riskbounds.support.ranges import Range
+from riskbounds.verdicts.source import ENUMERATE_UP_TO, Sampling, Source
 
 _MOST_POINTS_REUSED = 64
 FEWER_DRAWS = 10

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from inspect import signature
 from typing import Any
 
-from riskbounds.arrays import LARGEST_SAMPLE
 from riskbounds.hunts.point import MOST_FUNCTIONS, MOST_POINTS, Point
-from riskbounds.options import Refused
-from riskbounds.ranges import Range, declared_range, filled, is_range, parsed
+from riskbounds.support.arrays import LARGEST_SAMPLE
+from riskbounds.support.options import Refused
+from riskbounds.support.ranges import Range, declared_range, filled, is_range, parsed
 
 Case = dict[str, Any]
 

@@ -10,13 +10,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 
-from riskbounds import user_files
-from riskbounds.fingerprints import pickled
 from riskbounds.hunts.scoring import Score, Scorer
 from riskbounds.hunts.search import Task
-from riskbounds.options import Refused
-from riskbounds.tracking.dependencies import States
-from riskbounds.tracking.watching import adopt, watching
+from riskbounds.support import user_files
+from riskbounds.support.fingerprints import pickled
+from riskbounds.support.options import Refused
+from riskbounds.support.tracking.dependencies import States
+from riskbounds.support.tracking.watching import adopt, watching
 
 Scoring = Callable[[list[Task]], list[Score]]
 

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from riskbounds.arrays import LARGEST_SAMPLE, Floats, Ints, as_integer
-from riskbounds.lazy import cached_property
+from riskbounds.support.arrays import LARGEST_SAMPLE, Floats, Ints, as_integer
+from riskbounds.support.lazy import cached_property
 
 _REPEATS = 64
 

@@ -2,7 +2,7 @@
 
 from riskbounds.families.base import Family
 from riskbounds.populations.base import Law
-from riskbounds.seeds import generator
+from riskbounds.support.seeds import generator
 
 
 def bound(family: Family, law: Law, population: str, n: int, seed: int) -> Family:

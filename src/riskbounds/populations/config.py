@@ -6,16 +6,16 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 import numpy as np
 from pydantic import AfterValidator, Field, ValidationError, create_model, model_validator
 
-from riskbounds.arithmetic.floats import fraction_meant
-from riskbounds.arrays import as_given
-from riskbounds.options import Count, Exact, Integer, OneOrMore, Options, Real, Refused, choices, refusal
+from riskbounds.formulas.floats import fraction_meant
 from riskbounds.populations.base import Law, build
 from riskbounds.populations.lattice import Atoms, Checkerboard, Cloud, Weighted
 from riskbounds.populations.line import Line
 from riskbounds.populations.maker import Maker
 from riskbounds.populations.outcomes import OnOutcomes
 from riskbounds.populations.smooth import Smooth, SmoothAtoms, as_curve
-from riskbounds.user_files import Catalogue
+from riskbounds.support.arrays import as_given
+from riskbounds.support.options import Count, Exact, Integer, OneOrMore, Options, Real, Refused, choices, refusal
+from riskbounds.support.user_files import Catalogue
 
 
 def _within(low: float, high: float) -> Any:

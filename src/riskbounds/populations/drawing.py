@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from riskbounds.arrays import Floats, Ints
 from riskbounds.populations.base import Law
-from riskbounds.seeds import generator
+from riskbounds.support.arrays import Floats, Ints
+from riskbounds.support.seeds import generator
 
 
 def data_generator(population: str, n: int, seed: int, replicate: int) -> np.random.Generator:

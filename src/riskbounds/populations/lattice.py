@@ -5,11 +5,11 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskbounds.arithmetic.floats import fraction_meant
-from riskbounds.arrays import Floats, Ints, as_features, as_given
-from riskbounds.lazy import cached_property
+from riskbounds.formulas.floats import fraction_meant
 from riskbounds.populations.base import ExactMasses, Law, Partition
 from riskbounds.populations.line import exact_eta
+from riskbounds.support.arrays import Floats, Ints, as_features, as_given
+from riskbounds.support.lazy import cached_property
 
 
 class FiniteLaw(Law):

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskbounds.arithmetic.floats import fraction_meant
-from riskbounds.arrays import Floats, Ints, as_given
+from riskbounds.formulas.floats import fraction_meant
 from riskbounds.populations.base import ExactMasses, Law, Partition
+from riskbounds.support.arrays import Floats, Ints, as_given
 
 
 class OnLine(Law):

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from riskbounds.options import Options, options_of
 from riskbounds.populations.lattice import Weighted
-from riskbounds.user_files import place
+from riskbounds.support.options import Options, options_of
+from riskbounds.support.user_files import place
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskbounds.arithmetic.floats import fraction_meant
-from riskbounds.arrays import Floats, Ints, as_features, as_given
-from riskbounds.lazy import cached_property
+from riskbounds.formulas.floats import fraction_meant
 from riskbounds.populations.base import ExactMasses, Law, Outcomes, Partition
+from riskbounds.support.arrays import Floats, Ints, as_features, as_given
+from riskbounds.support.lazy import cached_property
 
 
 class OnOutcomes(Law):

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.polynomial import chebyshev
 from pydantic import Field
 
-from riskbounds.arrays import Floats, Ints
-from riskbounds.options import Options, Positive, Real, named, require
 from riskbounds.populations.base import Partition
 from riskbounds.populations.lattice import Lattice
 from riskbounds.populations.line import OnLine
+from riskbounds.support.arrays import Floats, Ints
+from riskbounds.support.options import Options, Positive, Real, named, require
 
 _DEGREE, _MOST_PANELS = 16, 70_000
 _FIRST_PANELS, _FIRST_PANELS_OF_A_FUNCTION = 512, 2**14

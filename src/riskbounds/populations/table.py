@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from riskbounds.arrays import Floats, Ints
 from riskbounds.populations.base import ExactMasses, Partition
 from riskbounds.populations.lattice import FiniteLaw
+from riskbounds.support.arrays import Floats, Ints
 
 
 class Table(FiniteLaw):

@@ -6,10 +6,10 @@ from typing import Any, Literal
 
 from pydantic import model_validator
 
-from riskbounds.files import checksum
-from riskbounds.options import Refused
 from riskbounds.populations.table import Table
 from riskbounds.populations.table_source import TableSource
+from riskbounds.support.files import checksum
+from riskbounds.support.options import Refused
 
 
 class TableConfig(TableSource):

@@ -7,9 +7,9 @@ from typing import Annotated, Literal, NamedTuple, Self
 import numpy as np
 from pydantic import Field, StrictBool, model_validator
 
-from riskbounds.arrays import Floats, Ints
-from riskbounds.datasets import breast_cancer
-from riskbounds.options import Refused
+from riskbounds.support.arrays import Floats, Ints
+from riskbounds.support.datasets import breast_cancer
+from riskbounds.support.options import Refused
 from riskbounds.tables.cells import as_cells
 from riskbounds.tables.encoding import Encoding
 from riskbounds.tables.labels import split_labels

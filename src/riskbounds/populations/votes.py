@@ -5,7 +5,7 @@ from math import comb, log2
 
 from flint import arb, arb_poly, fmpq
 
-from riskbounds.arithmetic.precision import PRECISIONS, working_precision
+from riskbounds.formulas.precision import PRECISIONS, working_precision
 
 
 @lru_cache(maxsize=16)

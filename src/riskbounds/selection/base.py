@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import ValidationError
 
-from riskbounds.arrays import Floats
 from riskbounds.families.base import Family
-from riskbounds.options import Options, Refused, options_of, refusal
 from riskbounds.selection.penalised import first_least
 from riskbounds.selection.seen import RuleInput, TrainingSet
-from riskbounds.user_files import place
+from riskbounds.support.arrays import Floats
+from riskbounds.support.options import Options, Refused, options_of, refusal
+from riskbounds.support.user_files import place
 
 
 class Circumstances(NamedTuple):

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from scipy.special import betainc, betaincc, betainccinv, betaincinv, xlog1py, xlogy
 
-from riskbounds.arrays import Floats, as_integer
+from riskbounds.support.arrays import Floats, as_integer
 
 _MARGIN = 1e-9
 """The log of the tail must be so far below log δ, which allows for the rounding in the tail itself."""

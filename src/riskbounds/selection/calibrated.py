@@ -4,12 +4,12 @@ from functools import partial
 
 import numpy as np
 
-from riskbounds.arrays import Floats
 from riskbounds.selection.base import rule
 from riskbounds.selection.penalised import first_least
 from riskbounds.selection.posterior import posterior_eta
 from riskbounds.selection.resampling import cross_validation, too_few_rows
 from riskbounds.selection.seen import RuleInput
+from riskbounds.support.arrays import Floats
 
 _FOLDS, _REPEATS = 3, 12
 _ENOUGH_CELLS = 2_000_000

@@ -1,9 +1,9 @@
 """The rules, by name."""
 
-from riskbounds.options import named, require
 from riskbounds.selection import bounds, calibrated, label_changes, resampling
 from riskbounds.selection.base import Rule
-from riskbounds.user_files import Catalogue
+from riskbounds.support.options import named, require
+from riskbounds.support.user_files import Catalogue
 
 _OWN = {
     one.name: one

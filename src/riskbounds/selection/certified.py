@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from riskbounds.arithmetic.floats import read_limits
-from riskbounds.arithmetic.quantity import Quantity
 from riskbounds.families.base import Family
-from riskbounds.seeds import generator
-from riskbounds.statistics.risks import true_risks
-from riskbounds.statistics.samples import Detail, Measurement, Sample, Samples, Statistic
+from riskbounds.formulas.floats import read_limits
+from riskbounds.formulas.quantity import Quantity
+from riskbounds.samples.risks import true_risks
+from riskbounds.samples.samples import Detail, Measurement, Sample, Samples, Statistic
+from riskbounds.support.seeds import generator
 
 
 def attempts(delta: float, sample: Sample) -> dict[str, Any]:

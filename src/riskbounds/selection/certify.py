@@ -11,14 +11,14 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from riskbounds.arrays import Floats, Ints
 from riskbounds.families.base import Classifiers, Family
-from riskbounds.options import Refused
 from riskbounds.selection.base import Circumstances, Rule
 from riskbounds.selection.binomial_tail import upper_limit
 from riskbounds.selection.penalised import first_least
 from riskbounds.selection.penalties import deviation_bound
 from riskbounds.selection.seen import RuleInput, TrainingSet
+from riskbounds.support.arrays import Floats, Ints
+from riskbounds.support.options import Refused
 
 Kind = Literal["holdout", "counting", "rademacher"]
 KINDS: tuple[Kind, ...] = get_args(Kind)

@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.special import entr
 
-from riskbounds.arrays import Floats
 from riskbounds.selection.base import Circumstances, rule
 from riskbounds.selection.seen import RuleInput
+from riskbounds.support.arrays import Floats
 
 
 def _off_the_line(known: Circumstances) -> str | None:

@@ -1,6 +1,6 @@
 """Structural risk minimisation: the model with the least sum of training error and penalty."""
 
-from riskbounds.arrays import Floats, Ints
+from riskbounds.support.arrays import Floats, Ints
 
 PENALISED = ("rademacher", "vc", "tight")
 """The rules of the oracle inequalities. Each has a column ``penalty_<rule>`` in the penalty stage."""

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from riskbounds.arrays import Floats
+from riskbounds.support.arrays import Floats
 
 VC_CONSTANT = 4.92
 """A value of C in Theorem 2.3 that is valid for every class."""

@@ -9,8 +9,8 @@ import numpy as np
 from numba import njit
 from scipy.special import expit
 
-from riskbounds.arrays import Floats, Ints
 from riskbounds.families.compiled import kernel
+from riskbounds.support.arrays import Floats, Ints
 
 _STATES = 12
 """Of either chain. The compiler needs it as a constant to unroll the passes."""

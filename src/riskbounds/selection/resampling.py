@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from riskbounds.arrays import Floats
-from riskbounds.options import Count, Integer, Real
 from riskbounds.selection.base import Circumstances, rule
 from riskbounds.selection.penalised import TIE
 from riskbounds.selection.seen import RuleInput
+from riskbounds.support.arrays import Floats
+from riskbounds.support.options import Count, Integer, Real
 
 
 def _a_part_is_empty(known: Circumstances, share: float) -> str | None:

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from riskbounds.arrays import Floats, Ints
 from riskbounds.families.base import Classifiers, Family, Solver
-from riskbounds.lazy import cached_property
-from riskbounds.parallel import map_chunks
+from riskbounds.samples.erm import minimise_counted
 from riskbounds.selection.penalties import VC_CONSTANT
-from riskbounds.statistics.erm import minimise_counted
 from riskbounds.statistics.rademacher import Rademacher, loss_maxima, measure
+from riskbounds.support.arrays import Floats, Ints
+from riskbounds.support.lazy import cached_property
+from riskbounds.support.parallel import map_chunks
 
 
 @dataclass(eq=False)

@@ -10,11 +10,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from riskbounds.files import CACHE, BadFile, Failure
 from riskbounds.stages.running import records
-from riskbounds.tracking.dependencies import States
-from riskbounds.tracking.watching import watching
-from riskbounds.user_files import PATHS, blame, load
+from riskbounds.support.files import CACHE, BadFile, Failure
+from riskbounds.support.tracking.dependencies import States
+from riskbounds.support.tracking.watching import watching
+from riskbounds.support.user_files import PATHS, blame, load
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 

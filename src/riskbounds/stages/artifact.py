@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from riskbounds import sources as project
-from riskbounds.files import replacing, unchanged
 from riskbounds.reporting.artifact import CONFIG, FORMAT_VERSION
 from riskbounds.reporting.artifact.pack import credited, pack, referee_page
 from riskbounds.reporting.artifact.undeclared import refuse_undeclared
 from riskbounds.stages.running import records as job_records
+from riskbounds.support import sources as project
+from riskbounds.support.files import replacing, unchanged
 
 
 def run(

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from riskbounds.populations.outcomes import OnOutcomes
-from riskbounds.statistics.problem import Problem
-from riskbounds.statistics.samples import Sample
-from riskbounds.statistics.setting import Setting
-from riskbounds.storage.samples import Group
+from riskbounds.samples.family_on_law import Setting
+from riskbounds.samples.problem import Problem
+from riskbounds.samples.samples import Sample
+from riskbounds.stages.storage.samples import Group
 
 
 def label_column(setting: Setting) -> str:

@@ -3,8 +3,8 @@
 from typing import Any
 
 from riskbounds.populations.binding import bound
-from riskbounds.storage import laws, store
-from riskbounds.storage.models import load_family
+from riskbounds.stages.storage import laws, store
+from riskbounds.stages.storage.models import load_family
 
 
 def run(output: str, law: dict[str, Any], family: dict[str, Any], population: str, n: int, seed: int) -> None:

@@ -5,9 +5,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from riskbounds.files import Failure
-from riskbounds.storage import laws, store
-from riskbounds.storage.models import load_family
+from riskbounds.stages.storage import laws, store
+from riskbounds.stages.storage.models import load_family
+from riskbounds.support.files import Failure
 
 Rows = Iterable[dict[str, Any]]
 

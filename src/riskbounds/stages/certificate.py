@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from riskbounds.samples.family_on_law import Setting
+from riskbounds.samples.problem import Problem
+from riskbounds.samples.samples import Sample
 from riskbounds.selection.certified import attempts
-from riskbounds.statistics.problem import Problem
-from riskbounds.statistics.samples import Sample
-from riskbounds.statistics.setting import Setting
-from riskbounds.storage import laws
-from riskbounds.storage.models import load_family
-from riskbounds.storage.samples import Group, write_for_samples
+from riskbounds.stages.storage import laws
+from riskbounds.stages.storage.models import load_family
+from riskbounds.stages.storage.samples import Group, write_for_samples
 
 
 def run(output: str, law: dict[str, Any], family: dict[str, Any], delta: float, seed: int, **given: Any) -> None:

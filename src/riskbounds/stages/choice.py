@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Any
 
-from riskbounds.seeds import generator
 from riskbounds.selection.catalogue import as_rule
 from riskbounds.selection.seen import TrainingSet
+from riskbounds.stages.storage import store
+from riskbounds.stages.storage.models import load_family
+from riskbounds.stages.storage.samples import Group, write_for_samples
 from riskbounds.statistics.rademacher import Rademacher
-from riskbounds.storage import store
-from riskbounds.storage.models import load_family
-from riskbounds.storage.samples import Group, write_for_samples
+from riskbounds.support.seeds import generator
 
 _COLUMNS = ["replicate", "rademacher", "rademacher_stderr", "draws", "convention"]
 

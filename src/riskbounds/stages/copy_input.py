@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from riskbounds.files import unchanged, write_bytes
+from riskbounds.support.files import unchanged, write_bytes
 
 
 def run(output: str, source: str, content: str) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from riskbounds.populations.drawing import data_generator, draw
-from riskbounds.storage import laws, store
-from riskbounds.storage.samples import group_size, to_columns
+from riskbounds.stages.storage import laws, store
+from riskbounds.stages.storage.samples import group_size, to_columns
 
 
 def run(

@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from riskbounds.arrays import Floats
-from riskbounds.engine.replicates import Subsamples
+from riskbounds.samples.family_on_law import Setting
+from riskbounds.samples.losses import UnknownBayesRisk
+from riskbounds.samples.problem import Problem
+from riskbounds.samples.replicates import Subsamples
+from riskbounds.samples.samples import Sample, Statistic
 from riskbounds.stages.atoms import label_column, with_atoms
+from riskbounds.stages.storage import laws, store
+from riskbounds.stages.storage.models import load_family
+from riskbounds.stages.storage.samples import Group, write_for_samples
 from riskbounds.statistics.deviations import absolute_deviation, deviation, suprema_of_several
-from riskbounds.statistics.losses import UnknownBayesRisk
 from riskbounds.statistics.minimiser import fit, minimisers, risk, train_error
-from riskbounds.statistics.problem import Problem
-from riskbounds.statistics.samples import Sample, Statistic
-from riskbounds.statistics.setting import Setting
-from riskbounds.storage import laws, store
-from riskbounds.storage.models import load_family
-from riskbounds.storage.samples import Group, write_for_samples
+from riskbounds.support.arrays import Floats
 
 _TOGETHER, _MOST_WEIGHTS = 64, 2**18
 """How many samples are solved side by side, and a limit on the size of that call."""

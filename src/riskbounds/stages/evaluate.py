@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from riskbounds.prompt.evaluate import evaluate
+from riskbounds.api.evaluate import evaluate
 from riskbounds.stages.calls import Rows, write
-from riskbounds.storage.models import load_function
+from riskbounds.stages.storage.models import load_function
 
 
 def run(output: list[str], calls: list[dict[str, Any]]) -> None:

@@ -4,9 +4,9 @@ import sys
 from collections import Counter
 from typing import Any
 
-from riskbounds.engine.summary import failures, summary, violation
-from riskbounds.files import write_bytes
-from riskbounds.storage import store
+from riskbounds.stages.storage import store
+from riskbounds.support.files import write_bytes
+from riskbounds.verdicts.summary import failures, summary, violation
 
 
 def run(

@@ -8,13 +8,13 @@ import numpy as np
 import pyarrow as pa
 import yaml
 
-from riskbounds.files import Failure, write_bytes
 from riskbounds.hunts.hunt import Hunt
 from riskbounds.hunts.options import HuntOptions
 from riskbounds.hunts.result import HuntResult, Judged
-from riskbounds.seeds import derive_seed
-from riskbounds.storage import store
-from riskbounds.storage.verdicts import find_claim
+from riskbounds.stages.storage import store
+from riskbounds.stages.storage.verdicts import find_claim
+from riskbounds.support.files import Failure, write_bytes
+from riskbounds.support.seeds import derive_seed
 
 SCHEMA = pa.schema(
     (name, kind)

@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from riskbounds.storage import store
+from riskbounds.stages.storage import store
 
 
 def run(output: str, stage: str, tables: list[str]) -> None:

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from riskbounds.prompt.minimax import minimax
+from riskbounds.api.minimax import minimax
 from riskbounds.stages.calls import Rows, brackets, write
-from riskbounds.storage.models import load_family
+from riskbounds.stages.storage.models import load_family
 
 
 def run(output: list[str], calls: list[dict[str, Any]]) -> None:

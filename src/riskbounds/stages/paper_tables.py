@@ -1,10 +1,10 @@
 """Write the summary tables as LaTeX and as CSV."""
 
-from riskbounds.files import write_bytes
 from riskbounds.reporting.report.latex import tabular
 from riskbounds.reporting.report.tables import TABLES, readable
 from riskbounds.reporting.words import Labels, with_settings
-from riskbounds.storage import store
+from riskbounds.stages.storage import store
+from riskbounds.support.files import write_bytes
 
 
 def run(output: list[str], verdicts: dict[str, str], labels: dict[str, Labels]) -> None:

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from riskbounds.selection.penalties import rademacher_penalty, tight_penalty, vc_penalty
+from riskbounds.stages.storage.models import load_family
+from riskbounds.stages.storage.samples import Group, write_for_samples
 from riskbounds.statistics.rademacher import Rademacher, of_real_losses, on_replicate, sign_seed
-from riskbounds.storage.models import load_family
-from riskbounds.storage.samples import Group, write_for_samples
 
 
 def run(
@@ -17,10 +17,10 @@ def run(
     """The ``law`` is given only with real losses, for the outcomes on which they are defined."""
     fitted, width = load_family(family), 1.0
     if law:
+        from riskbounds.samples.family_on_law import Setting
+        from riskbounds.samples.problem import Problem
         from riskbounds.stages.atoms import label_column, with_atoms
-        from riskbounds.statistics.problem import Problem
-        from riskbounds.statistics.setting import Setting
-        from riskbounds.storage import laws
+        from riskbounds.stages.storage import laws
 
         setting = Setting(laws.load(law), fitted)
         losses = np.asarray(setting.real.matrix)[:, setting.atoms.outcome]

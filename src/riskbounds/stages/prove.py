@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from riskbounds.engine.trials import control_label
-from riskbounds.prompt.prove import prove
+from riskbounds.api.prove import prove
 from riskbounds.stages.calls import Rows, write
-from riskbounds.storage.verdicts import find_claim
+from riskbounds.stages.storage.verdicts import find_claim
+from riskbounds.verdicts.trials import control_label
 
 
 def run(output: list[str], calls: list[dict[str, Any]]) -> None:

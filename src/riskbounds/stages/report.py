@@ -5,11 +5,11 @@ import json
 from pathlib import Path
 from typing import Any
 
-from riskbounds.files import write_bytes
 from riskbounds.reporting.report.page import render
 from riskbounds.reporting.report.rules import rules
 from riskbounds.reporting.words import Labels, with_settings
-from riskbounds.storage import store
+from riskbounds.stages.storage import store
+from riskbounds.support.files import write_bytes
 
 
 def run(

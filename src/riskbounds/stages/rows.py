@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from riskbounds.files import BadFile
 from riskbounds.populations.table_source import TableSource, fingerprint
-from riskbounds.storage import store
-from riskbounds.storage.samples import to_columns
+from riskbounds.stages.storage import store
+from riskbounds.stages.storage.samples import to_columns
+from riskbounds.support.files import BadFile
 
 
 def run(output: str, source: dict[str, Any], content: str) -> None:

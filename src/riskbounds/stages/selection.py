@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from riskbounds.selection.penalised import PENALISED, first_least, penalised_choice
-from riskbounds.storage import store
+from riskbounds.stages.storage import store
 
 Files = list[list[str]]
 """A stage's files for each n."""

@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
-from riskbounds.arrays import Floats
-from riskbounds.engine.claim import Claim
-from riskbounds.engine.examples import EXAMPLES
-from riskbounds.engine.judge import Row
-from riskbounds.engine.source import Sampling, Source
-from riskbounds.engine.trials import curve_rows, finished, verdict_rows
-from riskbounds.files import Failure
-from riskbounds.statistics.setting import Setting
-from riskbounds.storage import laws, store
-from riskbounds.storage.models import load_family
-from riskbounds.storage.verdicts import CURVE_SCHEMA, as_table, find_claim
+from riskbounds.lecture.examples import EXAMPLES
+from riskbounds.samples.family_on_law import Setting
+from riskbounds.stages.storage import laws, store
+from riskbounds.stages.storage.models import load_family
+from riskbounds.stages.storage.verdicts import CURVE_SCHEMA, as_table, find_claim
+from riskbounds.support.arrays import Floats
+from riskbounds.support.files import Failure
+from riskbounds.verdicts.claim import Claim
+from riskbounds.verdicts.judge import Row
+from riskbounds.verdicts.source import Sampling, Source
+from riskbounds.verdicts.trials import curve_rows, finished, verdict_rows
 
 
 def run(output: list[str], module: str, claim: str, level: float, cells: list[dict[str, Any]]) -> None:

@@ -9,11 +9,11 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from zipfile import BadZipFile, ZipFile
 
-from riskbounds.files import BadFile, checksum
 from riskbounds.reporting.artifact import CHECKSUMS, CONFIG
 from riskbounds.reporting.artifact.compare import TABLES, compare
 from riskbounds.stages.config import files as config_files
-from riskbounds.tracking.dependencies import files_under
+from riskbounds.support.files import BadFile, checksum
+from riskbounds.support.tracking.dependencies import files_under
 
 _ARCHIVE, _INPUTS = "results/artifact.zip", "results/inputs"
 

@@ -4,10 +4,10 @@ from inspect import signature
 from itertools import product
 from typing import Any
 
-from riskbounds.engine.trials import control_label
-from riskbounds.prompt.worst import worst
+from riskbounds.api.worst import worst
 from riskbounds.stages.calls import Rows, brackets, write
-from riskbounds.storage.models import load_function
+from riskbounds.stages.storage.models import load_function
+from riskbounds.verdicts.trials import control_label
 
 
 def run(output: list[str], calls: list[dict[str, Any]]) -> None:

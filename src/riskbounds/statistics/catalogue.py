@@ -7,8 +7,8 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from riskbounds.arithmetic.quantity import Quantity
-from riskbounds.statistics.samples import Samples, Statistic
+from riskbounds.formulas.quantity import Quantity
+from riskbounds.samples.samples import Samples, Statistic
 
 MODULES = tuple(f"riskbounds.statistics.{one.name}" for one in pkgutil.iter_modules([str(Path(__file__).parent)]))
 

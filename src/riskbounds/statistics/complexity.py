@@ -8,17 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpq
 
-from riskbounds.arithmetic.axes import OUTCOMES, Axis
-from riskbounds.arithmetic.counting import all_counts, binomial, placements, position, up_to
-from riskbounds.arithmetic.exact import Number
-from riskbounds.arithmetic.operations import ULP, Span, widened
-from riskbounds.arithmetic.quantity import Quantity
-from riskbounds.arrays import Floats, Ints, counting_floats
 from riskbounds.families.labellings import distinct_columns
+from riskbounds.formulas.axes import OUTCOMES, Axis
+from riskbounds.formulas.counting import all_counts, binomial, placements, position, up_to
+from riskbounds.formulas.exact import Number
+from riskbounds.formulas.operations import ULP, Span, widened
+from riskbounds.formulas.quantity import Quantity
+from riskbounds.samples.samples import Detail, Sample, Samples
 from riskbounds.statistics.catalogue import OfAllSamples
 from riskbounds.statistics.rademacher import all_signs, of_real_losses, on_replicate, sign_seed
-from riskbounds.statistics.samples import Detail, Sample, Samples
-from riskbounds.work import charge
+from riskbounds.support.arrays import Floats, Ints, counting_floats
+from riskbounds.support.work import charge
 
 _FORMULA_ERROR = 1e-10
 SIGNS_FOR_A_CALL, _SUMS_FOR_A_CALL = 100, 10_000

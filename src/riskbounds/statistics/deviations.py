@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from riskbounds.arithmetic.quantity import Quantity
+from riskbounds.formulas.quantity import Quantity
+from riskbounds.samples.risks import largest_deviations
+from riskbounds.samples.samples import Sample, Samples
 from riskbounds.statistics.catalogue import OfAllSamples
-from riskbounds.statistics.risks import largest_deviations
-from riskbounds.statistics.samples import Sample, Samples
 
 _COLUMNS = ("sup_deviation", "sup_absolute_deviation")
 

@@ -11,22 +11,22 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskbounds.arithmetic.axes import ENTRIES
-from riskbounds.arithmetic.exact import ZERO, Number, total
-from riskbounds.arithmetic.floats import read, relative_error
-from riskbounds.arithmetic.meant import as_fractions
-from riskbounds.arithmetic.quantity import Quantity
-from riskbounds.arrays import Floats, Ints, as_features, as_labels
 from riskbounds.families.base import Family
-from riskbounds.options import choices
+from riskbounds.formulas.axes import ENTRIES
+from riskbounds.formulas.exact import ZERO, Number, total
+from riskbounds.formulas.floats import read, relative_error
+from riskbounds.formulas.meant import as_fractions
+from riskbounds.formulas.quantity import Quantity
 from riskbounds.populations.base import Partition
+from riskbounds.samples.problem import Problem
+from riskbounds.samples.samples import Detail, Samples, Statistic
 from riskbounds.statistics.outputs import Mixture, Output, Outputs, OutputTable, require_means, unknown_on
 from riskbounds.statistics.own import OfOneSample, as_range, best
-from riskbounds.statistics.problem import Problem
 from riskbounds.statistics.rounding import Settled
-from riskbounds.statistics.samples import Detail, Samples, Statistic
 from riskbounds.statistics.view import View
-from riskbounds.user_files import place
+from riskbounds.support.arrays import Floats, Ints, as_features, as_labels
+from riskbounds.support.options import choices
+from riskbounds.support.user_files import place
 
 _MOST_KEPT = 1000
 """The predictions on each sample are kept for the exact re-evaluation if the law has no more parts than this."""

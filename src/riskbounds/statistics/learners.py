@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskbounds.arithmetic.axes import FUNCTIONS, OUTCOMES
-from riskbounds.arithmetic.events import Event, where
-from riskbounds.arithmetic.matrices import Matrix
-from riskbounds.arithmetic.quantity import Quantity
-from riskbounds.arrays import Floats, as_features
+from riskbounds.formulas.axes import FUNCTIONS, OUTCOMES
+from riskbounds.formulas.events import Event, where
+from riskbounds.formulas.matrices import Matrix
+from riskbounds.formulas.quantity import Quantity
+from riskbounds.samples.risks import largest_deviations
+from riskbounds.samples.samples import Detail, Sample, Samples
 from riskbounds.statistics.learner import Learner, learner
 from riskbounds.statistics.minimiser import minimisers, risk, train_error
 from riskbounds.statistics.outputs import as_law
-from riskbounds.statistics.risks import largest_deviations
-from riskbounds.statistics.samples import Detail, Sample, Samples
+from riskbounds.support.arrays import Floats, as_features
 
 _PROBES = np.linspace(1e-4, 1 - 1e-4, 33)
 

@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from riskbounds.arithmetic.exact import Number
-from riskbounds.arithmetic.quantity import Quantity
-from riskbounds.arrays import Ints
-from riskbounds.files import Failure
+from riskbounds.formulas.exact import Number
+from riskbounds.formulas.quantity import Quantity
 from riskbounds.populations.line import OnLine
+from riskbounds.samples.risks import true_risks
+from riskbounds.samples.samples import Detail, Sample, Samples
 from riskbounds.statistics.catalogue import OfAllSamples
-from riskbounds.statistics.risks import true_risks
-from riskbounds.statistics.samples import Detail, Sample, Samples
+from riskbounds.support.arrays import Ints
+from riskbounds.support.files import Failure
 
 
 def fit(sample: Sample) -> dict[str, Any]:

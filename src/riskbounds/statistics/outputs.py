@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskbounds.arithmetic.axes import FUNCTIONS, OUTCOMES, Axis
-from riskbounds.arithmetic.exact import Number
-from riskbounds.arithmetic.floats import is_exact, read, relative_error
-from riskbounds.arithmetic.meant import as_fractions
-from riskbounds.arithmetic.operations import Span, widened
-from riskbounds.arithmetic.quantity import IN_FLOATS, Quantity
-from riskbounds.arrays import Floats, Ints
 from riskbounds.families.finite import Finite
+from riskbounds.formulas.axes import FUNCTIONS, OUTCOMES, Axis
+from riskbounds.formulas.exact import Number
+from riskbounds.formulas.floats import is_exact, read, relative_error
+from riskbounds.formulas.meant import as_fractions
+from riskbounds.formulas.operations import Span, widened
+from riskbounds.formulas.quantity import IN_FLOATS, Quantity
 from riskbounds.populations.base import as_chances, predictions_at
-from riskbounds.statistics.losses import RealLosses
-from riskbounds.statistics.samples import Samples
-from riskbounds.statistics.setting import Setting
+from riskbounds.samples.family_on_law import Setting
+from riskbounds.samples.losses import RealLosses
+from riskbounds.samples.samples import Samples
+from riskbounds.support.arrays import Floats, Ints
 
 _MOST_ENTRIES = 5e7
 _ANY = (-np.inf, np.inf)

@@ -10,15 +10,15 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from riskbounds.arithmetic.floats import noting_floats
-from riskbounds.arithmetic.quantity import IN_FLOATS
-from riskbounds.fingerprints import fingerprint
-from riskbounds.statistics.problem import Problem
+from riskbounds.formulas.floats import noting_floats
+from riskbounds.formulas.quantity import IN_FLOATS
+from riskbounds.samples.problem import Problem
+from riskbounds.samples.samples import Detail, Samples, Statistic
 from riskbounds.statistics.randomness import Watch
 from riskbounds.statistics.rounding import Rerun, Settled
-from riskbounds.statistics.samples import Detail, Samples, Statistic
 from riskbounds.statistics.view import View
-from riskbounds.user_files import place
+from riskbounds.support.fingerprints import fingerprint
+from riskbounds.support.user_files import place
 
 T = TypeVar("T")
 

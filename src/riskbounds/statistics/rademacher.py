@@ -7,12 +7,12 @@ from functools import partial, reduce
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskbounds.arithmetic.counting import binomial
-from riskbounds.arrays import MOST_REPLICATES, Bits, Floats, Ints, as_integer, as_labels
 from riskbounds.families.base import Family, Solver, as_family
-from riskbounds.parallel import map_chunks
-from riskbounds.seeds import derive_seed
-from riskbounds.statistics.erm import losses_on_sample
+from riskbounds.formulas.counting import binomial
+from riskbounds.samples.erm import losses_on_sample
+from riskbounds.support.arrays import MOST_REPLICATES, Bits, Floats, Ints, as_integer, as_labels
+from riskbounds.support.parallel import map_chunks
+from riskbounds.support.seeds import derive_seed
 
 _ROWS = 2**14
 # The samples of a job share a formula for Rₙ. Counting on a fixed number of them, not the actual one,

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from riskbounds.fingerprints import fingerprint
-from riskbounds.user_files import place
+from riskbounds.support.fingerprints import fingerprint
+from riskbounds.support.user_files import place
 
 _MAKERS = {"default_rng", "Generator", "RandomState", "Random", "SystemRandom", "secrets", "urandom", "seed", "uuid4"}
 

@@ -10,10 +10,10 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from riskbounds.arithmetic.exact import ROUNDED
-from riskbounds.arithmetic.meant import ExactRun
-from riskbounds.arrays import Floats
+from riskbounds.formulas.exact import ROUNDED
+from riskbounds.formulas.meant import ExactRun
 from riskbounds.statistics.view import View
+from riskbounds.support.arrays import Floats
 
 T = TypeVar("T")
 

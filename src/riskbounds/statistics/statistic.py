@@ -9,22 +9,22 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import fmpq
 
-from riskbounds.arithmetic import exact
-from riskbounds.arithmetic.axes import ENTRIES
-from riskbounds.arithmetic.floats import is_exact, read, relative_error, written
-from riskbounds.arithmetic.known import plain
-from riskbounds.arithmetic.meant import as_fraction, simple_number
-from riskbounds.arithmetic.operations import ULP, Span
-from riskbounds.arithmetic.precision import IN_AN_EVENT, READING, Statistics
-from riskbounds.arithmetic.quantity import IN_FLOATS, Quantity
-from riskbounds.arrays import Floats, Ints
+from riskbounds.formulas import exact
+from riskbounds.formulas.axes import ENTRIES
+from riskbounds.formulas.floats import is_exact, read, relative_error, written
+from riskbounds.formulas.known import plain
+from riskbounds.formulas.meant import as_fraction, simple_number
+from riskbounds.formulas.operations import ULP, Span
+from riskbounds.formulas.precision import IN_AN_EVENT, READING, Statistics
+from riskbounds.formulas.quantity import IN_FLOATS, Quantity
+from riskbounds.samples.family_on_law import Setting
+from riskbounds.samples.problem import Problem
+from riskbounds.samples.samples import Samples
 from riskbounds.statistics.own import OfOneSample, as_range, best
-from riskbounds.statistics.problem import Problem
 from riskbounds.statistics.rounding import Settled
-from riskbounds.statistics.samples import Samples
-from riskbounds.statistics.setting import Setting
 from riskbounds.statistics.view import View
-from riskbounds.user_files import place
+from riskbounds.support.arrays import Floats, Ints
+from riskbounds.support.user_files import place
 
 _CANCELLED = 1e-10
 """A float that our rounding moves by more than this share of itself is not taken as written."""

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from riskbounds.arithmetic.meant import ExactRun, fractions_of, moved
-from riskbounds.arithmetic.quantity import IN_FLOATS
-from riskbounds.arrays import Floats, Ints
-from riskbounds.lazy import cached_property
-from riskbounds.options import choices
-from riskbounds.seeds import generator
-from riskbounds.statistics.samples import Detail, Samples
-from riskbounds.statistics.setting import Setting
+from riskbounds.formulas.meant import ExactRun, fractions_of, moved
+from riskbounds.formulas.quantity import IN_FLOATS
+from riskbounds.samples.family_on_law import Setting
+from riskbounds.samples.samples import Detail, Samples
+from riskbounds.support.arrays import Floats, Ints
+from riskbounds.support.lazy import cached_property
+from riskbounds.support.options import choices
+from riskbounds.support.seeds import generator
 
 
 class View:

@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from riskbounds.options import Refused
+from riskbounds.support.options import Refused
 from riskbounds.tables.names import quoted
 
 Cells: TypeAlias = pa.ChunkedArray

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, model_validator
 
-from riskbounds.arrays import Floats, Ints
+from riskbounds.support.arrays import Floats, Ints
 from riskbounds.tables.cells import MISSING, NO_VALUE, Cells, Flags, as_text, distinct, each, flags, key, spellings
 from riskbounds.tables.dates import Calendar, as_months, days
 from riskbounds.tables.months import USUAL_FIRST_YEAR

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from riskbounds.arrays import Floats, Ints
+from riskbounds.support.arrays import Floats, Ints
 from riskbounds.tables import months
 from riskbounds.tables.cells import NO_VALUE, Cells, as_text, each, is_dated, ticks_per_second
 from riskbounds.tables.months import NUMBER_OF_MONTH, USUAL_FIRST_YEAR, full_year

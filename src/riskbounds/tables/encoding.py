@@ -13,8 +13,8 @@ import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 from pydantic import Field, model_validator
 
-from riskbounds.arrays import Floats, Ints, as_labels
-from riskbounds.options import Refused
+from riskbounds.support.arrays import Floats, Ints, as_labels
+from riskbounds.support.options import Refused
 from riskbounds.tables.cells import (
     MISSING,
     Cells,

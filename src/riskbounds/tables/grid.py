@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from riskbounds.arrays import Ints
-from riskbounds.options import Refused
+from riskbounds.support.arrays import Ints
+from riskbounds.support.options import Refused
 from riskbounds.tables.cells import Cells, Flags, as_cells, only_rows, trim
 from riskbounds.tables.header import HEAD, find_header, is_comment, is_value
 from riskbounds.tables.layout import BadTable, Layout, check_limits

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from riskbounds.arrays import Ints
-from riskbounds.options import Refused
+from riskbounds.support.arrays import Ints
+from riskbounds.support.options import Refused
 from riskbounds.tables.cells import (
     DASHES,
     MISSING,

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, field_validator
 
-from riskbounds.options import OneOrMore, Options
+from riskbounds.support.options import OneOrMore, Options
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 LIMITS = {"rows": 10_000_000, "columns": 10_000, "cells": 100_000_000, "bytes": 2_000_000_000}

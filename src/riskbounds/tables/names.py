@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
-from riskbounds.options import Refused, choices
+from riskbounds.support.options import Refused, choices
 from riskbounds.tables.code_pages import may_be_same
 
 ROW_NAMES = "row names"

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from riskbounds.arrays import Floats, Ints
+from riskbounds.support.arrays import Floats, Ints
 from riskbounds.tables import dates, months, numerals
 from riskbounds.tables.cells import NO_VALUE, Cells, as_text, flags, is_dated, is_numeric
 from riskbounds.tables.dates import Calendar

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from riskbounds.arrays import Floats
+from riskbounds.support.arrays import Floats
 from riskbounds.tables.cells import NO_VALUE, Cells, as_text, distinct, flags, is_numeric, is_text, plain
 from riskbounds.tables.units import CURRENCIES, is_sign, same_unit, split_unit
 

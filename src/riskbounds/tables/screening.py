@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from riskbounds.arrays import Floats
+from riskbounds.support.arrays import Floats
 from riskbounds.tables.cells import Cells
 
 _THINGS = (

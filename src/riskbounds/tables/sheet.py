@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 import pyarrow as pa
 
-from riskbounds.options import Refused
+from riskbounds.support.options import Refused
 from riskbounds.tables.arrow_types import with_sound_types
 from riskbounds.tables.layout import LIMITS, BadTable, Layout, check_limits
 from riskbounds.tables.names import ROW_NAMES, find, is_position, tidy

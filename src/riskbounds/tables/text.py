@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from riskbounds.options import Refused
+from riskbounds.support.options import Refused
 from riskbounds.tables.code_pages import ENCODINGS
 from riskbounds.tables.grid import Grid, Row
 from riskbounds.tables.header import HEAD

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from riskbounds.files import Failure
-from riskbounds.tracking.dependencies import Dependency, Use
+from riskbounds.support.files import Failure
+from riskbounds.support.tracking.dependencies import Dependency, Use
 
 _MOST_NAMED = 5
 

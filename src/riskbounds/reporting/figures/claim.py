@@ -8,8 +8,6 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from riskbounds.engine.summary import of_variant, with_points
-from riskbounds.files import write_bytes
 from riskbounds.reporting.figures import svg
 from riskbounds.reporting.figures.cells import Grid
 from riskbounds.reporting.figures.lead import Evidence, Lead
@@ -18,7 +16,9 @@ from riskbounds.reporting.figures.style import ONE_COLUMN, TWO_COLUMNS
 from riskbounds.reporting.report.latex import tabular
 from riskbounds.reporting.report.tables import cells
 from riskbounds.reporting.words import Labels, Row, with_settings
-from riskbounds.storage import store
+from riskbounds.stages.storage import store
+from riskbounds.support.files import write_bytes
+from riskbounds.verdicts.summary import of_variant, with_points
 
 
 def run(

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from riskbounds.reporting.figures.srm_table import first_choice
-from riskbounds.storage import store
-from riskbounds.storage.figure_data import write_csv
-from riskbounds.storage.models import load_family
+from riskbounds.stages.storage import store
+from riskbounds.stages.storage.figure_data import write_csv
+from riskbounds.stages.storage.models import load_family
 
 
 def run(output: str, cells: list[dict[str, Any]]) -> None:

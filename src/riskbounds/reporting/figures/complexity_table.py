@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from riskbounds.families.capacity import chaining, sauer_massart, with_absolute_value
-from riskbounds.storage import store
-from riskbounds.storage.figure_data import write_csv
+from riskbounds.stages.storage import store
+from riskbounds.stages.storage.figure_data import write_csv
 
 
 def run(output: str, cells: list[dict[str, Any]]) -> None:

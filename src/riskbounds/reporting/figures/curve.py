@@ -3,8 +3,8 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from riskbounds.arrays import Floats
 from riskbounds.reporting.figures.style import BLUE, GREEN, GREY, ORANGE, RED, label_decades, save, styled
+from riskbounds.support.arrays import Floats
 
 _CURVES = {
     "train_error": (BLUE, "Training error"),

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from riskbounds.reporting.figures.rules_table import compare
-from riskbounds.storage.figure_data import write_csv
+from riskbounds.stages.storage.figure_data import write_csv
 
 _KEPT = ["population", "family", "n", "rule", "best_excess_risk", "oracle_excess_risk", "excess_risk", "over_best"]
 _KEPT += [f"{name}_{end}" for name in ("excess_risk", "over_best") for end in ("low", "high")]

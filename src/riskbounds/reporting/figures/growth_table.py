@@ -8,10 +8,10 @@ import numpy as np
 from riskbounds.families.base import Family
 from riskbounds.families.capacity import sauer
 from riskbounds.families.shattering import achievable, shattered_set
-from riskbounds.seeds import derive_seed, generator
-from riskbounds.storage import laws
-from riskbounds.storage.figure_data import write_csv
-from riskbounds.storage.models import load_family
+from riskbounds.stages.storage import laws
+from riskbounds.stages.storage.figure_data import write_csv
+from riskbounds.stages.storage.models import load_family
+from riskbounds.support.seeds import derive_seed, generator
 
 _POINTS = 10
 _MODELS = (1, 2, 4)

@@ -12,7 +12,7 @@ from riskbounds.reporting.figures import svg
 from riskbounds.reporting.figures.sheet import Look, sheet
 from riskbounds.reporting.figures.style import BLUE, GREEN, RED, SKY, TWO_COLUMNS
 from riskbounds.reporting.words import Row, number, values
-from riskbounds.storage import store
+from riskbounds.stages.storage import store
 
 _GRID = (60, 40)
 """Of the cases in each of so many boxes, one is drawn."""

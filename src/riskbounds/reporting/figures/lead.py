@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from riskbounds.arrays import Floats
 from riskbounds.reporting.figures.sheet import Panel
 from riskbounds.reporting.words import Row
+from riskbounds.support.arrays import Floats
 
 
 class Evidence(NamedTuple):

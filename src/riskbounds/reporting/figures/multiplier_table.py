@@ -8,8 +8,8 @@ import pandas as pd
 
 from riskbounds.reporting.figures.rules_table import ratio
 from riskbounds.selection.penalised import penalised_choice
-from riskbounds.storage import store
-from riskbounds.storage.figure_data import write_csv
+from riskbounds.stages.storage import store
+from riskbounds.stages.storage.figure_data import write_csv
 
 _MULTIPLIERS = np.arange(41) / 10
 

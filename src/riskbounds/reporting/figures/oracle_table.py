@@ -4,8 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from riskbounds.storage import store
-from riskbounds.storage.figure_data import write_csv
+from riskbounds.stages.storage import store
+from riskbounds.stages.storage.figure_data import write_csv
 
 _KEY = ["population", "family", "n"]
 _SIDES = ["convention", "left", "left_low", "left_high", "right", "trivial", "verdict"]

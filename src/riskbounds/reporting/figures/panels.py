@@ -13,7 +13,7 @@ from riskbounds.reporting.figures import svg
 from riskbounds.reporting.figures.sheet import Look, sheet
 from riskbounds.reporting.figures.style import ONE_COLUMN, TWO_COLUMNS
 from riskbounds.reporting.words import Labels, setting_names
-from riskbounds.spreadsheet import unguarded
+from riskbounds.support.spreadsheet import unguarded
 
 _TEXT = dict.fromkeys(["population", "family", "feature"], str)
 

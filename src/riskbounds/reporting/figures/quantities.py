@@ -12,7 +12,7 @@ from riskbounds.reporting.figures.sheet import Look, sheet
 from riskbounds.reporting.figures.sides import draw_values
 from riskbounds.reporting.figures.style import ONE_COLUMN, TWO_COLUMNS
 from riskbounds.reporting.words import Row, capital, listed, number, values, words
-from riskbounds.storage import store
+from riskbounds.stages.storage import store
 
 _MARGIN = 0.03
 _NARROW = 0.02

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from riskbounds.storage import store
-from riskbounds.storage.figure_data import write_csv
+from riskbounds.stages.storage import store
+from riskbounds.stages.storage.figure_data import write_csv
 
 _QUANTILES = {"k_min": 0, "k_10": 0.1, "k_25": 0.25, "k_median": 0.5, "k_75": 0.75, "k_90": 0.9, "k_max": 1}
 

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from riskbounds.engine.summary import is_lower_bound
 from riskbounds.reporting.figures.lead import Evidence, Lead, columns, grouped, sizes
 from riskbounds.reporting.figures.legends import draw_with_labels, legend_entries
 from riskbounds.reporting.figures.sheet import Panel
 from riskbounds.reporting.figures.style import COLOURS, MARKERS, ONE_COLUMN, RED, draw_band, draw_bound, says_nothing
 from riskbounds.reporting.words import Row, parameters, part, values
+from riskbounds.verdicts.summary import is_lower_bound
 
 _ALL_UP_TO, _MOST_CURVES = 4, 4
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from riskbounds.storage import store
-from riskbounds.storage.figure_data import write_csv
+from riskbounds.stages.storage import store
+from riskbounds.stages.storage.figure_data import write_csv
 
 
 def run(output: str, cells: list[dict[str, Any]]) -> None:

@@ -19,8 +19,8 @@ from matplotlib.ticker import FixedLocator, NullLocator
 from numpy.typing import ArrayLike
 from PIL import Image
 
-from riskbounds.files import replacing
 from riskbounds.reporting.words import number
+from riskbounds.support.files import replacing
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 BLUE, SKY, GREEN, ORANGE, RED, PURPLE = "#0072B2", "#56B4E9", "#009E73", "#E69F00", "#D55E00", "#CC79A7"

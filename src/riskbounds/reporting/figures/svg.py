@@ -6,8 +6,8 @@ import re
 from typing import Any
 from xml.etree import ElementTree
 
-from riskbounds.files import write_bytes
 from riskbounds.reporting.figures.sheet import Sheet
+from riskbounds.support.files import write_bytes
 
 _NUMBER = re.compile(r"(-?\d+\.\d\d)\d+")
 _DEFINED = ("path", "clipPath")

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from riskbounds.engine.summary import Rows, of_variant
 from riskbounds.reporting.words import Row, number
+from riskbounds.verdicts.summary import Rows, of_variant
 
 TITLES = {
     "hoeffding": "Hoeffding's inequality",

@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from statistics import median_low
 
-from riskbounds.engine import VERDICTS
-from riskbounds.engine.printed import sides
-from riskbounds.engine.summary import Rows, is_lower_bound, of_variant, refuted_versions, tightest
 from riskbounds.reporting.report.tables import text, worst_cell
 from riskbounds.reporting.words import Row, listed, number, series_name, values
+from riskbounds.verdicts import VERDICTS
+from riskbounds.verdicts.printed import sides
+from riskbounds.verdicts.summary import Rows, is_lower_bound, of_variant, refuted_versions, tightest
 
 
 def tally(rows: Rows) -> str:

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from string import ascii_letters, digits
 
-from riskbounds.engine.printed import Printed
 from riskbounds.reporting.report.tables import Table, text
+from riskbounds.verdicts.printed import Printed
 
 _LONG, _MOST_LINES = 20, 48
 _WORDS = {char: f"\\{char}" for char in "#$%&{}"} | {"_": r"\_\allowbreak{}", "[": "{[}", "]": "{]}", "*": "{*}"}

@@ -8,13 +8,13 @@ from typing import Any
 import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from riskbounds.engine.printed import ratio
-from riskbounds.engine.summary import Rows, of_variant, refuted_versions
 from riskbounds.reporting.figures.captions import CELLS, HUNT, OVERVIEWS
 from riskbounds.reporting.figures.style import styled
 from riskbounds.reporting.report import atlas, findings, lecture, proofs, tables
 from riskbounds.reporting.report.formula import typeset
 from riskbounds.reporting.words import values
+from riskbounds.verdicts.printed import ratio
+from riskbounds.verdicts.summary import Rows, of_variant, refuted_versions
 
 _NOTATION = [
     (

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from itertools import groupby
 
-from riskbounds.engine.summary import Rows
 from riskbounds.reporting.report.lecture import erratum, title
 from riskbounds.reporting.report.tables import Table
 from riskbounds.reporting.words import Row, listed, values, words
+from riskbounds.verdicts.summary import Rows
 
 _VERBS = {"proved": "is proved for", "open": "was neither proved nor refuted for", "refuted": "is refuted among"}
 _SUBJECTS = {"theorem": "It", "control": "With {}, it", "as_printed": "The version “{}”"}

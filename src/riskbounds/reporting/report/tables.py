@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from riskbounds.engine.printed import SIGNS, Printed, sides
-from riskbounds.engine.summary import HEADER, Rows, is_lower_bound, lines, of_variant, refuted_versions
 from riskbounds.reporting.report.lecture import erratum, title
 from riskbounds.reporting.words import Row, number, part, series_name, values
+from riskbounds.verdicts.printed import SIGNS, Printed, sides
+from riskbounds.verdicts.summary import HEADER, Rows, is_lower_bound, lines, of_variant, refuted_versions
 
 
 class Table(NamedTuple):

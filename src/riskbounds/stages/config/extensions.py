@@ -7,16 +7,16 @@ from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-from riskbounds import user_files
-from riskbounds.claims.catalogue import CLAIMS
 from riskbounds.families import FAMILIES
-from riskbounds.options import Refused
+from riskbounds.lecture.catalogue import CLAIMS
 from riskbounds.populations.config import KINDS
 from riskbounds.reporting.figures.captions import OVERVIEWS
 from riskbounds.reporting.report.tables import TABLES
 from riskbounds.selection.catalogue import RULES
 from riskbounds.stages.planning import code
-from riskbounds.tracking.dependencies import files_under
+from riskbounds.support import user_files
+from riskbounds.support.options import Refused
+from riskbounds.support.tracking.dependencies import files_under
 
 _RULE_NAMES = """all default config data erm penalty selection figures report artifact verify hunt hunts gate pack bind
 summarise draw_claim draw_hunt join_verdicts paper_tables write_report copy_table copy_input proofs join_proofs

@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from riskbounds.files import BadFile
+from riskbounds.support.files import BadFile
 
 _NOT_INHERITED: dict[str, Any] = {"experiments": [], "claims": [], "checks": {}, "hunts": []}
 _NOT_INHERITED |= {"proofs": [], "quantities": []}

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import AfterValidator, Field
 
-from riskbounds.options import OneOrMore, Options, Real, Refused, choices, require
 from riskbounds.reporting.words import Labels, setting_names
+from riskbounds.support.options import OneOrMore, Options, Real, Refused, choices, require
 
 if TYPE_CHECKING:
     from riskbounds.stages.config.schema import Config

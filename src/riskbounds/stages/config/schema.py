@@ -8,22 +8,33 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, PlainValidator, TypeAdapter, ValidationError, WrapValidator, model_validator
 
 from riskbounds import families
-from riskbounds.claims.catalogue import CLAIMS
-from riskbounds.claims.quantities import QUANTITIES
-from riskbounds.engine.claim import Claim
-from riskbounds.engine.examples import Example, as_example
 from riskbounds.families.base import Family
 from riskbounds.families.finite import LOSSES, Finite, Variable
 from riskbounds.hunts.options import HuntOptions
-from riskbounds.options import Count, Integer, OneOrMore, Options, Positive, Real, Refused, named, refusal, require
+from riskbounds.lecture.catalogue import CLAIMS
+from riskbounds.lecture.examples import Example, as_example
+from riskbounds.lecture.quantities import QUANTITIES
 from riskbounds.populations.config import LawConfig, parse_population
 from riskbounds.populations.table_config import TableConfig
-from riskbounds.ranges import Range
 from riskbounds.reporting.figures.captions import OVERVIEWS
 from riskbounds.selection.base import Rule
 from riskbounds.selection.catalogue import as_rule
 from riskbounds.stages.config.extensions import declare_data, extension_functions, is_taken, load_extensions
 from riskbounds.stages.config.looks import FigureConfig, Text
+from riskbounds.support.options import (
+    Count,
+    Integer,
+    OneOrMore,
+    Options,
+    Positive,
+    Real,
+    Refused,
+    named,
+    refusal,
+    require,
+)
+from riskbounds.support.ranges import Range
+from riskbounds.verdicts.claim import Claim
 
 Counts = Annotated[list[Count], OneOrMore, Field(min_length=1)]
 Paths = Annotated[list[str], OneOrMore]

@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
-from riskbounds.engine.enumeration import surely_exact
 from riskbounds.families.finite import Variable
-from riskbounds.options import Refused
+from riskbounds.samples.enumeration import surely_exact
+from riskbounds.samples.family_on_law import Setting
+from riskbounds.samples.problem import Problem
 from riskbounds.selection.base import Circumstances
 from riskbounds.stages.config.schema import Config, Experiment, Study
 from riskbounds.stages.planning import durations, memory
 from riskbounds.stages.planning.job import Job, Output, digest
 from riskbounds.stages.planning.populations import NamedLaw, load_law
-from riskbounds.statistics.problem import Problem
-from riskbounds.statistics.setting import Setting
-from riskbounds.storage.models import family_modules, family_recipe
-from riskbounds.user_files import blame
+from riskbounds.stages.storage.models import family_modules, family_recipe
+from riskbounds.support.options import Refused
+from riskbounds.support.user_files import blame
 
 _MOST_BATCHES = 10_000
 

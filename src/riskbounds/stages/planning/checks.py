@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
-from riskbounds.claims.catalogue import CLAIMS
-from riskbounds.engine.claim import Claim
-from riskbounds.engine.source import usual_models
-from riskbounds.engine.trials import control_label
-from riskbounds.options import Refused
-from riskbounds.ranges import is_range
+from riskbounds.lecture.catalogue import CLAIMS
 from riskbounds.stages.config.schema import Check, Config, ExampleCheck, Experiment
 from riskbounds.stages.planning import durations, memory
 from riskbounds.stages.planning.cells import Cell, Cells
 from riskbounds.stages.planning.job import Job
 from riskbounds.statistics.catalogue import MODULES
+from riskbounds.support.options import Refused
+from riskbounds.support.ranges import is_range
+from riskbounds.verdicts.claim import Claim
+from riskbounds.verdicts.source import usual_models
+from riskbounds.verdicts.trials import control_label
 
 _USUAL_DELTA = 0.05
 _ERM_ALONE = "uniform_convergence erm_deviation pac_learning bounded_differences vc_oracle"

@@ -10,8 +10,8 @@ from importlib.util import find_spec, resolve_name
 from pathlib import Path
 from typing import NamedTuple
 
-from riskbounds.files import checksum
-from riskbounds.user_files import PATHS, is_users
+from riskbounds.support.files import checksum
+from riskbounds.support.user_files import PATHS, is_users
 
 PINNED: dict[str, str] = {}
 """The versions that jobs have in place of this process's, as in a conda environment."""
@@ -20,7 +20,9 @@ DECLARED: list[str] = []
 PACKAGES = Path(__file__).parents[3]
 
 _DISTRIBUTIONS = {"PIL": "pillow", "flint": "python-flint", "sklearn": "scikit-learn", "yaml": "pyyaml"}
-_WORDING = tuple(f"riskbounds.{name}" for name in ("arithmetic.printing", "progress", "reporting", "spreadsheet"))
+_WORDING = tuple(
+    f"riskbounds.{name}" for name in ("formulas.printing", "support.progress", "reporting", "support.spreadsheet")
+)
 _installed, _checksum = cache(packages_distributions), cache(checksum)
 
 

@@ -10,18 +10,18 @@ from typing import Any
 
 import yaml
 
-from riskbounds.claims.catalogue import CLAIMS
-from riskbounds.files import checksum
+from riskbounds.lecture.catalogue import CLAIMS
 from riskbounds.populations.table_config import TableConfig
 from riskbounds.reporting.figures.captions import OVERVIEWS
 from riskbounds.reporting.report.tables import TABLES
-from riskbounds.sources import sources
 from riskbounds.stages.config.schema import Config, Experiment
 from riskbounds.stages.planning import durations
 from riskbounds.stages.planning.code import PACKAGES
 from riskbounds.stages.planning.job import Job, with_upstream
 from riskbounds.stages.planning.user_inputs import INPUTS, UserInputs
-from riskbounds.user_files import PATHS
+from riskbounds.support.files import checksum
+from riskbounds.support.sources import sources
+from riskbounds.support.user_files import PATHS
 
 _LIBRARIES = ("riskbounds", "snakemake", "numpy", "scipy", "numba", "pandas", "pyarrow", "matplotlib", "scikit-learn")
 _NOT_OF_THE_STUDY = ("memory_gb", "authors", "blind")

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from riskbounds.claims.catalogue import CLAIMS
+from riskbounds.lecture.catalogue import CLAIMS
 from riskbounds.populations.table_config import TableConfig
 from riskbounds.reporting.figures.captions import HUNT, OVERVIEWS
 from riskbounds.selection.penalised import PENALISED

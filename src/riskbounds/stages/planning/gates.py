@@ -1,9 +1,9 @@
 """The job that ends a run: it prints the summary, and fails if the evidence is against a theorem."""
 
-from riskbounds.claims.catalogue import CLAIMS
-from riskbounds.options import Refused
+from riskbounds.lecture.catalogue import CLAIMS
 from riskbounds.stages.config.schema import Config
 from riskbounds.stages.planning.job import Job, with_upstream
+from riskbounds.support.options import Refused
 
 
 def gate_after(name: str, jobs: list[Job], config: Config) -> list[Job]:

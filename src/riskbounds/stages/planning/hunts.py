@@ -2,15 +2,12 @@
 
 from typing import Any
 
-from riskbounds import user_files
-from riskbounds.claims.catalogue import CLAIMS
-from riskbounds.engine.enumeration import surely_exact
-from riskbounds.engine.source import FromLaw, Source
 from riskbounds.hunts.hunt import Hunt
 from riskbounds.hunts.options import HuntOptions
 from riskbounds.hunts.search import USUAL_SECONDS
-from riskbounds.options import Refused
+from riskbounds.lecture.catalogue import CLAIMS
 from riskbounds.populations.config import KINDS
+from riskbounds.samples.enumeration import surely_exact
 from riskbounds.stages.config.extensions import extension_functions
 from riskbounds.stages.config.looks import Looks
 from riskbounds.stages.config.schema import Config, HuntConfig
@@ -19,6 +16,9 @@ from riskbounds.stages.planning.figures import figure_job
 from riskbounds.stages.planning.job import Job
 from riskbounds.stages.planning.populations import NamedLaw
 from riskbounds.statistics.catalogue import MODULES
+from riskbounds.support import user_files
+from riskbounds.support.options import Refused
+from riskbounds.verdicts.source import FromLaw, Source
 
 _PER_NUMBER = 10
 """The fewest evaluations for each range that the config gives."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from riskbounds.stages.planning.code import Code, imported_by, run_by
-from riskbounds.user_files import PATHS
+from riskbounds.support.user_files import PATHS
 
 _NUMBERS_ONLY = ("data", "bind", "erm", "penalty", "choice", "selection", "certificate")
 """These scripts write no text, so the code that words and prints numbers does not bear on them."""

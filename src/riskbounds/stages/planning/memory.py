@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 
 from riskbounds.families.base import Family
-from riskbounds.storage.samples import group_size
+from riskbounds.stages.storage.samples import group_size
 
 _INTERPRETER = 400e6
 _THREADS = 2

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from riskbounds.claims.catalogue import CLAIMS
+from riskbounds.lecture.catalogue import CLAIMS
 from riskbounds.reporting.artifact.undeclared import refuse_undeclared
 from riskbounds.stages.config.schema import parse
 from riskbounds.stages.planning import memory
@@ -18,7 +18,7 @@ from riskbounds.stages.planning.hunts import hunt_jobs
 from riskbounds.stages.planning.job import Job, with_upstream
 from riskbounds.stages.planning.tables import table_jobs
 from riskbounds.stages.planning.user_inputs import UserInputs
-from riskbounds.tracking.watching import watching
+from riskbounds.support.tracking.watching import watching
 
 _STAGES = {"data": "data", "erm": "data erm", "penalty": "data penalty", "selection": "data erm penalty selection"}
 """The folders under ``results/`` that each of these targets brings up to date."""

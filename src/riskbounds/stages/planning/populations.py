@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from riskbounds.arrays import Floats
-from riskbounds.options import Refused
 from riskbounds.populations.base import Law, build
 from riskbounds.populations.config import LawConfig
 from riskbounds.populations.table import Table
 from riskbounds.populations.table_config import TableConfig
 from riskbounds.populations.table_source import fingerprint
 from riskbounds.stages.planning.job import Job
-from riskbounds.user_files import PATHS, blame
+from riskbounds.support.arrays import Floats
+from riskbounds.support.options import Refused
+from riskbounds.support.user_files import PATHS, blame
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,18 +9,18 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from riskbounds.engine.claim import Claim, claim
+from riskbounds.api.all_laws import Request
+from riskbounds.api.evaluate import as_statement, name_of
+from riskbounds.api.minimax import admitted_actions
 from riskbounds.families.base import Family
 from riskbounds.families.finite import Variable
-from riskbounds.options import Refused
 from riskbounds.populations.base import Law
-from riskbounds.prompt.all_laws import Request
-from riskbounds.prompt.evaluate import as_statement, name_of
-from riskbounds.prompt.minimax import admitted_actions
-from riskbounds.search.laws import AllLaws
+from riskbounds.proofs.laws import AllLaws
+from riskbounds.samples.problem import TooManySamples
 from riskbounds.stages.config.schema import Call
-from riskbounds.statistics.problem import TooManySamples
-from riskbounds.work import METER, Meter
+from riskbounds.support.options import Refused
+from riskbounds.support.work import METER, Meter
+from riskbounds.verdicts.claim import Claim, claim
 
 _MOST_NANOSECONDS = 200_000_000
 

@@ -10,14 +10,14 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from riskbounds.options import Refused
 from riskbounds.populations.table_config import TableConfig
-from riskbounds.sources import sources
 from riskbounds.stages.config.schema import Config
 from riskbounds.stages.planning.code import helper_modules
-from riskbounds.tracking.dependencies import files_under
-from riskbounds.tracking.mentions import Mentions
-from riskbounds.user_files import PATHS
+from riskbounds.support.options import Refused
+from riskbounds.support.sources import sources
+from riskbounds.support.tracking.dependencies import files_under
+from riskbounds.support.tracking.mentions import Mentions
+from riskbounds.support.user_files import PATHS
 
 INPUTS = Path("results/inputs")
 _MADE_BY_THE_ARTIFACT = ("REFEREE.md", "SHA256SUMS", "config/artifact.yaml")

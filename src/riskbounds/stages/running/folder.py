@@ -12,12 +12,12 @@ from collections.abc import Callable, Collection
 from functools import cache
 from pathlib import Path
 
-from riskbounds.files import write_bytes
 from riskbounds.stages.planning.job import Job
 from riskbounds.stages.running import records
-from riskbounds.storage import store
-from riskbounds.storage.samples import name_columns
-from riskbounds.tracking.dependencies import Dependency, outdated
+from riskbounds.stages.storage import store
+from riskbounds.stages.storage.samples import name_columns
+from riskbounds.support.files import write_bytes
+from riskbounds.support.tracking.dependencies import Dependency, outdated
 
 STAGES = {"data", "erm", "penalty", "choice", "selection", "certificate", "verdicts"}
 """The kinds of job whose folders hold one study alone."""

@@ -6,7 +6,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from riskbounds.files import DRAFTS, Failure
+from riskbounds.support.files import DRAFTS, Failure
 
 _PATH = Path("results/.lock")
 

@@ -12,8 +12,8 @@ from glob import escape
 from pathlib import Path
 from typing import Any
 
-from riskbounds.files import CACHE, checksum, replacing, write_bytes
-from riskbounds.tracking.dependencies import States, as_rows, from_rows, outdated
+from riskbounds.support.files import CACHE, checksum, replacing, write_bytes
+from riskbounds.support.tracking.dependencies import States, as_rows, from_rows, outdated
 
 State = Callable[[str], str]
 

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from riskbounds.reporting.figures.lead import Evidence, Lead, columns, grouped, sizes
 from riskbounds.reporting.figures.style import BLUE, GREEN, draw_band, draw_bound, says_nothing
 from riskbounds.reporting.words import Row, number, rule_words
-from riskbounds.storage import store
+from riskbounds.stages.storage import store
 
 
 def lead(evidence: Evidence) -> Lead | None:

@@ -7,10 +7,10 @@ from matplotlib.axes import Axes
 from scipy.special import bdtrc
 from scipy.special import ndtr as Phi
 
-from riskbounds.arrays import Floats
 from riskbounds.reporting.figures.lead import Evidence, Lead, columns, grouped, sizes
 from riskbounds.reporting.figures.style import BLUE, GREEN, GREY, RED, draw_bound
 from riskbounds.reporting.words import Row, number
+from riskbounds.support.arrays import Floats
 
 _N, _GAP = 100, 2
 """The sample size of the second panel, and √n times the gap in the statement."""

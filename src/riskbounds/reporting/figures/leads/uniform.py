@@ -4,7 +4,6 @@ from functools import partial
 
 from matplotlib.axes import Axes
 
-from riskbounds.engine.summary import is_lower_bound
 from riskbounds.reporting.figures.lead import Evidence, Lead, columns, grouped, sizes
 from riskbounds.reporting.figures.style import (
     BLUE,
@@ -18,6 +17,7 @@ from riskbounds.reporting.figures.style import (
     says_nothing,
 )
 from riskbounds.reporting.words import Row, number, parameters
+from riskbounds.verdicts.summary import is_lower_bound
 
 _COLOURS = (BLUE, GREEN, PURPLE)
 

@@ -1,0 +1,135 @@
+"""The arguments that ``rb.worst``, ``rb.prove`` and ``rb.minimax`` share."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from fractions import Fraction
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field, ValidationError
+
+from riskbounds.api.check import as_family, is_list, listed
+from riskbounds.api.law import as_law
+from riskbounds.families.base import Family
+from riskbounds.families.finite import Finite, Variable
+from riskbounds.populations.base import Outcomes
+from riskbounds.populations.outcomes import OnOutcomes
+from riskbounds.proofs.laws import AllLaws
+from riskbounds.samples.problem import TooManySamples
+from riskbounds.support.options import Count, Options, Real, Refused, SampleSize, refusal
+from riskbounds.support.progress import Gauge, showing_progress, spending
+from riskbounds.verdicts.source import usual_models
+
+_FLOATS_SHOWN, _DOUBTS_SHOWN = 8, 2
+
+
+class Request(Options):
+    n: Annotated[list[SampleSize], Field(min_length=1)]
+    k: Count | None = None
+    tolerance: Annotated[Real, Field(ge=1e-12, le=1)] = 1e-3
+    evaluations: Count | None = None
+    realizable: bool = False
+    absolute: bool = False
+
+    @classmethod
+    def of(cls, n: Any, **options: Any) -> "Request":
+        if n is None:
+            raise Refused(["n"], n, "give the sample size, or a list of them")
+        try:
+            return cls.model_validate(options | {"n": listed(n)})
+        except ValidationError as error:
+            raise refusal(error) from None
+
+    def spaces(self, population: Any, family: Any, whole_list: bool = False) -> list[AllLaws]:
+        """One for each n. Any that is too large is refused before the first is searched."""
+        if (own := as_family(family)).unbound:
+            raise Refused(["family"], str(own), "must be a class that is fixed by its options")
+        if self.k and (whole_list or self.k > own.models(2**62)):
+            raise Refused(["k"], self.k, "must be one of the models, in a claim about one model")
+        outcomes = _outcomes(population, own)
+        k = None if whole_list else self.k or usual_models(None, own.models(min(max(self.n), len(outcomes.X))))[0]
+        return [AllLaws(outcomes, own, n, k, self.realizable, self.absolute) for n in self.n]
+
+
+def _outcomes(population: Any, family: Family) -> Outcomes:
+    if population is not None:
+        if (law := as_law(population)).support == np.inf:
+            raise Refused(["population"], law, "must have finitely many outcomes; give the line atoms")
+        return law.outcomes()
+    if isinstance(family, Finite) and family.losses:
+        return OnOutcomes(mass=[1] * len(family.losses[0])).outcomes()
+    if isinstance(family, Variable):
+        return OnOutcomes([0, 1]).outcomes()
+    if not isinstance(family, Finite) or not family.is_matrix:
+        raise Refused(["population"], None, f"{family} has no points of its own; give a law, for its outcomes")
+    if family.loss == "zero_one" and not family.classifies:
+        raise Refused(["population"], None, f"{family} has more classes than 0 and 1; give a law, for its outcomes")
+    points = [*family.breaks, family.breaks[-1] + 1] if family.breaks else range(len(family.functions[0]))
+    return OnOutcomes([0, 1] * len(points), np.repeat(points, 2)).outcomes()
+
+
+def arguments(laws: AllLaws, weights: Sequence[int], family: Any) -> dict[str, Any]:
+    """Those of ``rb.check`` and ``rb.evaluate`` for one of the laws."""
+    found = {"population": laws.population(weights)} | ({} if family is None else {"family": family}) | {"n": laws.n}
+    found |= {"k": laws.k} if laws.k and laws.family.models(2**62) > 1 else {}
+    return found | ({"absolute": True} if laws.absolute else {})
+
+
+def masses(weights: Sequence[int] | None) -> str:
+    return ", ".join(str(Fraction(weight, sum(weights))) for weight in weights) if weights else ""
+
+
+def scope(laws: AllLaws) -> str:
+    """The laws and the class, in words."""
+    own = laws.population([1] * laws.m)
+    outcomes = ", ".join(f"({x}, {y})" for x, y in zip(own["x"], own["y"], strict=True)) if "x" in own else ""
+    words = f"the outcomes (x, y) = {outcomes}" if outcomes else f"the outcomes y = {', '.join(map(str, own['y']))}"
+    words = f"all {'realizable ' * laws.realizable}laws on {words}"
+    words += f", with q fixed at {masses(own['test_mass'])}" if laws.setting.reads_q else ""
+    words += ", with the absolute Rₙ" * laws.absolute
+    model = f"model {laws.k} of " if laws.k and laws.family.models(2**62) > 1 else ""
+    return words if isinstance(laws.family, Variable) else f"{words}, for {model}{laws.family}"
+
+
+def relied_on(spaces: Sequence[AllLaws]) -> list[str]:
+    """Sentences on what was taken on trust."""
+    names = dict.fromkeys(name for laws in spaces for name in laws.premises.symmetric)
+    floats = list(dict.fromkeys(x for laws in spaces for x in laws.premises.floats))
+    sentences = []
+    if any(laws.premises.has_default_class for laws in spaces):
+        sentences.append("No family was given, so the class is the one function whose loss is y.")
+    if names:
+        sentences.append(f"It relies on the declared symmetry of {', '.join(names)}.")
+    if floats:
+        shown = ", ".join(map(repr, floats[:_FLOATS_SHOWN]))
+        more = f" and {len(floats) - _FLOATS_SHOWN:,} more" if len(floats) > _FLOATS_SHOWN else ""
+        sentences.append(f"It takes as given, to 12 digits, the floats that were computed outside it: {shown}{more}.")
+    return sentences
+
+
+def doubts(spaces: Sequence[AllLaws]) -> list[str]:
+    """Sentences on the roundings that may have kept a result open."""
+    return list(dict.fromkeys(doubt for laws in spaces for doubt in laws.premises.doubts))[:_DOUBTS_SHOWN]
+
+
+def as_values(at: Mapping[str, Any]) -> dict[str, Any]:
+    """One value for each free variable, in the form of ``at``, where a tuple or a list holds several."""
+    return {name: [value] if is_list(value) else value for name, value in at.items()}
+
+
+@contextmanager
+def searching(name: str, laws: AllLaws) -> Iterator[Gauge]:
+    try:
+        with showing_progress(), spending(f"All laws at n = {laws.n:,}") as gauge:
+            yield gauge
+    except TooManySamples as error:
+        advice = "take a smaller n or fewer outcomes, or declare a learner or statistic symmetric"
+        raise TooManySamples(f"{error}; {advice}") from None
+    except Exception as error:
+        error.add_note(f"while bounding {name} over {scope(laws)}, n = {laws.n}")
+        if isinstance(error, TypeError | IndexError):
+            error.add_note(
+                "Over all laws, what depends on the law is no plain number: write it with NumPy's functions, np.where "
+                "and cell.p, outside any statistic."
+            )
+        raise

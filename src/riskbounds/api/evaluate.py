@@ -1,0 +1,113 @@
+"""``rb.evaluate``: the values of some quantities, where there is no inequality to judge."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, wraps
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+from riskbounds.api.check import check
+from riskbounds.api.result import doubts_of
+from riskbounds.formulas.events import Event
+from riskbounds.formulas.printing import are_apart
+from riskbounds.formulas.quantity import Quantity
+from riskbounds.support.options import Refused
+from riskbounds.support.ranges import is_range
+from riskbounds.support.user_files import place
+from riskbounds.verdicts.claim import Claim, Misuse, claim
+from riskbounds.verdicts.judge import Row
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_COLUMNS = {"case": "name", "n": "n", "k": "k", "parameters": "parameters"}
+_COLUMNS |= {"left": "value", "left_low": "low", "left_high": "high", "method": "method"}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Values:
+    _rows: list[Row]
+
+    @cached_property
+    def table(self) -> Any:
+        """A data frame with a row for each quantity and cell."""
+        import pandas as pd
+
+        return pd.DataFrame(self._rows, columns=list(_COLUMNS)).rename(columns=_COLUMNS)
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """A named curve for each quantity, against n or a free variable."""
+        from riskbounds.reporting.figures.sides import plot_values
+
+        if not self._rows:
+            raise ValueError("no quantity has a value here, so there is nothing to draw")
+        return plot_values(self._rows, ax)
+
+    def __repr__(self) -> str:
+        table = self.table
+        text = table.loc[:, table.fillna("").ne("").any()].to_string(index=False, float_format="{:.6g}".format)
+        wide = [row for row in self._rows if are_apart(row["left_low"], row["left_high"]) and row["method"] == "exact"]
+        return "\n".join([text, *doubts_of(wide)])
+
+    def _repr_html_(self) -> str:
+        return self.table.to_html(index=False)
+
+
+def evaluate(
+    quantities: Callable[..., Any] | Mapping[str, Callable[..., Any]],
+    population: Any,
+    family: Any = None,
+    n: Any = None,
+    k: Any = None,
+    at: Mapping[str, Any] | None = None,
+    constants: Mapping[str, Any] | None = None,
+    replicates: int = 200,
+    level: float = 0.001,
+    seed: int = 0,
+    *,
+    whole_list: bool = False,
+    **options: Any,
+) -> Values:
+    """Work out a function of a cell, or each of a mapping from names to such. The arguments are those of ``rb.check``.
+
+    Each function gets the free variables and constants that it takes. The chance that any value lies outside its
+    limits is at most ``level``.
+
+    >>> evaluate({"ERM": lambda cell: cell.E(cell.risk)}, {"kind": "points", "eta": [0.2, 0.9]}, "thresholds", n=3)
+    name  n  k    value      low     high method
+     ERM  3  1 0.300825 0.300825 0.300825  exact
+    """
+    named = quantities if isinstance(quantities, Mapping) else {name_of(quantities): quantities}
+    if not named or not all(callable(one) and not isinstance(one, Claim) for one in named.values()):
+        raise Refused(["quantities"], quantities, "must be a function from a cell to a number, or a mapping to such")
+    if not 0 < level < 1:
+        raise Refused(["level"], level, "must be between 0 and 1")
+    claims, rows = [claim(as_statement(str(name), one), whole_list=whole_list) for name, one in named.items()], []
+    for own in claims:
+        given: dict[str, Any] = {}
+        for key, values in {"at": at or {}, "constants": constants or {}}.items():
+            unknown = {name for name in values if not any(name in one.parameters for one in claims)}
+            given[key] = {name: x for name, x in values.items() if name in own.parameters or name in unknown}
+        if ranges := [name for name, x in given["at"].items() if is_range(x)] or own.curve(given["at"]):
+            raise Refused(["at", ranges[0]], at and at.get(ranges[0]), "must be a value, or a list of them")
+        given |= {"replicates": replicates, "level": level / len(claims), "seed": seed}
+        rows += check(own, population, family, n, k, **given, **options)._rows
+    return Values(rows)
+
+
+def name_of(function: Any) -> str:
+    return name if (name := getattr(function, "__name__", "")).isidentifier() else "Value"
+
+
+def as_statement(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    """The claim that the quantity is at most ∞. Its row has the value and the limits as its left side."""
+
+    @wraps(function)
+    def statement(cell: Any, **arguments: Any) -> Any:
+        if (given := function(cell, **arguments)) is None:
+            return None
+        if isinstance(given, Event) or (x := Quantity.of(given)).shape:
+            raise Misuse(f"{place(function)} must return one number, such as cell.E or cell.P gives")
+        return (x <= inf).where(name)
+
+    return statement

@@ -1,0 +1,143 @@
+"""``rb.hunt``: search for the case that is hardest on a claim."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import wraps
+from html import escape
+from os import PathLike
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+from pydantic import ValidationError
+
+from riskbounds.api.check import as_claim, as_family, is_example
+from riskbounds.api.law import as_law
+from riskbounds.hunts.hunt import Hunt
+from riskbounds.hunts.options import HuntOptions
+from riskbounds.hunts.result import HuntResult, Judged, worked_out
+from riskbounds.hunts.space import Case
+from riskbounds.selection.penalties import VC_CONSTANT
+from riskbounds.support.arrays import as_integer
+from riskbounds.support.options import Refused, refusal
+from riskbounds.support.progress import showing_progress
+from riskbounds.support.ranges import from_pair
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Found:
+    """A case is a mapping of the arguments of ``rb.check``."""
+
+    _result: HuntResult
+
+    @property
+    def value(self) -> float:
+        """The largest ratio of the two sides, or the weakest value of the constant at which the claim fails."""
+        return self._result.value
+
+    @property
+    def witness(self) -> Case | None:
+        """The case that gives the value. Its ``constants`` has that value, if it is a constant's."""
+        return _arguments(self._result.findings.witness)
+
+    @property
+    def counterexample(self) -> Case | None:
+        """The smallest case that was found to violate the claim."""
+        return _arguments(self._result.findings.counterexample)
+
+    @property
+    def evaluations(self) -> int:
+        return len(self._result.tally.trace)
+
+    @property
+    def passed_over(self) -> int:
+        """The cases in which the claim was undefined, or a statistic or learner raised an error."""
+        return self._result.tally.troubles.total()
+
+    @property
+    def proved(self) -> bool:
+        """Whether every case of the space was judged, exactly, and the claim holds in each."""
+        return self._result.proved
+
+    def __repr__(self) -> str:
+        result = self._result
+        lines = [f"{result.scorer.claim.name}: {result.finding}" if result.tally.informative else result.finding]
+        witness, counterexample = result.findings.witness, result.findings.counterexample
+        shown = {"The smallest counterexample": counterexample}
+        if witness and (not counterexample or witness.case != counterexample.case):
+            largest = witness.violated and not result.scorer.constant
+            shown["The largest violation" if largest else "The hardest case"] = witness
+        for title, judged in shown.items():
+            lines += ["", f"{title}:", *(f"  {line}" for line in worked_out(judged))] if judged else []
+        return "\n".join(
+            lines + ["", f"Searched: {result.space}."] * bool(result.tally.informative and not result.proved)
+        )
+
+    def _repr_html_(self) -> str:
+        return f'<pre style="white-space: pre-wrap">{escape(repr(self))}</pre>'
+
+
+def _arguments(judged: Judged | None) -> Case | None:
+    return judged and {"population" if name == "example" else name: part for name, part in judged.case.items()}
+
+
+def hunt(
+    claim: Any,
+    constant: str | None = None,
+    population: Any = None,
+    family: Any = None,
+    n: Any = None,
+    at: Mapping[str, Any] | None = None,
+    evaluations: int | None = None,
+    seed: int = 0,
+    *,
+    space: Callable[..., Case] | None = None,
+    level: float = 0.001,
+    cores: int = 1,
+    resume: str | PathLike[str] | None = None,
+    **options: Any,
+) -> Found:
+    """Search for the largest ratio of a claim's two sides, or for the strongest value of a constant that survives.
+
+    Any number may be a range in the config's form; for n and in ``at``, (low, high) will do. What is left out is free,
+    in the setting of the claim's ``on``: any law on up to 8 points or outcomes, a second one if the claim reads q, any
+    16 functions or fewer, and any n that keeps the case exact. ``space`` is a function from numbers, whose defaults are
+    ranges, to a case. ``resume`` names a file in which the search is recorded, and from which it goes on after a kill.
+    Further options are as in the config: ``k``, ``all_classes``, ``as_printed``, ``start``, ``refute``, ``replicates``,
+    ``confirm`` and ``draws``.
+    """
+    if isinstance(population, FunctionType) and space is None:
+        space, population = population, None
+    if not isinstance(level, int | float) or not 0 < level < 1:
+        raise Refused(["level"], level, "must be between 0 and 1")
+    given = _case({"population": population, "family": family}) | {"n": from_pair(n, whole=True)}
+    given |= {"at": {name: from_pair(value) for name, value in (at or {}).items()}}
+    try:
+        parsed = HuntOptions.model_validate(given | {"constant": constant, "evaluations": evaluations} | options)
+    except ValidationError as error:
+        raise refusal(error) from None
+    search = Hunt(
+        as_claim(claim), parsed, space and _making_cases(space), as_integer(seed, "seed", 0), level, VC_CONSTANT
+    )
+    with showing_progress():
+        return Found(search.run(as_integer(cores, "cores", 1), None if resume is None else Path(resume)))
+
+
+def _case(given: Case) -> Case:
+    """With an example under its own key, and an object for anything but a mapping, which may hold ranges."""
+    case = {name: part for name, part in given.items() if part is not None}
+    if is_example(population := case.get("population")):
+        case["example"] = case.pop("population")
+    elif population is not None and not isinstance(population, dict):
+        case["population"] = as_law(population)
+    if not isinstance(case.get("family", ""), dict | str):
+        case["family"] = as_family(case["family"])
+    return case
+
+
+def _making_cases(space: Callable[..., Case]) -> Callable[..., Case]:
+    @wraps(space)
+    def cases(**numbers: Any) -> Case:
+        return _case(made) if isinstance(made := space(**numbers), dict) else made
+
+    return cases

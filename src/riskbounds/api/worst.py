@@ -1,0 +1,122 @@
+"""``rb.worst``: the supremum of a quantity over all laws on given outcomes."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from riskbounds.api.all_laws import Request, arguments, as_values, doubts, masses, relied_on, scope, searching
+from riskbounds.api.evaluate import as_statement, name_of
+from riskbounds.proofs.suprema import supremum
+from riskbounds.support.options import Refused
+from riskbounds.verdicts.claim import Claim, claim
+from riskbounds.verdicts.judge import Row
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Brackets:
+    """For a list of n, ``low``, ``high`` and the other results are lists too."""
+
+    _title: str
+    _name: str
+    _rows: list[Row]
+    _one: bool
+    """Whether n was one number."""
+    _doubts: Sequence[str] = ()
+    _hidden: ClassVar[tuple[str, ...]] = ("arguments",)
+
+    def _each(self, column: str) -> Any:
+        return self._rows[0][column] if self._one else [row[column] for row in self._rows]
+
+    @property
+    def low(self) -> Any:
+        return self._each("low")
+
+    @property
+    def high(self) -> Any:
+        return self._each("high")
+
+    @cached_property
+    def table(self) -> Any:
+        """A data frame with a row for each n."""
+        import pandas as pd
+
+        return pd.DataFrame(self._rows).drop(columns=list(self._hidden))
+
+    def plot(self, ax: "Axes | None" = None, label: str | None = None) -> "Axes":
+        """The brackets against n. Several results may be drawn on the same axes, each with its label."""
+        from riskbounds.reporting.figures.sides import plot_values
+
+        shared = {
+            "case": label or self._name,
+            "k": None,
+            "parameters": "",
+            "method": "exact",
+            "verdict": "holds",
+            "relation": "<=",
+        }
+        ends = ({"left": row["low"], "left_low": row["low"], "left_high": row["high"]} for row in self._rows)
+        return plot_values([shared | {"n": row["n"]} | own for row, own in zip(self._rows, ends, strict=True)], ax)
+
+    def __repr__(self) -> str:
+        lines = [self._title, self.table.to_string(index=False, float_format="{:.6g}".format)]
+        if not self.table["closed"].all():
+            lines += ["A bracket that is not closed is right, but wider than the tolerance.", *self._doubts]
+        return "\n".join(lines)
+
+
+class Worst(Brackets):
+    @property
+    def witness(self) -> Any:
+        """The arguments of ``rb.evaluate`` that give ``low``."""
+        return self._each("arguments")
+
+
+def worst(
+    quantity: Callable[..., Any],
+    population: Any = None,
+    family: Any = None,
+    n: Any = None,
+    tolerance: float = 1e-3,
+    realizable: bool = False,
+    *,
+    k: int | None = None,
+    at: Mapping[str, Any] | None = None,
+    evaluations: int | None = None,
+    whole_list: bool = False,
+    absolute: bool = False,
+) -> Worst:
+    """Bracket the supremum of a function of a cell over all laws on the population's outcomes, to a relative tolerance.
+
+    Without a population, the outcomes are all pairs of a point of the family and a label 0 or 1. ``realizable`` keeps
+    to the laws under which some function has no loss. ``evaluations`` limits the regions of laws, for each n.
+
+    >>> found = worst(lambda cell: cell.Var(cell.pn @ cell.y), n=5)
+    >>> round(found.low, 4), round(found.high, 3), found.witness["population"]["mass"]
+    (0.05, 0.05, [1, 1])
+    """
+    if not callable(quantity) or isinstance(quantity, Claim):
+        raise Refused(["quantity"], quantity, "must be a function from a cell to a number; for a claim, use rb.prove")
+    request = Request.of(n, k=k, tolerance=tolerance, evaluations=evaluations, realizable=realizable, absolute=absolute)
+    name, at, rows = name_of(quantity), dict(at or {}), []
+    own = claim(as_statement(name, quantity), whole_list=whole_list)
+    own.admit({key: [value] for key, value in at.items()}, [])
+    for laws in (spaces := request.spaces(population, family, whole_list)):
+        with searching(name, laws) as gauge:
+            bracket = supremum(laws, partial(own, **at), request.tolerance, request.evaluations, gauge)
+        low, high, witness, spent = bracket
+        if high == -float("inf"):
+            raise ValueError(f"{name} has no value for any of {scope(laws)}, at n = {laws.n}")
+        given = witness and arguments(laws, witness, family) | ({"at": as_values(at)} if at else {})
+        given = given and given | ({"whole_list": True} if whole_list else {})
+        closed = high - low <= max(request.tolerance * abs(low), 1e-11) < float("inf")
+        rows.append(
+            {"n": laws.n, "low": low, "high": high, "closed": closed, "masses": masses(witness), "evaluations": spent}
+            | {"arguments": given}
+        )
+    what = "the quantity" if name == "Value" else name
+    title = "\n".join([f"The supremum of {what} over {scope(spaces[-1])}", *relied_on(spaces)])
+    return Worst(title, name, rows, not isinstance(n, Iterable), doubts(spaces))

@@ -1,0 +1,74 @@
+"""The distribution function of a binomial count, for numbers and for quantities."""
+
+import math
+from typing import Any
+
+import numpy as np
+from flint import arb
+
+from riskbounds.formulas import exact
+from riskbounds.formulas.divergence import as_probability, call
+from riskbounds.formulas.exact import ONE, ZERO, Number
+from riskbounds.formulas.operations import INF, ULP, Operation, Span
+
+_MOST_BITS = 20_000
+"""For the exact re-evaluation in fractions, in one term."""
+_SMALLEST = 1e-200
+"""Below this, SciPy's value may have lost its digits. For k < 39 a factor of it underflows from about 1e-243 on."""
+
+
+def binomial_tail(n: Any, k: Any, p: Any) -> Any:
+    """P(Bin(n, p) ≤ k), for whole n and k. It is below δ exactly when p exceeds Clopper and Pearson's upper limit.
+
+    >>> round(float(binomial_tail(100, 10, 0.163718)), 5)
+    0.05
+    """
+    found = call(_TAIL, {"n": (n, 0, INF), "k": (k, -INF, INF), "p": (p, 0, 1)})
+    if isinstance(found, float | np.ndarray) and np.isnan(found).any():
+        raise ValueError("binomial_tail takes whole numbers for n and k")
+    return found
+
+
+def _whole(x: Any) -> Any:
+    """NaN unless it is whole but for rounding, as n · Lₙ is."""
+    return np.where(np.abs(x - np.rint(x)) <= 1e-9 * np.maximum(np.abs(x), 1), np.rint(x), np.nan)
+
+
+def _on_floats(n: Any, k: Any, p: Any) -> Any:
+    from scipy.special import betainc, betaincc
+
+    n, k, p = _whole(n), _whole(k), as_probability(p)
+    tail = np.where(k < 0, 0.0, np.where(k >= n, 1.0, betainc(n - k, k + 1, 1 - p)))
+    betaincc(k + 1, n - k, p, out=tail, where=(tail < _SMALLEST) & (k >= 0))  # slower, but keeps its digits further
+    return np.where(np.isnan(n + k + p) | (n < 0), np.nan, tail)[()]
+
+
+def _on_spans(n: Span, k: Span, p: Span) -> Span:
+    """It rises with k, and falls with n and p. The ends of p allow for the rounding of 1 − p."""
+    n, k = ([np.rint(np.clip(end, least, 2.0**52)) for end in span] for span, least in ((n, 0), (k, -1)))  # type: ignore[assignment]
+    low, high = (_on_floats(n[1 - j], k[j], np.clip(p[1 - j] + (1 - 2 * j) * ULP, 0, 1)) for j in (0, 1))
+    return np.where(low < _SMALLEST, 0.0, low), np.maximum(high, _SMALLEST)
+
+
+def _on_numbers(n: Number, k: Number, p: Number) -> Number:
+    if any(map(exact.is_unknown, (n, k, p))) or any(exact.is_ball(x) and not abs(x) < 2**53 for x in (n, k)):
+        return exact.UNKNOWN
+    if any(type(x) is float or (exact.is_ball(x) and not x.contains_integer()) for x in (n, k)) or type(p) is float:
+        return math.nan
+    if None in (whole := [arb(x).unique_fmpz() for x in (n, k)]):
+        return exact.UNKNOWN if any(map(exact.is_ball, (n, k))) else math.nan
+    n, k = map(int, whole)
+    if n < 0 or exact.sign(p) < 0 or exact.compare(p, ONE) > 0:
+        return math.nan
+    if not 0 <= k < n:
+        return ZERO if k < 0 else ONE
+    if not exact.compare(p, ONE):
+        return arb(0, (n * abs(1 - p)).upper()) if exact.is_ball(p) else ZERO
+    p = arb(p) if not exact.is_ball(p) and p.height_bits() * n > _MOST_BITS else p
+    odds, total = p / (1 - p), (term := (1 - p) ** n)
+    for j in range(k):
+        total += (term := term * odds * (n - j) / (j + 1))
+    return total
+
+
+_TAIL = Operation(_on_floats, _on_numbers, 1e-9, on_spans=_on_spans, as_written=(0, 1))

@@ -1,0 +1,287 @@
+"""Give a user's function its own view of ``math``, in which ``math.log`` is as good as ``np.log``.
+
+Nothing is patched. The function is copied, and the copy finds a stand-in wherever the original finds ``math`` or one
+of its functions: among its globals, in its closure and defaults, or by an import. The same goes for the helpers that
+it reaches, through the user's modules, classes, objects and small containers. What does not lead to ``math`` is never
+copied, and a copy shares all its state with the original.
+"""
+
+import builtins
+import dis
+import math
+from collections import UserDict, UserList
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import lru_cache, partial
+from types import BuiltinFunctionType, CellType, CodeType, FunctionType, MethodType, ModuleType
+from typing import Any, NamedTuple, TypeVar
+
+from riskbounds.formulas.math_functions import MATH, STAND_INS
+from riskbounds.support.user_files import is_users, is_users_module
+
+T = TypeVar("T")
+
+_LARGEST_CONTAINER = 256
+"""A longer one holds data, and is not searched for functions."""
+_ATOMS = {bool, int, float, str, type(None)}
+
+
+def with_exact_math(function: T) -> T:
+    """The function itself if it does not use ``math``, and else a copy for one run of a claim."""
+    return _Views().of(function)
+
+
+class _Code(NamedTuple):
+    """What a function's code does, with that of the functions that it defines."""
+
+    globals_read: frozenset[str]
+    imports: bool
+    assigns_globals: bool
+
+
+@lru_cache(maxsize=1024)
+def _described(code: CodeType) -> _Code:
+    steps = list(dis.get_instructions(code))
+    inner = [_described(constant) for constant in code.co_consts if isinstance(constant, CodeType)]
+    names = frozenset(step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
+    operations = {step.opname for step in steps}
+    return _Code(
+        names.union(*(one.globals_read for one in inner)),
+        "IMPORT_NAME" in operations or any(one.imports for one in inner),
+        bool(operations & {"STORE_GLOBAL", "DELETE_GLOBAL"}) or any(one.assigns_globals for one in inner),
+    )
+
+
+def _sees_its_globals_anew(function: FunctionType) -> bool:
+    """One that assigns a global keeps its namespace, since its copy's assignment would be lost."""
+    code = function.__code__
+    return is_users(code.co_filename) and not _described(code).assigns_globals
+
+
+def _is_users_class(kind: type) -> bool:
+    """Only a plain class can be given a subclass without harm."""
+    return type(kind).__name__ in ("type", "ABCMeta") and is_users_module(kind.__module__)
+
+
+def _attributes(kind: type) -> dict[str, Any]:
+    """Those that the user has defined in a class or in its bases."""
+    bases = filter(_is_users_class, reversed(kind.__mro__))
+    return {name: value for base in bases for name, value in vars(base).items()}
+
+
+def _cells(function: FunctionType) -> dict[int, Any]:
+    """What its closure holds, by place. The class that ``super()`` reads must stay as it is."""
+    contents = {}
+    for place, name in enumerate(function.__code__.co_freevars):
+        with suppress(ValueError):  # the cell is empty
+            if name != "__class__":
+                contents[place] = function.__closure__[place].cell_contents  # type: ignore[index]
+    return contents
+
+
+def _parts(given: Any) -> Iterable[Any]:
+    """What a claim can get out of it, and could be given a view of."""
+    kind = type(given)
+    if kind is FunctionType:
+        parts = [*_cells(given).values(), given.__defaults__, given.__kwdefaults__]
+        if _sees_its_globals_anew(given):
+            code = _described(given.__code__)
+            parts += [given.__globals__.get(name) for name in code.globals_read]
+            parts += [math] * code.imports
+        return parts
+    if kind in (list, dict, tuple) or (isinstance(given, tuple) and hasattr(kind, "_make")):
+        return () if len(given) > _LARGEST_CONTAINER else given.values() if kind is dict else given
+    if kind is ModuleType:
+        return vars(given).values() if is_users_module(given.__name__) else ()
+    if kind is MethodType:
+        return given.__func__, given.__self__
+    if kind is partial:
+        return given.func, given.args, given.keywords
+    if kind in (staticmethod, classmethod) or hasattr(kind, "cache_info"):
+        return [given.__wrapped__]
+    if kind is property:
+        return [given.fget]
+    if isinstance(given, type):
+        return _attributes(given).values() if _is_users_class(given) else ()
+    if _is_users_class(kind) and kind.__base__ and _has_only_a_dictionary(kind):
+        return kind, *vars(given).values()
+    return ()
+
+
+def _has_only_a_dictionary(kind: Any) -> bool:
+    """Whether its objects keep all their state in ``__dict__``."""
+    return (
+        kind.__new__ is object.__new__
+        and not any(vars(base).get("__slots__") for base in kind.__mro__)
+        and bool(kind.__dictoffset__)
+    )
+
+
+class _Views:
+    """Each thing has one view for as long as this lives."""
+
+    def __init__(self) -> None:
+        self._views: dict[int, tuple[Any, Any]] = {}
+        """By the identity of the original, which is kept alive beside its view."""
+
+    def of(self, given: T) -> T:
+        if type(given) in _ATOMS:
+            return given
+        if id(given) not in self._views:
+            self._views[id(given)] = given, given  # for a circle of references
+            if _leads_to_math(given):
+                self._keep(given, self._made(given))
+        return self._views[id(given)][1]
+
+    def _keep(self, given: Any, view: Any) -> None:
+        self._views[id(given)] = given, view
+        self._views[id(view)] = view, view
+
+    def _made(self, given: Any) -> Any:
+        kind = type(given)
+        if given is math:
+            return MATH
+        if kind is BuiltinFunctionType:
+            return STAND_INS[given]
+        if kind is FunctionType:
+            return self._function(given)
+        if isinstance(given, tuple):
+            return getattr(kind, "_make", tuple)(map(self.of, given))
+        if kind in (list, dict):
+            return (_List if kind is list else _Dictionary).over(given, self.of)
+        if kind is ModuleType:
+            return _Module(given, self.of)
+        if kind is MethodType:
+            return MethodType(self.of(given.__func__), self.of(given.__self__))
+        if kind is partial:
+            return partial(self.of(given.func), *self.of(given.args), **self.of(given.keywords))
+        if kind in (staticmethod, classmethod):
+            return kind(self.of(given.__wrapped__))
+        if kind is property:
+            return given.getter(self.of(given.fget))
+        if hasattr(kind, "cache_info"):  # the original's cache holds plain floats
+            return lru_cache(**given.cache_parameters())(self.of(given.__wrapped__))
+        return self._class(given) if isinstance(given, type) else self._object(given)
+
+    def _function(self, function: FunctionType) -> FunctionType:
+        namespace = _Globals(function.__globals__, self.of) if _sees_its_globals_anew(function) else None
+        cells = list(function.__closure__ or ())
+        changing = {place: value for place, value in _cells(function).items() if _leads_to_math(value)}
+        for place in changing:
+            cells[place] = CellType()
+        copy = FunctionType(function.__code__, namespace or function.__globals__, function.__name__, None, tuple(cells))
+        self._keep(function, copy)  # its closure may hold itself
+        for place, value in changing.items():
+            cells[place].cell_contents = self.of(value)
+        copy.__defaults__ = self.of(function.__defaults__)
+        copy.__kwdefaults__ = {name: self.of(value) for name, value in (function.__kwdefaults__ or {}).items()} or None
+        for name in ("__dict__", "__qualname__", "__module__", "__doc__"):
+            setattr(copy, name, getattr(function, name))
+        return copy
+
+    def _class(self, kind: type) -> type:
+        changing = {name: self.of(value) for name, value in _attributes(kind).items() if _leads_to_math(value)}
+        names = {"__module__": kind.__module__, "__qualname__": kind.__qualname__, "__hash__": kind.__hash__}
+        return type(kind)(kind.__name__, (kind,), names | changing)
+
+    def _object(self, given: Any) -> Any:
+        """An object of a subclass, with the same ``__dict__``."""
+        view = self.of
+        kind: Any = view(type(given))
+
+        def attribute(twin: Any, name: str) -> Any:
+            value = kind.__getattribute__(twin, name)
+            return view(value) if name in vars(given) else value
+
+        twin = object.__new__(type(kind)(kind.__name__, (kind,), {"__getattribute__": attribute}))
+        object.__setattr__(twin, "__dict__", vars(given))
+        return twin
+
+
+def _leads_to_math(start: Any) -> bool:
+    pending, seen = [start], {}
+    while pending:
+        given = pending.pop()
+        if type(given) in _ATOMS or id(given) in seen:
+            continue
+        if given is math or (type(given) is BuiltinFunctionType and given in STAND_INS):
+            return True
+        seen[id(given)] = given
+        pending += _parts(given)
+    return False
+
+
+class _Globals(dict[str, Any]):
+    """Python asks it for each global as that is read, so it never falls behind the user's namespace."""
+
+    def __init__(self, namespace: dict[str, Any], view: Callable[[Any], Any]) -> None:
+        self._namespace, self._view = namespace, view
+        fallback = _Builtins(vars(builtins), __import__=self._import)
+        fallback.namespace = self
+        super().__init__(__name__=namespace.get("__name__"), __builtins__=fallback)
+
+    def __missing__(self, name: str) -> Any:
+        return self._view(self._namespace[name])
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._namespace
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self._namespace else default
+
+    def _import(self, name: str, _: Any = None, *given: Any, **options: Any) -> Any:
+        return self._view(builtins.__import__(name, self._namespace, *given, **options))
+
+
+class _Builtins(dict[str, Any]):
+    """The body of a class asks no subclass of dict for a global, but it does ask one for a builtin."""
+
+    namespace: _Globals
+
+    def __missing__(self, name: str) -> Any:
+        return self.namespace[name]
+
+
+class _Module:
+    def __init__(self, module: ModuleType, view: Callable[[Any], Any]) -> None:
+        vars(self).update(_module=module, _view=view)
+
+    def __getattr__(self, name: str) -> Any:
+        return self._view(getattr(self._module, name))
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        setattr(self._module, name, value)
+
+    def __reduce__(self) -> Any:
+        return _itself, (self._module,)
+
+
+class _Container:
+    """What is put into it goes into the original, and what is taken out is a view."""
+
+    data: Any
+    _view: Callable[[Any], Any] = staticmethod(lambda item: item)
+
+    @classmethod
+    def over(cls, container: Any, view: Callable[[Any], Any]) -> Any:
+        made = cls()
+        made.data, made._view = container, view
+        return made
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._view(self.data[key])
+
+    def __reduce__(self) -> Any:
+        return _itself, (self.data,)
+
+
+class _Dictionary(_Container, UserDict[Any, Any]):
+    pass
+
+
+class _List(_Container, UserList[Any]):
+    pass
+
+
+def _itself(given: T) -> T:
+    return given

@@ -1,0 +1,200 @@
+"""Upper bounds that are polynomials on a simplex, by their Bernstein coefficients.
+
+The basis of degree d is the multinomial probabilities of d points, in the order of ``all_counts``. These are never
+negative and sum to 1, so raising a coefficient raises the polynomial, which never passes its largest coefficient.
+
+Coefficients run along the first axis. They are floats, which every step rounds upwards, or else exact fractions.
+"""
+
+from functools import lru_cache
+from math import factorial
+from typing import Any, NamedTuple
+
+import numpy as np
+from flint import fmpq
+
+from riskbounds.families.compiled import kernel
+from riskbounds.formulas.counting import all_counts, position
+from riskbounds.formulas.operations import ULP
+from riskbounds.support.arrays import Ints
+
+HUGE = 1e150
+"""A bound above this is infinite, and one below its opposite is raised to that."""
+_FLOOR, _TINY, _LEAST_WEIGHT = 1e-100, 1e-290, 1e-150
+as_fractions = np.frompyfunc(lambda above, below: fmpq(int(above), int(below)), 2, 1)
+
+
+def raised(values: Any, roundings: float = 1) -> Any:
+    """Above the exact values by enough to allow for so many roundings, before or in a sum with positive weights.
+
+    A 0 stays 0, and anything else ends so far from 0 that no product of two bounds underflows. NaN becomes ∞.
+    """
+    if values.dtype == object:
+        return values
+    found = np.array(values, order="C")
+    _raise(found.reshape(-1), (roundings + 2) * ULP)
+    return found
+
+
+@kernel
+def _raise(values: Any, share: float) -> None:
+    for i in range(len(values)):
+        value = -HUGE if values[i] < -HUGE else values[i]
+        above = value + share * (abs(value) + _FLOOR) if value != 0 else 0.0
+        values[i] = above if value <= HUGE else np.inf
+
+
+def multinomials(counts: Ints) -> Any:
+    """The number of sequences with each row of counts, as Python's integers."""
+    factorials = np.array([factorial(count) for count in range(sum(counts[0].tolist()) + 1)], dtype=object)
+    return factorials[-1] // factorials[counts].prod(axis=1)
+
+
+class Sums(NamedTuple):
+    """A linear map with positive weights. Coefficient c is the sum of the terms from ``starts[c]`` on."""
+
+    order: Ints
+    """The term that stands in each place."""
+    starts: Ints
+    above: Any
+    below: Any
+    floats: Any
+
+    @classmethod
+    def of(cls, counts: Ints, ways: Any) -> "Sums":
+        """For terms that are so many times the monomials with these powers."""
+        degree = sum(counts[0].tolist())
+        places = position(counts, degree)
+        order = np.argsort(places, kind="stable")
+        above, below = ways[order], multinomials(all_counts(degree, counts.shape[1]))[places[order]]
+        starts = np.flatnonzero(np.diff(places[order], prepend=-1))
+        return cls(order, starts, above, below, (above / below).astype(np.float64))
+
+    def applied(self, terms: Any) -> Any:
+        """To terms that are in its order."""
+        weights = as_fractions(self.above, self.below) if terms.dtype == object else self.floats
+        weights = weights.reshape(-1, *[1] * (terms.ndim - 1))
+        terms = raised(terms, 2 + np.diff(self.starts, append=len(terms)).max())
+        if terms.dtype != object and self.floats.min() < _LEAST_WEIGHT:
+            # A positive term gets a larger weight and a negative one gets none, so that no product underflows.
+            weights = np.where(weights < _LEAST_WEIGHT, _LEAST_WEIGHT * (terms > 0), weights)
+        terms = terms * weights
+        return raised(terms if len(terms) == len(self.starts) else np.add.reduceat(terms, self.starts))
+
+
+@lru_cache(maxsize=64)
+def pairs(first: int, second: int, m: int) -> tuple[Ints, Ints, Sums]:
+    """For a product of these degrees: the coefficient of each factor in each term, and the weights of the terms."""
+    a, b = (all_counts(degree, m).astype(np.int64) for degree in (first, second))
+    weights = Sums.of((a[:, None] + b).reshape(-1, m), np.multiply.outer(multinomials(a), multinomials(b)).ravel())
+    return weights.order // len(b), weights.order % len(b), weights
+
+
+def elevated(values: Any, degree: int, higher: int, m: int) -> Any:
+    """The same polynomial in the basis of a higher degree. A constant keeps its one coefficient."""
+    if degree in (0, higher):
+        return values
+    if degree > 1:
+        own, _, weights = pairs(degree, higher - degree, m)
+        return weights.applied(values[own])
+    counts = all_counts(higher, m)[:, ::-1]
+    shares = as_fractions(counts, higher) if values.dtype == object else counts / higher
+    return raised(np.dot(shares, raised(values, m + 2).reshape(m, -1)).reshape(-1, *values.shape[1:]))
+
+
+@lru_cache(maxsize=256)
+def corners(degree: int, m: int) -> Ints:
+    """The coefficients that are the values at the vertices, from the first vertex on."""
+    return position(degree * np.eye(m, dtype=np.int64), degree)
+
+
+@lru_cache(maxsize=32)
+def shifted(degree: int, m: int) -> Ints:
+    """For each coefficient, that with one power moved from vertex j to vertex i; itself if it has none of j."""
+    counts, unit = all_counts(degree, m).astype(np.int64), np.eye(m, dtype=np.int64)
+    moved = (counts + (counts[:, [j]] > 0) * (unit[i] - unit[j]) for j in range(m) for i in range(m))
+    return np.column_stack([position(own, degree) for own in moved]).reshape(-1, m, m)
+
+
+def linear(values: Any, degree: int, m: int) -> Any:
+    """A bound of degree 1: the plane through the values at the vertices, raised until no coefficient is above it."""
+    plane = values[corners(degree, m)[::-1]]
+    with np.errstate(invalid="ignore"):
+        return raised(plane + raised(values + elevated(-plane, 1, degree, m)).max(axis=0))
+
+
+def subdivided(values: Any, degree: int, m: int, steps: Ints, last: Ints) -> Any:
+    """From the whole simplex to each region, by de Casteljau's algorithm.
+
+    ``values`` has the shape (regions, coefficients, polynomials), where one region may stand for all. A row of
+    ``steps`` holds the step before it, its depth, a vertex that stays, one that moves towards it, and their weights.
+    ``last`` is the last step of each region.
+    """
+    depth, exact = int(steps[last, 1].max()), values.dtype == object
+    found = np.empty((len(last), *values.shape[1:]), values.dtype)
+    stack = np.empty((depth + 1, *values.shape[1:]) if len(values) == 1 else (1, *values.shape[1:]), values.dtype)
+    path = np.zeros(depth + 1, np.int64)
+    if exact:
+        _de_casteljau.py_func(values, found, stack, path, steps, last, *_neighbours(degree, m), fmpq(1), 0)
+        return found
+    values = raised(values, 3 * degree * depth)
+    infinite = (values == np.inf).any(axis=1, keepdims=True)
+    _de_casteljau(np.where(infinite, 0, values), found, stack, path, steps, last, *_neighbours(degree, m), 1.0, _TINY)
+    return raised(np.where(infinite, np.inf, found) if infinite.any() else found)
+
+
+@lru_cache(maxsize=32)
+def _neighbours(degree: int, m: int) -> tuple[Ints, Ints, Ints]:
+    """For each vertex, the coefficients by their falling power of it; for each other vertex, those with one power moved
+    there; and how many have at least each power.
+    """
+    counts = all_counts(degree, m)
+    at_least = np.array([(counts[:, 0] >= power).sum() for power in range(1, degree + 1)], np.int64)
+    falling = np.ascontiguousarray(np.argsort(-counts.T, axis=1, kind="stable")[:, : at_least[0]])
+    return falling, np.array([shifted(degree, m)[falling[j], j].T for j in range(m)]), at_least
+
+
+@kernel
+def _de_casteljau(
+    values: Any,
+    found: Any,
+    stack: Any,
+    path: Ints,
+    steps: Ints,
+    last: Ints,
+    falling: Ints,
+    moved: Ints,
+    at_least: Ints,
+    one: Any,
+    tiny: Any,
+) -> None:
+    """Where all regions start from the same values, the stack keeps the steps that one shares with the next.
+
+    ``path`` holds the depth of the last region, and then its steps.
+    """
+    shared, (size, width) = int(len(values) == 1), found.shape[1:]
+    for region in range(len(last)):
+        step, depth = last[region], steps[last[region], 1]
+        while step > 0 and not (shared and steps[step, 1] <= path[0] and path[steps[step, 1]] == step):
+            path[steps[step, 1]] = step
+            step = steps[step, 0]
+        path[0] = depth
+        for level in range(steps[step, 1] + (shared and region > 0), depth + 1):
+            own, before = stack[level * shared], stack[(level - 1) * shared] if level else values[region]
+            for a in range(size if shared or not level else 0):
+                for k in range(width):
+                    own[a, k] = before[a, k]
+            row = steps[path[level] if level else 0]
+            i, j, towards, kept = row[2], row[3], row[4], row[5]
+            for count in at_least[: len(at_least) * (level > 0)]:
+                s, t = one * int(kept) / int(kept + towards), one * int(towards) / int(kept + towards)
+                for place in range(count):
+                    a, b = falling[j, place], moved[j, i, place]
+                    for k in range(width):
+                        value = s * own[a, k] + t * own[b, k]
+                        if abs(value) < tiny:  # it may have underflowed
+                            value = tiny if (kept > 0 and own[a, k] > 0) or own[b, k] > 0 else 0
+                        own[a, k] = value
+        for a in range(size):
+            for k in range(width):
+                found[region, a, k] = stack[depth * shared, a, k]

@@ -1,0 +1,134 @@
+"""A bracket on the least worst-case mean estimation error. A prior proves its lower end, and a learner its upper."""
+
+from fractions import Fraction
+from math import ceil, log10, nextafter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from riskbounds.families.finite import Finite
+from riskbounds.formulas.counting import all_counts, placements
+from riskbounds.formulas.matrices import Matrix
+from riskbounds.proofs.bernstein import multinomials
+from riskbounds.proofs.game import Game
+from riskbounds.proofs.laws import AllLaws, Weights, whole
+from riskbounds.proofs.suprema import Bracket, supremum
+from riskbounds.proofs.tabled import Tabled
+from riskbounds.samples.problem import TooManySamples
+from riskbounds.statistics.learner import Learner, learner
+from riskbounds.statistics.outputs import losses_of_actions
+from riskbounds.support.arrays import Floats, Ints
+from riskbounds.support.files import Failure
+from riskbounds.support.progress import Gauge
+from riskbounds.verdicts.cell import Cell
+from riskbounds.verdicts.source import ENUMERATE_UP_TO
+
+_MOST_ENTRIES = 2e6
+"""Of the table of a learner: samples × actions."""
+_USUAL_WORK, _USUAL_LAWS = 5e7, (2000, 30_000)
+_MOST_SEARCHES = 4
+_SHARE_OF_THE_GAME = 0.5
+"""Of the tolerance, and of the budget. The search for the learner's worst case has the rest."""
+_PARTS = 10**9
+"""The weights of the prior and of the learner are multiples of one part in so many."""
+LEAST_GAP = 1e-11
+
+
+class Solution(NamedTuple):
+    low: float
+    high: float
+    prior: list[tuple[Fraction, Weights]]
+    learner: Learner
+    evaluations: int
+
+
+def admit(laws: AllLaws, actions: Finite) -> None:
+    if (samples := placements(laws.n, laws.m)) > ENUMERATE_UP_TO or samples * len(actions.rows) > _MOST_ENTRIES:
+        raise TooManySamples(
+            f"a minimax learner on {laws.m} outcomes at n = {laws.n:,} chooses among {len(actions.rows):,} actions on "
+            f"each of {samples:,} samples; at most {ENUMERATE_UP_TO:,} samples and {_MOST_ENTRIES:,.0f} such pairs can "
+            "be gone through, so take a smaller n, or fewer outcomes or actions"
+        )
+
+
+def solved(laws: AllLaws, actions: Finite, tolerance: float, evaluations: int | None, gauge: Gauge) -> Solution:
+    """The game is played until it seems to be solved. If the search then finds a worse law, it goes on with that."""
+    assert laws.k
+    own, functions = losses_of_actions(actions, laws.setting).matrix, laws.setting.loss(laws.k)
+    faces = np.array([np.isin(np.arange(laws.m), face) for face in laws.faces])
+    total = 10 ** ceil(log10(3 * laws.n / np.sqrt(tolerance)))
+    game = Game(_floats(own), _floats(functions), faces, laws.n, total)
+    usual = np.clip(_USUAL_WORK / placements(laws.n, laws.m), *_USUAL_LAWS)
+    budget, regions = int(_SHARE_OF_THE_GAME * evaluations if evaluations else usual), 0
+    tried = list[tuple[float, Learner]]()
+
+    def is_within(share: float, low: float, high: float) -> bool:
+        return high - low <= share * max(tolerance * abs(low), LEAST_GAP * game.scale)
+
+    for _ in range(_MOST_SEARCHES):
+        while not (seems_solved := is_within(_SHARE_OF_THE_GAME, game.prior.risk, game.rule.risk)):
+            gauge.share = _SHARE_OF_THE_GAME * game.evaluations / max(budget, 1)
+            if game.evaluations + len(game) > budget or not game.play():
+                break
+        table = Tabled(laws.outcomes, laws.n, actions, _in_parts(game.rule.chances))
+        rule = learner(table, symmetric=True)
+        left = evaluations and max(evaluations - game.evaluations - regions, 1)
+        found = _worst_case(laws, rule, 0.95 * (1 - _SHARE_OF_THE_GAME) * tolerance, left)
+        regions += found.evaluations
+        tried.append((found.high, rule))
+        if is_within(1, game.prior.risk, found.high) or not (seems_solved and found.witness):
+            break
+        game.learn(np.array([weight / sum(found.witness) for weight in found.witness]))
+        spent = evaluations and game.evaluations + regions + len(game) >= evaluations
+        if spent or is_within(_SHARE_OF_THE_GAME, game.prior.risk, game.rule.risk):
+            break
+    weights = _in_parts(game.prior.weights)
+    low = bayes_risk(game.prior.laws, weights, laws.n, own, functions)
+    high, rule = min(tried, key=lambda one: one[0])
+    if low > high:
+        raise Failure(f"the Bayes risk {low} of a prior is above the worst case {high} of a learner")
+    prior = [
+        (Fraction(weight, int(weights.sum())), whole(list(map(Fraction, law))))
+        for weight, law in zip(weights.tolist(), game.prior.laws.tolist(), strict=True)
+        if weight
+    ]
+    return Solution(low, high, sorted(prior, reverse=True), rule, game.evaluations + regions)
+
+
+def _worst_case(laws: AllLaws, rule: Learner, tolerance: float, evaluations: int | None) -> Bracket:
+    def statement(cell: Cell) -> Any:
+        yield cell.E(cell.risk_of(rule)) - cell.best_risk <= np.inf
+
+    return supremum(laws, statement, tolerance, evaluations, Gauge())
+
+
+def _floats(losses: Matrix) -> Floats:
+    return np.reshape(losses.flat.nominal, losses.shape)
+
+
+def _in_parts(chances: Floats) -> Ints:
+    parts = np.rint(chances * _PARTS).astype(np.int64)
+    return parts // np.gcd.reduce(parts, axis=-1, keepdims=True)
+
+
+def bayes_risk(laws: Ints, weights: Ints, n: int, actions: Matrix, functions: Matrix) -> float:
+    """The least mean estimation error under a prior, rounded down. The rows of ``laws`` have one sum.
+
+    It is worked out in integers, from lower limits of the actions' losses and upper limits of the functions'.
+    """
+    counts, masses, shares = all_counts(n, laws.shape[1]), laws.astype(object), weights.astype(object)
+    joint = np.zeros(counts.shape, object)
+    for share, law in zip(shares, masses, strict=True):
+        powers = law[:, None] ** np.arange(n + 1, dtype=object)
+        joint += np.outer(powers[np.arange(len(law)), counts].prod(axis=1), share * law)
+    (own, below), (best, above), total = _whole(actions, 0), _whole(functions, 1), masses[0].sum()
+    risk = Fraction(multinomials(counts) @ (joint @ own.T).min(axis=1), below * total**n)
+    exact = (risk - Fraction(shares @ (masses @ best.T).min(axis=1), above)) / (total * shares.sum())
+    return float(exact) if float(exact) <= exact else nextafter(float(exact), -np.inf)
+
+
+def _whole(losses: Matrix, side: int) -> tuple[Any, int]:
+    """Their lower or upper limits, as integers over a denominator."""
+    limits = list(map(Fraction, np.broadcast_to(losses.flat.limits[side], losses.flat.shape).tolist()))
+    common = max(one.denominator for one in limits)
+    return np.array([int(one * common) for one in limits], dtype=object).reshape(losses.shape), common

@@ -1,0 +1,196 @@
+"""A bracket on the supremum of a quantity over all laws, and a proof or a counterexample for a claim."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from riskbounds.formulas.quantity import Quantity, Undefined
+from riskbounds.proofs.bounding import Candidate, Search
+from riskbounds.proofs.formulas import alternatives, degree
+from riskbounds.proofs.laws import AllLaws, Statement, Weights, near, simplest
+from riskbounds.proofs.open_law import Assertion
+from riskbounds.support.files import Failure
+from riskbounds.support.progress import Gauge
+from riskbounds.verdicts.judge import Row
+
+_USUAL_WORK, _USUAL_EVALUATIONS = 3e10, (2000, 1_000_000)
+_MAGNIFIED = (
+    "A constant has left the claim as a plain float, and its rounding has been magnified. Compute with it by the "
+    "functions of NumPy, math or scipy.special."
+)
+_LEAST_GAP = 1e-12
+"""Of a bracket, as a share of the terms of the quantity."""
+
+
+class Bracket(NamedTuple):
+    low: float
+    high: float
+    witness: Weights | None
+    """The law that gives ``low``, if any was found to have a value."""
+    evaluations: int
+
+
+class Proof(NamedTuple):
+    verdict: str
+    """Empty if the claim asserts nothing of any law."""
+    low: float
+    high: float
+    """The most by which the smaller side of an inequality passes the larger lies between these."""
+    counterexample: Weights | None
+    rows: list[Row]
+    """The engine's verdicts on the counterexample."""
+    remaining: list[Search]
+    evaluations: int
+    vacuous: bool
+    """Whether the bound says nothing on the laws that came closest to failing, nor on one with unequal masses."""
+    partial: bool
+    """Whether there may be laws at which a side has no value. Nothing is proved of those."""
+    conditional: bool
+    """Whether the claim branches on the law."""
+
+
+def _parts(x: Quantity) -> list[Quantity]:
+    """A maximum of two terms, or of polynomials such as a mean risk less each risk, is bounded one term at a time."""
+    largest, parts = alternatives(x) or (False, [])
+    return parts if largest and (len(parts) == 2 or all(degree(part) is not None for part in parts)) else [x]
+
+
+def _budget(evaluations: int | None, searches: list[Search]) -> int:
+    """By default, what takes a minute at most."""
+    dearest = max((search.work_of_one for search in searches), default=1)
+    return evaluations or int(np.clip(_USUAL_WORK / dearest, *_USUAL_EVALUATIONS))
+
+
+def _rounds(budget: int, searches: list[Search], gauge: Gauge) -> Iterator[int]:
+    """The evaluations that are left, before each round."""
+    while (left := budget - sum(search.evaluations for search in searches)) > 0:
+        gauge.share = 1 - left / budget
+        yield left
+
+
+@contextmanager
+def _where_defined() -> Iterator[None]:
+    with suppress(Undefined, ZeroDivisionError):
+        yield
+
+
+def _traced(laws: AllLaws, statement: Statement) -> list[list[Assertion]]:
+    """What is asserted under each rounding of the constants must be bounded, since the truth may be any of them."""
+    traces = laws.assertions(statement)
+    if len(traces) > 1:
+        laws.premises.doubts[_MAGNIFIED] = None
+    return traces
+
+
+def supremum(laws: AllLaws, statement: Statement, tolerance: float, evaluations: int | None, gauge: Gauge) -> Bracket:
+    """Of the left sides of the statement's inequalities."""
+    assertions = chain.from_iterable(_traced(laws, statement))
+    goals = [(part, conditions) for one, conditions in assertions for part in _parts(one.left)]
+    searches = [Search(part, conditions, laws.faces, laws.m) for part, conditions in goals]
+    scale = max((search.scale for search in searches), default=0)
+
+    @cache
+    def value(weights: Weights) -> float:
+        with _where_defined():
+            return max((row["left_low"] for row in laws.judged(statement, weights)), default=-np.inf)
+        return -np.inf
+
+    def bar(low: float, share: float = 1) -> float:
+        return low + share * max(tolerance * abs(low), _LEAST_GAP * min(scale, 1e3)) if low > -np.inf else low
+
+    def best() -> Candidate | None:
+        return max(filter(None, (search.best for search in searches)), key=lambda one: one.value, default=None)
+
+    for left in _rounds(_budget(evaluations, searches), searches, gauge):
+        level = bar(found.value, 0.9) if (found := best()) else -np.inf
+        if not any(search.refine(level, left) for search in sorted(searches, key=lambda one: -one.high)):
+            break
+    high, spent = max((one.high for one in searches), default=-np.inf), sum(one.evaluations for one in searches)
+    unsettled = (Candidate(0, 0, one.regions.vertices[one.highs.argmax()]) for one in searches if len(one.highs))
+    if (found := best() or next(unsettled, None)) is None:
+        return Bracket(-np.inf, high, None, spent)
+    enough = next((own for own in near(found) if bar(value(own)) >= high), None)
+    witness = enough or max(near(found), key=value)
+    least = value(witness)
+    witness = simplest(witness, lambda own: laws.allows(own) and (value(own) >= least or bar(value(own)) >= high))
+    if value(witness) > high:
+        raise Failure(f"the quantity is {value(witness)} at the masses {witness}, above its bound {high} over all laws")
+    return Bracket(value(witness), high, witness if value(witness) > -np.inf else None, spent)
+
+
+def proof(laws: AllLaws, statement: Statement, evaluations: int | None, gauge: Gauge) -> Proof:
+    """A counterexample is the engine's own verdict on one law. So is the proof for a region that is a single law."""
+    searches, assertions = [], list(chain.from_iterable(_traced(laws, statement)))
+    for one, conditions in assertions:
+        small, large = (one.left, one.right) if "<" in one.relation else (one.right, one.left)
+        gap = small - large if small is not large else small * 0
+        searches += [
+            Search(part, conditions, laws.faces, laws.m, True, "=" not in one.relation) for part in _parts(gap)
+        ]
+
+    @cache
+    def rows(weights: Weights) -> list[Row] | None:
+        with _where_defined():
+            return laws.judged(statement, weights)
+        return None
+
+    def fails(weights: Weights) -> bool:
+        return laws.allows(weights) and any(row["verdict"] == "violated" for row in rows(weights) or ())
+
+    def holds(weights: Weights) -> bool:
+        own = rows(weights)
+        return own is not None and all(row["verdict"] in ("holds", "vacuous") and not row["tie"] for row in own)
+
+    tried: dict[Search, Candidate] = {}
+
+    def suspects(search: Search) -> Iterator[Weights]:
+        """The best candidate, if it is new and may fail; and the regions that are single laws."""
+        if search.best and search.best is not tried.get(search) and search.best.value > -_LEAST_GAP * search.scale:
+            tried[search] = search.best
+            yield from near(search.best) if len(search.highs) else ()
+        vertices = search.regions.vertices
+        points = np.flatnonzero((vertices == vertices[:, :1]).all(axis=(1, 2)))
+        yield from (singles := [tuple(own) for own in vertices[points, 0].tolist()])
+        if settled := [place for place, own in zip(points, singles, strict=True) if holds(own)]:
+            search.keep(~np.isin(np.arange(len(vertices)), settled), 0.0)
+
+    def counterexample() -> Weights | None:
+        return next((own for search in searches for own in suspects(search) if fails(own)), None)
+
+    found = counterexample()
+    if not found and any(len(search.highs) for search in searches):
+        # The bounds cannot point to a law at which the sides are below the smallest float.
+        centres = (tuple(int(j in face) for j in range(laws.m)) for face in laws.faces)
+        found = next(filter(fails, centres), None)
+    for left in _rounds(_budget(evaluations, searches), searches, gauge) if not found else ():
+        refined = any(search.refine(-np.inf, left) for search in sorted(searches, key=lambda one: one.evaluations))
+        if (found := counterexample()) or not refined:
+            break
+    found, remaining = found and simplest(found, fails), [search for search in searches if len(search.highs)]
+    high = max((search.high for search in searches), default=-np.inf)
+    low = max((search.best.value for search in searches if search.best), default=-np.inf)
+    verdict = "refuted" if found else "open" if remaining else "proved" if high > -np.inf else ""
+    partial = any(search.may_be_undefined for search in searches)
+    vacuous = verdict == "proved" and _confirmed_as_vacuous(laws, searches, rows, partial)
+    spent, failed = sum(search.evaluations for search in searches), (rows(found) or []) if found else []
+    conditional = any(conditions for _, conditions in assertions)
+    return Proof(verdict, low, high, found, failed, [] if found else remaining, spent, vacuous, partial, conditional)
+
+
+def _confirmed_as_vacuous(
+    laws: AllLaws, searches: list[Search], rows: Callable[[Weights], list[Row] | None], partial: bool
+) -> bool:
+    """Hold a proof against the engine on a few laws, and say whether the claim says nothing on any of them."""
+    spread = [tuple(1 + 3 * j if j in face else 0 for j in range(laws.m)) for face in laws.faces]
+    corners = [tuple(int(i == j) for i in range(laws.m)) for face in laws.faces for j in face] * partial
+    closest = [own for search in searches if search.best for own in near(search.best) if laws.allows(own)]
+    for own in spread + corners:
+        if (found := rows(own)) is None:
+            raise Undefined(f"a side of the claim has no value at the masses {own}; guard it with if or np.where")
+        if any(row["verdict"] == "violated" for row in found):
+            raise Failure(f"the claim is violated at the masses {own}, although its enclosures say that it is not")
+    return all(row["verdict"] == "vacuous" for own in spread + closest for row in rows(own) or ())

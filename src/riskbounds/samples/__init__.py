@@ -1,0 +1,1 @@
+"""A learning problem and its samples: all counts, all sequences, independent parts, paths, or replicates."""

@@ -1,0 +1,1 @@
+"""What any part may need and none is about: options, files, seeds, threads, progress and users' code."""

@@ -1,0 +1,217 @@
+"""``rb.claim``: a function from a cell to the inequalities that a statement asserts there.
+
+Its ordinary arguments are the statement's free variables, for which it must hold at every value. Its
+keyword-only arguments are the statement's constants, and a control is a call with other values for them.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from inspect import Parameter, cleandoc, signature
+from math import isfinite
+from typing import Any, NamedTuple, get_origin
+
+from pydantic import TypeAdapter, ValidationError
+
+from riskbounds.formulas.events import Comparison, Event
+from riskbounds.formulas.floats import fraction_meant
+from riskbounds.formulas.known import known
+from riskbounds.formulas.math_view import with_exact_math
+from riskbounds.formulas.quantity import IN_FLOATS, Quantity
+from riskbounds.support.options import Refused, refusal, require
+from riskbounds.support.ranges import Range, from_pair, is_range
+from riskbounds.support.user_files import place
+
+Inequalities = Iterable[Comparison]
+UNNAMED = "Left side"
+SETTINGS = ("classification", "variable", "losses", "regression")
+
+
+class Misuse(ValueError):
+    """A claim returns what is no inequality."""
+
+
+class Along(NamedTuple):
+    """A free variable, and the range along which one verdict is to cover it."""
+
+    name: str
+    span: Range
+    asked: bool
+    """Whether all of the range was asked for. Of a claim's own ``along``, only what can be resolved is."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Claim:
+    function: Callable[..., Any]
+    source: str
+    statement: str
+    """As LaTeX that Matplotlib can set."""
+    also: tuple[str, ...]
+    """Further lines of the statement, for which the figure has no room."""
+    left: str
+    """What the left side is, for an axis."""
+    right: str
+    """What the right side is, for a legend. Empty if it is just the bound."""
+    whole_list: bool
+    """Whether it speaks of the list of models, and not of one."""
+    example: str | None
+    """The one example that it speaks of, if it is not general."""
+    proved: bool
+    """Whether a violation fails the run."""
+    on: str | None = None
+    """The one setting that it speaks of, if it is not general."""
+    everywhere: bool = True
+    """Whether the workflow judges it on every experiment, and not only in its own checks."""
+    along: Along | None = None
+    """How it is judged where no free variable is given."""
+    is_version: bool = False
+    """Whether it is another claim as printed somewhere."""
+    errata: dict[str, "Claim"] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def caption(self) -> str:
+        return " ".join(cleandoc(self.function.__doc__ or "").split())
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        return dict(list(signature(self.function, eval_str=True).parameters.items())[1:])
+
+    @property
+    def free_variables(self) -> dict[str, Any]:
+        """Their names and types."""
+        return self._types(Parameter.POSITIONAL_OR_KEYWORD)
+
+    @property
+    def constants(self) -> dict[str, Any]:
+        return self._types(Parameter.KEYWORD_ONLY)
+
+    def _types(self, kind: Any) -> dict[str, Any]:
+        asked = (one for one in self.parameters.values() if one.kind is kind)
+        return {one.name: float if one.annotation is one.empty else one.annotation for one in asked}
+
+    def admit(self, at: Mapping[str, list[Any]], constants: Iterable[str]) -> None:
+        """Refuse an unknown name, and a value that is not of the type that a free variable is declared to have."""
+        require(["at"], at, self.free_variables, "free variable")
+        require(["constants"], constants, self.constants, "constant")
+        if len(ranges := [name for name, values in at.items() if any(map(is_range, values))]) > 1:
+            raise Refused(["at", ranges[1]], at[ranges[1]], f"only one variable may be a range, and {ranges[0]} is")
+        for name, given in at.items():
+            values = [x for one in given for x in (Range.of(one, ("at", name)).between if is_range(one) else [one])]
+            if (kind := self.parameters[name].annotation) is not Parameter.empty:
+                try:
+                    TypeAdapter(list[kind]).validate_python(values)  # type: ignore[valid-type]
+                except ValidationError as error:
+                    raise refusal(error).under("at", name) from None
+
+    def curve(self, arguments: Mapping[str, Any]) -> Along | None:
+        """The free variable that is given a range or has one as its default, or else the claim's own ``along``."""
+        defaults = {name: self.parameters[name].default for name in self.free_variables if name not in arguments}
+        given = {name: x for name, x in arguments.items() if name in self.free_variables}
+        ranges = [name for name, x in given.items() if is_range(x)]
+        ranges += [name for name, x in defaults.items() if is_range(self._as_range(name, x))]
+        if len(ranges) > 1:
+            raise Refused(["at", ranges[1]], None, f"needs a value, since {ranges[0]} is a range already")
+        if not ranges:
+            return None if given else self.along
+        return Along(ranges[0], self._range(ranges[0], (defaults | given)[ranges[0]]), True)
+
+    def _as_range(self, name: str, given: Any) -> Any:
+        kind = self.free_variables[name]
+        numbers = isinstance(given, tuple) and all(isinstance(end, int | float) for end in given)
+        return from_pair(given, kind is int) if numbers and tuple not in (kind, get_origin(kind)) else given
+
+    def _range(self, name: str, given: Any) -> Range:
+        span = Range.of(self._as_range(name, given), ("at", name))
+        if span.shape:
+            raise Refused(["at", name, "shape"], span.shape, "a claim is judged along one number")
+        return span.model_copy(update={"whole": True}) if self.free_variables[name] is int else span
+
+    def as_printed(self, function: Callable[..., Any]) -> "Claim":
+        """Decorates a version of the statement that stands in a source. The result is a claim too."""
+        shared = {name: getattr(self, name) for name in ("left", "right", "whole_list", "example", "source", "on")}
+        version = claim(function, **shared)
+        self.errata[function.__name__.strip("_")] = version = replace(version, is_version=True)
+        return version
+
+    def __call__(self, cell: Any, *given: Any, **arguments: Any) -> Iterator[Comparison]:
+        """Numbers are handed over so that they remember their exact values."""
+        if self.on and not cell._source.is_of(self.on):
+            return
+        defaults = {name: one.default for name, one in list(self.parameters.items())[len(given) :]}
+        result = with_exact_math(self.function)(
+            cell,
+            *map(known, given),
+            **{name: known(with_exact_math(self._meant(name, x))) for name, x in (defaults | arguments).items()},
+        )
+        several = isinstance(result, Iterable) and not isinstance(result, Quantity | str)
+        for one in [] if result is None else result if several else [result]:
+            if not isinstance(one, Comparison) or one.left.shape or one.right.shape or one.relation == "!=":
+                way = "compare two numbers, one of them from cell.E, cell.P, cell.Var, cell.quantile or cell.largest"
+                joined = isinstance(one, Event) and not isinstance(one, Comparison)
+                raise Misuse(f"{place(self.function)} must {way}" + "; yield each inequality on its own" * joined)
+            yield from one.inequalities()
+
+    def _meant(self, name: str, x: Any) -> Any:
+        """A free variable of 3 · 0.05, as np.linspace gives, is the 0.15 that its row shows."""
+        free = name in self.parameters and self.parameters[name].kind is Parameter.POSITIONAL_OR_KEYWORD
+        return float(fraction_meant(x)) if free and type(x) is float and isfinite(x) and not IN_FLOATS.get() else x
+
+    def __repr__(self) -> str:
+        return f"<claim {self.name}{signature(self.function)}>"
+
+
+def claim(
+    function: Callable[..., Any] | None = None,
+    /,
+    *,
+    on: str | None = None,
+    statement: str = "",
+    left: str = UNNAMED,
+    right: str = "",
+    whole_list: bool = False,
+    proved: bool = False,
+    source: str = "",
+    also: tuple[str, ...] = (),
+    example: str | None = None,
+    everywhere: bool = True,
+    along: Mapping[str, Any] | None = None,
+) -> Any:
+    """Decorates a function from a cell to an inequality, to several, or to None where it asserts nothing.
+
+    ``statement`` is LaTeX, with further lines in ``also``. ``left`` and ``right`` name the sides in a figure, and
+    ``source`` says where the statement stands. With ``whole_list`` the cell holds all models and not one. ``example``
+    names the one example in closed form that it speaks of. In the workflow it is judged on every experiment, unless
+    ``everywhere`` is false, and a violation fails the run if it is said to be ``proved``. The function's docstring is
+    its caption.
+
+    ``along={"t": (low, high)}`` judges it along that range of a free variable, wherever ``at`` gives no values.
+
+    With ``on`` it speaks of one setting alone, which is also where a hunt looks: ``"classification"`` (the labels 0 and
+    1), ``"variable"`` (no family, and values in [0, 1]), ``"losses"`` (any in [0, 1]) or ``"regression"`` (square loss,
+    with labels and predictions in [0, 1]).
+    """
+    require(["on"], [] if on is None else [on], SETTINGS, "setting")
+    options: dict[str, Any] = {"left": left, "whole_list": whole_list, "proved": proved, "example": example, "on": on}
+    options |= {"also": (also,) if isinstance(also, str) else tuple(also), "everywhere": everywhere and not example}
+    if function is None:
+        return partial(claim, statement=statement, source=source, right=right, along=along, **options)
+    if not hasattr(function, "__name__") or not callable(function):
+        raise TypeError(f"rb.claim decorates a function, not {function!r:.80}; name its options, as in statement='…'")
+    if not (parameters := list(signature(function).parameters.values())):
+        raise TypeError(f"{function.__name__} must take at least 1 argument(s)")
+    for one in parameters[1:]:
+        if one.default is one.empty:
+            raise TypeError(f"the argument {one.name} of {function.__name__} needs a default")
+    source = source or ("Own theorem" if proved else "Conjecture")
+    made = Claim(function, source, statement or r"\mathrm{left} \leq \mathrm{right}", right=right, **options)
+    if along is None:
+        return made
+    if not isinstance(along, Mapping) or len(along) != 1:
+        raise Refused(["along"], along, "must give one free variable a range, as in {'t': (0.001, 1)}")
+    require(["along"], along, made.free_variables, "free variable")
+    ((name, span),) = along.items()
+    return replace(made, along=Along(name, made._range(name, span), False))
