@@ -1,4 +1,7 @@
-"""What users wrote for release 0.1 still runs, and what it stored still opens. Its models are in ``tests/tables/classifier``."""
+"""What users wrote for release 0.1 still runs, and what it stored still opens.
+
+Its models are in ``tests/tables/classifier``.
+"""
 
 import doctest
 import shutil

@@ -55,7 +55,8 @@ def test_it_has_only_what_was_asked_for(results):
         assert all(entry.file_size for entry in archive.infolist() if entry.filename.startswith("results/"))
         referee, citation = (archive.read(name).decode() for name in ("REFEREE.md", "CITATION.cff"))
     page = (results / "report.html").read_text()
-    assert not re.search(r"(?i)lecture|Zhivotovskiy|Theorem \d|errat", page + referee)
+    prose = page + referee.replace("`src/riskbounds/lecture/`", "")  # the folder that has the claim's code
+    assert not re.search(r"(?i)lecture|Zhivotovskiy|Theorem \d|errat", prose)
     assert f"<h1>{html.escape(STUDY['title'])}</h1>" in page and "Our draft" in page and "Our draft" in referee
     assert "<b>" not in page and LABEL in html.unescape(page) and yaml.safe_load(citation)["title"] == STUDY["title"]
 

@@ -39,6 +39,7 @@ MATRIX = [[0, 3, 1, 1, 4], [2, 0, 1, 2, 0], [1, 1, 1, 1.5, 1]]
 SQUARE = {"name": "finite", "functions": REAL, "loss": "square", "members": [[1], [2, 0, 1]]}
 POPULATIONS = {
     "examples": {"kind": "outcomes", "x": X, "y": Y, "mass": MASS, "test_mass": [4, 1, 1, 2, 0]},
+    "values": {"kind": "outcomes", "y": [0, 0.2, 0.7, 1], "mass": [2, 4, 3, 3]},
     "classes": {"kind": "outcomes", "x": [0, 0, 1, 1], "y": [0, 2, 1, 2]},
     "coins": {"kind": "outcomes", "x": [1, 0, 1, 0], "y": [1, 1, 0, 0]},
     "two": {"kind": "points", "eta": [0.2, 0.6]},
@@ -54,7 +55,7 @@ STUDY = {
     "experiments": [
         {"population": "examples", "family": SQUARE, "n": [4, 90]},
         {"population": "examples", "family": {"name": "finite", "losses": MATRIX}, "n": 90},
-        {"population": "examples", "n": [4, 90]},
+        {"population": "values", "n": [4, 90]},
         {"population": "classes", "family": {"name": "finite", "functions": [[0, 1], [2, 2]]}, "n": 5},
         {
             "population": "two",

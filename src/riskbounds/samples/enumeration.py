@@ -11,7 +11,6 @@ from riskbounds.formulas.probabilities import Probabilities
 from riskbounds.formulas.quantity import Quantity
 from riskbounds.samples.problem import Problem
 from riskbounds.samples.samples import Detail, LeftOut, Sample, Samples, Statistic
-from riskbounds.statistics.complexity import SIGNS_FOR_A_CALL
 from riskbounds.support.arrays import Ints
 from riskbounds.support.lazy import cached_property
 from riskbounds.support.work import charge
@@ -19,6 +18,8 @@ from riskbounds.support.work import charge
 # The limit counts the samples on which a solver or a user's function is called. One call costs about as much as:
 SAMPLES_FOR_A_CALL = 100
 """so many samples that are handled all at once,"""
+SIGNS_FOR_A_CALL = 100
+"""so many sums of signs,"""
 _ENTRIES_FOR_A_CALL = 2000
 """or so many entries of their tables of counts and of errors."""
 _MOST_POINTS = 64

@@ -18,11 +18,10 @@ from riskbounds.formulas.operations import TINY, ULP, widened
 from riskbounds.formulas.quantity import Quantity
 from riskbounds.samples.enumeration import Enumeration
 from riskbounds.samples.replicates import Replicates, Subsamples
-from riskbounds.samples.samples import Detail, Sample, Samples
+from riskbounds.samples.samples import Sample, Samples
 from riskbounds.support.arrays import Ints
 from riskbounds.support.progress import progress
 from riskbounds.support.work import charge
-from riskbounds.verdicts.source import FromLaw
 
 _STATES_FOR_A_CALL = 400
 """So many counts, over all sizes, cost about as much as one call that the limit on enumeration counts."""
@@ -48,20 +47,14 @@ class Ever:
     __bool__ = __and__ = __or__ = __rand__ = __ror__ = __array__ = _refuse
 
 
-def paths(source: FromLaw, detail: Detail) -> Samples:
-    """The samples at the last size. They are listed only if those of all sizes can be."""
-    samples = source.samples(max(detail, Detail.LOSSES if source.k else Detail.COUNTS))
-    if isinstance(samples, Enumeration) and samples.detail != Detail.ORDERED:
-        states = max(placements(source.n, samples.width + 1), source.n * _STATES_FOR_A_CALL)
-        if states > source.enumerate_up_to * _STATES_FOR_A_CALL:
-            source.problem.admit_replicates()
-            samples = source.samples(Detail.RANDOM)
-    if samples.detail == Detail.RANDOM:
-        _admit(samples)
-    return samples
+def can_list_all_sizes(last: Enumeration, enumerate_up_to: int) -> bool:
+    """Whether the counts of every size up to that of these samples are within the limit on enumeration."""
+    n = last.problem.n
+    states = max(placements(n, last.width + 1), n * _STATES_FOR_A_CALL)
+    return states <= enumerate_up_to * _STATES_FOR_A_CALL
 
 
-def _admit(replicates: Samples) -> None:
+def admit_paths(replicates: Samples) -> None:
     """The points of all replicates are kept, and the claim is run once for each size."""
     n, count = replicates.problem.n, replicates.count
     most = _MOST_POINTS_ON_THE_LINE if replicates.problem.setting.continuous else _MOST_POINTS

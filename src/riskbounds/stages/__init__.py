@@ -1,1 +1,1 @@
-"""The workflow: a script for each rule. The subpackages hold the config, the plan of jobs, and what surrounds a run."""
+"""The workflow: a script for each rule. The subpackages hold the config, the plan, the files and the run itself."""

@@ -14,6 +14,7 @@ from riskbounds.formulas.counting import all_counts, binomial, placements, posit
 from riskbounds.formulas.exact import Number
 from riskbounds.formulas.operations import ULP, Span, widened
 from riskbounds.formulas.quantity import Quantity
+from riskbounds.samples.enumeration import SIGNS_FOR_A_CALL
 from riskbounds.samples.samples import Detail, Sample, Samples
 from riskbounds.statistics.catalogue import OfAllSamples
 from riskbounds.statistics.rademacher import all_signs, of_real_losses, on_replicate, sign_seed
@@ -21,7 +22,7 @@ from riskbounds.support.arrays import Floats, Ints, counting_floats
 from riskbounds.support.work import charge
 
 _FORMULA_ERROR = 1e-10
-SIGNS_FOR_A_CALL, _SUMS_FOR_A_CALL = 100, 10_000
+_SUMS_FOR_A_CALL = 10_000
 _BLOCK, _REMEMBERED = 2**21, 20_000
 
 

@@ -17,7 +17,7 @@ from riskbounds.samples.family_on_law import Setting
 from riskbounds.samples.losses import defining
 from riskbounds.samples.parts import Parts
 from riskbounds.samples.samples import Detail, Samples, Statistic
-from riskbounds.samples.stopping import Ever, chance_by_then, paths
+from riskbounds.samples.stopping import Ever, chance_by_then
 from riskbounds.statistics.catalogue import built_in
 from riskbounds.statistics.complexity import drawn
 from riskbounds.statistics.learner import Learner, OfLearner, learner
@@ -105,7 +105,7 @@ class Cell(Capacity):
         source, earlier = self._from_law("ever"), self._trial.statistics.setdefault((self._source.key, "ever"), [])
         earlier.append(key := (source.key, "ever", len(earlier)))
         source = replace(source, problem=source.problem.changed(cell=key, parts=None))
-        last = paths(source, self._trial.details.get(key, Detail.LOSSES))
+        last = source.paths(self._trial.details.get(key, Detail.LOSSES))
         self._trial.sampled |= last.detail == Detail.RANDOM
 
         def event_on(samples: Samples) -> Any:

@@ -12,6 +12,7 @@ from riskbounds.samples.family_on_law import Setting
 from riskbounds.samples.problem import Problem
 from riskbounds.samples.replicates import Replicates
 from riskbounds.samples.samples import Detail, Samples
+from riskbounds.samples.stopping import admit_paths, can_list_all_sizes
 from riskbounds.selection.penalties import VC_CONSTANT
 from riskbounds.support.arrays import as_integer
 from riskbounds.support.lazy import cached_property
@@ -102,6 +103,17 @@ class FromLaw(Source):
     @property
     def key(self) -> Hashable:
         return self.problem.cell
+
+    def paths(self, detail: Detail) -> Samples:
+        """The samples at the last size. They are listed only if those of all sizes can be."""
+        samples = self.samples(max(detail, Detail.LOSSES if self.k else Detail.COUNTS))
+        is_counted = samples.detail != Detail.ORDERED
+        if isinstance(samples, Enumeration) and is_counted and not can_list_all_sizes(samples, self.enumerate_up_to):
+            self.problem.admit_replicates()
+            samples = self.samples(Detail.RANDOM)
+        if samples.detail == Detail.RANDOM:
+            admit_paths(samples)
+        return samples
 
     def is_of(self, kind: str) -> bool:
         return self.problem.setting.is_of(kind)
