@@ -6,12 +6,12 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from riskbounds.lecture.catalogue import CLAIMS
-from riskbounds.stages.config.looks import Looks
 from riskbounds.stages.config.schema import Call, Config, Curves, Experiment
 from riskbounds.stages.planning import durations
 from riskbounds.stages.planning.cells import Cell, Cells, Pair
 from riskbounds.stages.planning.figures import OVERVIEW_FILES, figure_job
 from riskbounds.stages.planning.job import Job
+from riskbounds.stages.planning.looks import Looks
 from riskbounds.stages.planning.populations import NamedLaw, load_law
 from riskbounds.stages.storage.models import family_modules, family_recipe, function_recipe
 from riskbounds.statistics.catalogue import MODULES

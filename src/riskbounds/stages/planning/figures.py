@@ -9,11 +9,11 @@ from riskbounds.lecture.catalogue import CLAIMS
 from riskbounds.populations.table_config import TableConfig
 from riskbounds.reporting.figures.captions import HUNT, OVERVIEWS
 from riskbounds.selection.penalised import PENALISED
-from riskbounds.stages.config.looks import Looks
 from riskbounds.stages.config.schema import Config, ExampleCheck, Experiment
 from riskbounds.stages.planning import durations
 from riskbounds.stages.planning.cells import Cell, Cells
 from riskbounds.stages.planning.job import Job
+from riskbounds.stages.planning.looks import Looks
 
 PACKAGE = "riskbounds.reporting.figures"
 _ORACLES = [f"{rule}_oracle" for rule in PENALISED]

@@ -9,11 +9,11 @@ from riskbounds.lecture.catalogue import CLAIMS
 from riskbounds.populations.config import KINDS
 from riskbounds.samples.enumeration import surely_exact
 from riskbounds.stages.config.extensions import extension_functions
-from riskbounds.stages.config.looks import Looks
 from riskbounds.stages.config.schema import Config, HuntConfig
 from riskbounds.stages.planning import durations, memory
 from riskbounds.stages.planning.figures import figure_job
 from riskbounds.stages.planning.job import Job
+from riskbounds.stages.planning.looks import Looks
 from riskbounds.stages.planning.populations import NamedLaw
 from riskbounds.statistics.catalogue import MODULES
 from riskbounds.support import user_files
