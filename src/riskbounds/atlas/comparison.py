@@ -40,6 +40,7 @@ def _bounds(cell: Cell, delta: float) -> dict[str, Any]:
     statement=r"Q_{1/2}\left(L(\hat f)\right) \leq Q_{1/2 + \delta}(\mathrm{bound})",
     left="Median risk",
     everywhere=False,
+    needs={"lead": "bounds"},
 )
 def which_bound(cell: Cell, delta: float = 0.05, *, factor: float = 1) -> Inequalities:
     """A bound that fails with probability δ at most has its (½ + δ)-quantile above the median risk. The test set

@@ -11,6 +11,7 @@ from riskbounds.verdicts.claim import Inequalities
     statement=r"P\left(L(\hat f_{\hat k}) > \mathrm{bound}\right) \leq \delta",
     left="P(the bound is wrong)",
     everywhere=False,
+    needs={"certificates": True, "lead": "certificates"},
 )
 def certificates(
     cell: Cell, delta: Chance = 0.05, *, holdout: float = 1, counting: float = 1, rademacher: float = 1

@@ -22,7 +22,7 @@ _ALONG_Z = {"z": (0.01, 8)}
 """Unless ε is given, it is put where the bound is exp(−z²/2). That fixes it before E Rₙ is estimated."""
 
 
-@theorem(source="Lemma 2.1", statement=r"\mathrm{Var}\,R_n \leq E\,R_n/n", left="Var Rₙ")
+@theorem(source="Lemma 2.1", statement=r"\mathrm{Var}\,R_n \leq E\,R_n/n", left="Var Rₙ", needs={"tables": ["penalty"]})
 def rademacher_variance(cell: Cell, *, factor: float = 1) -> Inequalities:
     """The variance of Rₙ is at most its mean over n. The bound is nearly attained by all labellings of a small
     region. Settings in which Rₙ cannot vary are left out."""
@@ -45,6 +45,7 @@ def no_mean(cell: Cell) -> Inequalities:
     statement=r"P(R_n \geq E\,R_n + \varepsilon) \leq \exp\left(-n\varepsilon^2/(2(E\,R_n + \varepsilon/3))\right)",
     left="P(Rₙ ≥ E Rₙ + ε)",
     along=_ALONG_Z,
+    needs={"tables": ["penalty"]},
 )
 def rademacher_upper_tail(
     cell: Cell, epsilon: Positive | None = None, z: Positive = 2, *, exponent: float = 1
@@ -63,6 +64,7 @@ def rademacher_upper_tail(
     statement=r"P(R_n \leq E\,R_n - \varepsilon) \leq \exp\left(-n\varepsilon^2/(2\,E\,R_n)\right)",
     left="P(Rₙ ≤ E Rₙ − ε)",
     along=_ALONG_Z,
+    needs={"tables": ["penalty"]},
 )
 def rademacher_lower_tail(
     cell: Cell, epsilon: Positive | None = None, z: Positive = 2, *, exponent: float = 1

@@ -14,7 +14,9 @@ from riskbounds.verdicts.claim import Inequalities
 _SOURCE = "Proof of Theorem 2.2"
 
 
-@theorem(source=_SOURCE, statement=r"E\,S_k \leq 2\,E\,R_n", left="E sup (L − Lₙ)")
+@theorem(
+    source=_SOURCE, statement=r"E\,S_k \leq 2\,E\,R_n", left="E sup (L − Lₙ)", needs={"tables": ["erm", "penalty"]}
+)
 def symmetrization(cell: Cell, *, factor: float = 2) -> Inequalities:
     """The mean of the largest deviation is at most twice the mean Rademacher complexity. The factor 2 is nearly
     attained by a class that can label many more points than the sample has."""
@@ -28,6 +30,7 @@ def symmetrization(cell: Cell, *, factor: float = 2) -> Inequalities:
     statement=r"P(S_k \geq E\,S_k + t) \leq \exp(-2nt^2)",
     left="P(Sₖ ≥ E Sₖ + t)",
     along={"t": (1e-6, 1)},
+    needs={"tables": ["erm"]},
 )
 def bounded_differences(cell: Cell, t: Positive = 0.05, *, exponent: float = 2) -> Inequalities:
     """One point moves the largest deviation by at most 1/n, so it rarely passes its mean by much. The exponent is
@@ -42,6 +45,7 @@ def bounded_differences(cell: Cell, t: Positive = 0.05, *, exponent: float = 2) 
     left="P(Sₖ ≥ pen + 2δ)",
     also=(r"\mathrm{pen} = 3R_n + 2\sqrt{\log k/n} + 18\log k/n",),
     along={"delta": (1e-6, 1)},
+    needs={"tables": ["erm", "penalty"]},
 )
 def penalty_tail(cell: Cell, delta: Positive = 0.05, place: int = 0, *, shrink: float = 1) -> Inequalities:
     """The penalty of Theorem 2.2 rarely falls short of the largest deviation in model k, and the more rarely the

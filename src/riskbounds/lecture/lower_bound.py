@@ -21,6 +21,7 @@ C0 = 0.469
     r"- 0.469\,(1 + 4/n)/\sqrt{n - 4}",
     left="P(ERM picks the worse function)",
     example="two_point",
+    needs={"lead": "two_functions"},
 )
 def erm_lower_bound(cell: Cell, *, c0: float = C0, c: float | None = None) -> Inequalities:
     """Of two functions with risks ½ ∓ 1/√n, the minimiser is the worse one with a probability that tends to
@@ -50,6 +51,7 @@ def large_enough_n(cell: Cell) -> Inequalities:
     source="Lemma 1.2",
     statement=r"\sup_t\left|F^{(n)}(t) - \Phi(t)\right| \leq 0.469\,E|X|^3/(\sigma^3\sqrt{n})",
     left="Distance from the normal law",
+    needs={"tables": [], "lead": "berry_esseen"},
 )
 def berry_esseen(cell: Cell, *, c0: float = C0, standardised: bool = True) -> Inequalities:
     """The training error of a fixed function is nearly normal. X is the centred loss of the best function in the

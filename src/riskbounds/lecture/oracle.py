@@ -38,6 +38,7 @@ def _rademacher_bound(cell: Cell, shrink: float = 1) -> Quantity:
     left=_LEFT,
     whole_list=True,
     also=(r"\mathrm{pen} = 3R_n + 2\sqrt{\log k/n} + 18\log k/n",),
+    needs={"tables": ["erm", "penalty"], "rule": "rademacher", "lead": "selection"},
 )
 def rademacher_oracle(cell: Cell, *, shrink: float = 1, factor: float = 3) -> Inequalities:
     """The model chosen by the penalty 3Rₙ + 2√(log k/n) + 18 log k/n is nearly as good as the best trade of
@@ -61,6 +62,7 @@ def fixed_model(cell: Cell) -> Inequalities:
     left=_LEFT,
     whole_list=True,
     also=(r"\mathrm{pen} = C\sqrt{V_k/n} + 2\sqrt{\log k/n}",),
+    needs={"tables": ["erm"], "rule": "vc", "lead": "selection"},
 )
 def vc_oracle(cell: Cell, *, C: float | None = None, shrink: float = 1) -> Inequalities:
     """The model chosen by the penalty C√(Vₖ/n) + 2√(log k/n) is nearly as good as the best trade of approximation
@@ -85,6 +87,7 @@ def constant_of_rademacher(cell: Cell) -> Inequalities:
     left=_LEFT,
     whole_list=True,
     also=(r"\mathrm{pen} = 2\hat R_n + 2\sqrt{(1 + 1/m)\log k/n}",),
+    needs={"tables": ["erm", "penalty"], "rule": "tight", "lead": "selection"},
 )
 def tight_oracle(cell: Cell, *, shrink: float = 1) -> Inequalities:
     """With m sign draws in place of the exact Rₙ, twice their mean plus 2√((1 + 1/m) log k/n) is penalty enough,

@@ -14,6 +14,7 @@ from riskbounds.verdicts.claim import Inequalities
     statement=r"Q_{1-\delta}\left(\sup|L_n - L|\right) \leq 5.08\sqrt{V/n} + \sqrt{\log(1/\delta)/2n}",
     left="Quantile or minimum of sup |Lₙ − L|",
     also=(r"\sup|L_n - L| \geq 1/2 \quad\mathrm{on}\ 2n\ \mathrm{shattered\ points}",),
+    needs={"tables": ["erm"], "lead": "uniform"},
 )
 def uniform_convergence(cell: Cell, delta: Chance = 0.1, *, C: float = 5.08, floor: float = 0.5) -> Inequalities:
     """With a finite VC dimension, training errors approach risks uniformly, at the rate 1/√n. A class that
@@ -32,6 +33,7 @@ def uniform_convergence(cell: Cell, delta: Chance = 0.1, *, C: float = 5.08, flo
     source="Theorem 1.1, 1 → 2",
     statement=r"L(\hat f) - L^*_F \leq 2\sup|L_n - L|",
     left="Largest excess ÷ sup |Lₙ − L|",
+    needs={"tables": ["erm"]},
 )
 def erm_deviation(cell: Cell, *, factor: float = 2) -> Inequalities:
     """On every sample, the minimiser's excess risk in its class is at most twice the uniform deviation. The left
@@ -51,6 +53,7 @@ def erm_deviation(cell: Cell, *, factor: float = 2) -> Inequalities:
         r"\mathrm{or\ if}\ L^*_F = 0, \quad n \geq 8/\varepsilon, \quad 2\,(2en/V)^V\,2^{-\varepsilon n/2} \leq \delta",
     ),
     along={"delta": (1e-6, 0.9)},
+    needs={"tables": ["erm"], "lead": "pac"},
 )
 def pac_learning(cell: Cell, delta: Chance = 0.1, *, shrink: float = 1, ignore_noise: bool = False) -> Inequalities:
     """The minimiser is probably approximately correct. Each cell takes the least ε for which its n suffices. That
@@ -73,6 +76,7 @@ def pac_learning(cell: Cell, delta: Chance = 0.1, *, shrink: float = 1, ignore_n
     statement=r"E\,L(\hat f) \geq 1/4, \qquad P\left(L(\hat f) \geq 1/8\right) \geq 1/7",
     left="Mean risk, or P(risk ≥ ⅛)",
     example="random_target",
+    needs={"lead": "no_free_lunch"},
 )
 def no_free_lunch(cell: Cell, *, mean: float = 1 / 4, chance: float = 1 / 7) -> Inequalities:
     """On at least 2n shattered points with a uniformly random target, even the best learner must guess the labels

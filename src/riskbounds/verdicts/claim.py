@@ -21,6 +21,7 @@ from riskbounds.formulas.quantity import IN_FLOATS, Quantity
 from riskbounds.support.options import Refused, refusal, require
 from riskbounds.support.ranges import Range, from_pair, is_range
 from riskbounds.support.user_files import place
+from riskbounds.verdicts.needs import Needs
 
 Inequalities = Iterable[Comparison]
 UNNAMED = "Left side"
@@ -64,6 +65,7 @@ class Claim:
     """Whether the workflow judges it on every experiment, and not only in its own checks."""
     along: Along | None = None
     """How it is judged where no free variable is given."""
+    needs: Needs = field(default_factory=Needs)
     is_version: bool = False
     """Whether it is another claim as printed somewhere."""
     errata: dict[str, "Claim"] = field(default_factory=dict)
@@ -179,6 +181,7 @@ def claim(
     example: str | None = None,
     everywhere: bool = True,
     along: Mapping[str, Any] | None = None,
+    needs: Mapping[str, Any] | None = None,
 ) -> Any:
     """Decorates a function from a cell to an inequality, to several, or to None where it asserts nothing.
 
@@ -193,12 +196,14 @@ def claim(
     With ``on`` it speaks of one setting alone, which is also where a hunt looks: ``"classification"`` (the labels 0 and
     1), ``"variable"`` (no family, and values in [0, 1]), ``"losses"`` (any in [0, 1]) or ``"regression"`` (square loss,
     with labels and predictions in [0, 1]).
+
+    ``needs`` is for the claims of this package. It gives the fields of ``Needs``, from which their jobs are planned.
     """
     require(["on"], [] if on is None else [on], SETTINGS, "setting")
     options: dict[str, Any] = {"left": left, "whole_list": whole_list, "proved": proved, "example": example, "on": on}
     options |= {"also": (also,) if isinstance(also, str) else tuple(also), "everywhere": everywhere and not example}
     if function is None:
-        return partial(claim, statement=statement, source=source, right=right, along=along, **options)
+        return partial(claim, statement=statement, source=source, right=right, along=along, needs=needs, **options)
     if not hasattr(function, "__name__") or not callable(function):
         raise TypeError(f"rb.claim decorates a function, not {function!r:.80}; name its options, as in statement='…'")
     if not (parameters := list(signature(function).parameters.values())):
@@ -207,6 +212,7 @@ def claim(
         if one.default is one.empty:
             raise TypeError(f"the argument {one.name} of {function.__name__} needs a default")
     source = source or ("Own theorem" if proved else "Conjecture")
+    options["needs"] = Needs(**(needs or {}))
     made = Claim(function, source, statement or r"\mathrm{left} \leq \mathrm{right}", right=right, **options)
     if along is None:
         return made
