@@ -7,6 +7,7 @@ import os
 import sys
 from argparse import ArgumentParser
 from importlib import import_module
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -70,7 +71,7 @@ def _run_script(settings: dict[str, Any], cores: int) -> None:
     """A script that can use several cores, or go on after it was killed, asks for ``cores`` or ``progress``."""
     function, output = import_module(f"riskbounds.stages.{settings['script']}").run, settings["output"]
     offered = {"cores": cores, "progress": Path(CACHE, f"{settings['digest']}.progress")}
-    asked = offered.keys() & function.__code__.co_varnames[: function.__code__.co_argcount]
+    asked = offered.keys() & signature(function).parameters
     function(output if output[1:] else output[0], **settings["arguments"], **{name: offered[name] for name in asked})
 
 
