@@ -41,7 +41,7 @@ def rows_of(claim, population, family, n, options, label=None):
 
 def curves(claim):
     rows = rows_of(claim, *CHECKS[claim])
-    lead, found = choose(rows, leads_of(claim), CLAIMS[claim].left, Look(), []), []
+    lead, found = choose(rows, leads_of(CLAIMS[claim]), CLAIMS[claim].left, Look(), []), []
     for panel in lead.panels:
         panel(axes := Figure().subplots())
         found.append({line.get_label(): line.get_xydata().T for line in axes.lines})
@@ -64,7 +64,7 @@ def assert_legible(page, least_size=7):
 
 @pytest.mark.parametrize("claim", CHECKS)
 def test_a_lead_figure_is_legible_in_one_column_and_in_two(claim):
-    lead = choose(rows_of(claim, *CHECKS[claim]), leads_of(claim), CLAIMS[claim].left, Look(), [])
+    lead = choose(rows_of(claim, *CHECKS[claim]), leads_of(CLAIMS[claim]), CLAIMS[claim].left, Look(), [])
     assert bool(lead.finding) == (claim != "erm_deviation")
     with sheet(lead.panels, Look()) as page:
         for width in (3.3, 7):
@@ -75,7 +75,8 @@ def test_a_lead_figure_is_legible_in_one_column_and_in_two(claim):
 def test_a_long_label_is_wrapped_and_stays_text(look):
     rows = rows_of("symmetrization", POINTS, "thresholds", [2, 4], {}, LONG)
     grid = Grid(rows, look.font_size)
-    for panels, width in ((choose(rows, leads_of("mine"), LONG[:60], look, []).panels, 3.3), ([grid], 7)):
+    leads = leads_of(CLAIMS["symmetrization"])
+    for panels, width in ((choose(rows, leads, LONG[:60], look, []).panels, 3.3), ([grid], 7)):
         with sheet(panels, look, 1.7) as page:
             assert "".join(LONG.split()) in "".join(assert_legible(page.arrange(width), look.font_size * 7 / 8).split())
 
@@ -117,7 +118,7 @@ def test_the_sizes_that_the_theorem_asks_for_solve_its_formulas_over_one_range()
         for name, law in laws.items()
         for one in rows_of("pac_learning", law, "thresholds", [100, 300], options, name)
     ]
-    choose(rows, leads_of("pac_learning"), "", Look(), []).panels[1](axes := Figure().subplots())
+    choose(rows, leads_of(CLAIMS["pac_learning"]), "", Look(), []).panels[1](axes := Figure().subplots())
     (epsilon, clean), (same, noisy) = (line.get_xydata().T for line in axes.lines if "asks" in line.get_label())
     assert list(epsilon) == list(same) and clean.max() > 3000
     assert clean == pytest.approx(2 * np.log2(2 * 2 * np.e * clean / 0.1) / epsilon, rel=0.01)

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 import yaml
@@ -186,3 +188,18 @@ def test_a_population_takes_the_least_batch_and_draws_each_sample_once():
 @pytest.mark.parametrize("module", ["stages.selection", "selection.penalties"])
 def test_penalties_and_rules_cannot_reach_a_population(module):
     assert not [name for name in imported_by(f"riskbounds.{module}") if "populations" in name]
+
+
+@pytest.mark.parametrize("name", ["berry_esseen", "certificates", "pac_learning", "rademacher_variance", "vc_oracle"])
+def test_a_claim_is_planned_by_what_it_declares_and_not_by_its_name(name):
+    Path("mine.py").write_text(
+        "from dataclasses import replace\n"
+        "from riskbounds.lecture.catalogue import CLAIMS\n"
+        "def mine(cell): pass\n"
+        f"twin = replace(CLAIMS[{name!r}], function=mine)\n"
+    )
+    checks = [{"population": "steps", "family": {"name": "histograms", "max_k": 2}, "n": [3, 400]}]
+    plan = Plan(full_config(extensions=["mine.py"], claims=[name], checks={name: checks, "mine": checks}))
+    for kind, keys in {"verdicts": ["cells"], "figures": ["leads", "tables"]}.items():
+        original, twin = (plan.jobs[f"{kind}/{claim}"].arguments for claim in (name, "mine"))
+        assert [original[key] for key in keys] == [twin[key] for key in keys]

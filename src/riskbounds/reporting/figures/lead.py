@@ -1,7 +1,7 @@
 """What a lead figure is made from, and what it gives.
 
 A module that makes one has a function ``lead(evidence)``. It returns a ``Lead``, or None if the rows do not suit it.
-``stages.planning.figures`` lists the modules that each claim tries, and the last of them suits any rows.
+A claim tries the module that its ``needs`` name, and then ``tail`` and ``sides``. The last suits any rows.
 """
 
 from collections import defaultdict

@@ -164,7 +164,7 @@ class HuntConfig(HuntOptions):
     def _fits_the_workflow(self) -> Self:
         require(["claim"], [self.claim], CLAIMS, "claim")
         require(["space"], [self.space] if self.space else [], extension_functions(), "function of an extension")
-        if self.claim == "certificates":
+        if CLAIMS[self.claim].needs.certificates:
             raise Refused(["claim"], self.claim, "cannot be hunted")
         if self.population and self.population.get("kind") == "table":
             raise Refused(["population", "kind"], "table", "a table has nothing to search; judge it in an experiment")

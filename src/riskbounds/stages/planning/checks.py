@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
-from riskbounds.lecture.catalogue import CLAIMS
 from riskbounds.stages.config.schema import Check, Config, ExampleCheck, Experiment
 from riskbounds.stages.planning import durations, memory
 from riskbounds.stages.planning.cells import Cell, Cells
@@ -15,16 +14,12 @@ from riskbounds.statistics.catalogue import MODULES
 from riskbounds.support.options import Refused
 from riskbounds.support.ranges import is_range
 from riskbounds.verdicts.claim import Claim
+from riskbounds.verdicts.needs import Needs
 from riskbounds.verdicts.source import usual_models
 from riskbounds.verdicts.trials import control_label
 
 _USUAL_DELTA = 0.05
-_ERM_ALONE = "uniform_convergence erm_deviation pac_learning bounded_differences vc_oracle"
-_PENALTY_ALONE = "rademacher_variance rademacher_upper_tail rademacher_lower_tail"
-_READS: dict[str, list[str]] = {"berry_esseen": []} | {
-    name: [stage] for stage, names in [("erm", _ERM_ALONE), ("penalty", _PENALTY_ALONE)] for name in names.split()
-}
-"""The lecture's claims that need not wait for the tables of both stages. Every other claim does."""
+_ALL_TABLES = ("erm", "penalty")
 
 Trial = dict[str, Any]
 
@@ -81,32 +76,35 @@ class Trials:
         )
 
     def _add_cells(self, experiment: Experiment, variants: list[Trial], *key: str | int) -> None:
-        claim, reads = self._claim, _READS.get(self._claim.name, ["erm", "penalty"])
+        claim, needs = self._claim, self._claim.needs
         shared = {name: getattr(self._config, name) for name in ("seed", "enumerate_up_to", "vc_constant")}
         for cell in self._cells.of(experiment, *key):
             if claim.on and not cell.pair.setting.is_of(claim.on):
                 self.silent |= {cell.pair.name: None} if isinstance(experiment, Check) else {}
                 continue
-            exact = cell.surely_exact["penalty" in reads] and claim.name != "certificates"
-            replicates = 1 if exact else cell.replicates
-            needed = memory.verdict_megabytes(replicates, cell.models, claim.whole_list)
-            if needed > self._cells.megabytes:
-                allowed = f"{claim.name} needs about {needed / 1000:,.2f} GB of memory; lower max_k or replicates"
-                raise Refused([*key, "n"], cell.n, allowed)
-            self._megabytes = max(self._megabytes, needed)
-            self._seconds += durations.verdict_seconds(replicates * cell.models, claim.whole_list)
             source = cell.key | cell.effort | shared | {"law": cell.law.recipe}
-            if claim.name == "certificates":
+            if needs.certificates:
+                self._add_cost(cell, cell.replicates, *key)
                 self._add_certified(cell, source, variants, *key)
                 continue
-            # Another claim than the lecture's may ask for anything, and seldom asks for Rₙ of a small law.
-            lectures = claim.name in CLAIMS.own
-            own = [] if exact or (cell.surely_exact[False] and not (lectures or cell.tabulated)) else reads
-            if not cell.binary:  # its fits take one product of matrices
-                own = ["penalty"] * (bool(own) and cell.tabulated)
-            cell.tabulated |= bool(own) or (lectures and claim.whole_list)  # their figures show the selection
+            enumerated = _is_enumerated(needs, cell)
+            self._add_cost(cell, 1 if enumerated else cell.replicates, *key)
+            tables = _tables_to_read(needs, cell)
+            if tables or needs.rule:
+                cell.tabulated = True
+            # A claim that may ask for anything may need replicates even where the samples can be enumerated.
+            exact = enumerated and needs.tables is not None
             models = [None] if claim.whole_list else usual_models(experiment.k, cell.models)
-            self._add(cell, _Judged(source, exact and lectures, cell, own), variants, models)
+            self._add(cell, _Judged(source, exact, cell, tables), variants, models)
+
+    def _add_cost(self, cell: Cell, replicates: int, *key: str | int) -> None:
+        claim = self._claim
+        needed = memory.verdict_megabytes(replicates, cell.models, claim.whole_list)
+        if needed > self._cells.megabytes:
+            allowed = f"{claim.name} needs about {needed / 1000:,.2f} GB of memory; lower max_k or replicates"
+            raise Refused([*key, "n"], cell.n, allowed)
+        self._megabytes = max(self._megabytes, needed)
+        self._seconds += durations.verdict_seconds(replicates * cell.models, claim.whole_list)
 
     def _add_certified(self, cell: Cell, source: dict[str, Any], variants: list[Trial], *key: str | int) -> None:
         """Each δ gives other bounds, and may give other classifiers. The class is bound anew within each sample."""
@@ -126,6 +124,31 @@ class Trials:
             statement = self._claim.errata[variant["twin"]] if variant["variant"] == "as_printed" else self._claim
             self._seconds += durations.CURVE_SECONDS * bool(statement.curve(variant["arguments"]))
             trials[json.dumps([k, variant], sort_keys=True)] = variant | {"k": k}
+
+
+def _possible_tables(needs: Needs) -> list[str]:
+    """The stages whose tables a claim may read."""
+    return list(_ALL_TABLES if needs.tables is None else needs.tables)
+
+
+def _is_enumerated(needs: Needs, cell: Cell) -> bool:
+    """Whether all samples of the cell can be gone through, with their signs if the claim may ask for Rₙ."""
+    with_signs = "penalty" in _possible_tables(needs)
+    return cell.surely_exact[with_signs]
+
+
+def _tables_to_read(needs: Needs, cell: Cell) -> list[str]:
+    """The stages that a claim waits for in this cell. What their tables lack, its job works out for itself."""
+    if _is_enumerated(needs, cell):
+        return []
+    is_small = cell.surely_exact[False]
+    if needs.tables is None and is_small and not cell.tabulated:
+        return []  # a claim seldom asks for Rₙ of a small law, so no stage is run for that alone
+    tables = _possible_tables(needs)
+    if cell.binary:
+        return tables
+    # With other losses, the fits take one product of matrices.
+    return ["penalty"] if tables and cell.tabulated else []
 
 
 def _source(judged: _Judged) -> dict[str, Any]:

@@ -14,21 +14,11 @@ from riskbounds.stages.planning import durations
 from riskbounds.stages.planning.cells import Cell, Cells
 from riskbounds.stages.planning.job import Job
 from riskbounds.stages.planning.looks import Looks
+from riskbounds.verdicts.claim import Claim
 
 PACKAGE = "riskbounds.reporting.figures"
-_ORACLES = [f"{rule}_oracle" for rule in PENALISED]
-_LEADS = {
-    "uniform_convergence": "leads.uniform",
-    "pac_learning": "leads.pac",
-    "no_free_lunch": "leads.no_free_lunch",
-    "erm_lower_bound": "leads.two_functions",
-    "berry_esseen": "leads.berry_esseen",
-    "certificates": "leads.certificates",
-    "which_bound": "leads.bounds",
-} | dict.fromkeys(_ORACLES, "leads.selection")
-"""The module of ``reporting.figures`` that makes a claim's own lead figure."""
 _FOR_ANY_CLAIM = ["tail", "sides"]
-"""The modules to try after that."""
+"""The modules to try for a lead figure, after the claim's own."""
 _CLAIM_FILES = """figures/{}.pdf figures/{}.png paper/{}.1col.pdf paper/{}.2col.pdf figures/{}.lead.csv
 figures/{}.cells.pdf figures/{}.cells.png paper/{}.cells.tex pictures/{}.json"""
 OVERVIEW_FILES = "figures/{}.pdf figures/{}.png paper/{}.1col.pdf pictures/{}.json"
@@ -41,17 +31,18 @@ def figure_job(name: str, module: str, arguments: dict[str, Any], files: str, se
 
 
 def claim_figure(name: str, verdicts: Job, config: Config, cells: Cells) -> Job:
-    arguments = {"verdicts": verdicts.output, "curves": verdicts.outputs[2], "left": CLAIMS[name].left}
-    arguments |= {"right": CLAIMS[name].right}
+    claim = CLAIMS[name]
+    arguments = {"verdicts": verdicts.output, "curves": verdicts.outputs[2], "left": claim.left, "right": claim.right}
     arguments |= Looks(config).of(name, [(*one.setting, n) for one in _entries(config, name) for n in one.n])
-    leads = leads_of(name)
-    more = {"leads": leads, "tables": _selections(config, name, cells) if name in _ORACLES else []}
+    leads = leads_of(claim)
+    more = {"leads": leads, "tables": _selections(config, name, cells) if claim.needs.rule else []}
     return figure_job(f"figures/{name}", "claim", arguments | more, _CLAIM_FILES, durations.drawing_seconds(9), *leads)
 
 
-def leads_of(claim: str) -> list[str]:
+def leads_of(claim: Claim) -> list[str]:
     """The modules to try for its lead figure, in order."""
-    return [f"{PACKAGE}.{module}" for module in filter(None, [_LEADS.get(claim), *_FOR_ANY_CLAIM])]
+    special = [f"leads.{claim.needs.lead}"] if claim.needs.lead else []
+    return [f"{PACKAGE}.{module}" for module in (*special, *_FOR_ANY_CLAIM)]
 
 
 def caption_of(figure: str) -> str:
@@ -84,7 +75,9 @@ def overview_figures(config: Config, cells: list[Cell], verdicts: dict[str, Job]
     sizes = [cell for cell in cells if first[cell.key["family"]].law is cell.law]
     on_line = [cell for cell in shown if len(cell.law.features) == 1 and cell.family.storable]
 
-    if judged := {rule: verdicts[f"{rule}_oracle"].output for rule in PENALISED if f"{rule}_oracle" in verdicts}:
+    by_rule = {CLAIMS[name].needs.rule: job.output for name, job in verdicts.items()}
+    judged = {rule: by_rule[rule] for rule in PENALISED if rule in by_rule}
+    if judged:
         yield from _overview(config, "oracle", cells, lambda cell: _files(cell, "selection"), verdicts=judged)
     lists = [cell for cell in fitted if cell.models > 1] or fitted
     stages = ("erm", "penalty", "selection")
