@@ -1,16 +1,14 @@
 """Rₙ of each sample: over all signs in an exact cell, and as the penalty stage finds it on replicates."""
 
-from collections.abc import Callable
 from functools import lru_cache
-from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from flint import fmpq
 
 from riskbounds.families.labellings import distinct_columns
 from riskbounds.formulas.axes import OUTCOMES, Axis
-from riskbounds.formulas.counting import all_counts, binomial, placements, position, up_to
+from riskbounds.formulas.counting import all_counts, placements, position
 from riskbounds.formulas.exact import Number
 from riskbounds.formulas.operations import ULP, Span, widened
 from riskbounds.formulas.quantity import Quantity
@@ -18,6 +16,7 @@ from riskbounds.samples.enumeration import SIGNS_FOR_A_CALL
 from riskbounds.samples.samples import Detail, Sample, Samples
 from riskbounds.statistics.catalogue import OfAllSamples
 from riskbounds.statistics.rademacher import all_signs, of_real_losses, on_replicate, sign_seed
+from riskbounds.statistics.signs import Signs, chances, enumerate_signs, multiplicities
 from riskbounds.support.arrays import Floats, Ints, counting_floats
 from riskbounds.support.work import charge
 
@@ -90,7 +89,7 @@ class _Reduced:
     def counts(self, n: int) -> Ints:
         return all_counts(n, self.telling + self.idle)[:, : self.telling]
 
-    def means(self, signs: "_Signs") -> Any:
+    def means(self, signs: Signs) -> Any:
         """Of sup Σ σᵢ lossᵢ."""
         sums = self.losses @ signs.sums
         suprema = np.maximum.reduce(np.abs(sums) if self.absolute else sums)
@@ -111,7 +110,7 @@ def _values(reduced: _Reduced, n: int) -> tuple[Floats, Ints]:
     else:
         blocks = np.cumsum(((counts := reduced.counts(n)) + 1.0).prod(axis=1)) * max(reduced.losses.shape) // _BLOCK
         parts = np.split(counts, np.flatnonzero(np.diff(blocks)) + 1)
-        means = np.concatenate([reduced.means(_signs(part, _halves)) for part in parts])
+        means = np.concatenate([reduced.means(enumerate_signs(part, chances)) for part in parts])
     rows = (_remembered_rows if placements(n, len(reduced.kinds)) <= _REMEMBERED else _rows)(n, reduced.kinds)
     return (means / n)[rows], rows
 
@@ -125,7 +124,7 @@ def _from_losses(samples: Samples, k: int, reduced: _Reduced) -> Quantity:
     value, rows = (_remembered_values if samples.count <= 2000 else _values)(reduced, n)
     value = value / (common := setting.loss_denominator or 1)
 
-    def totals(signs: _Signs) -> Any:
+    def totals(signs: Signs) -> Any:
         if setting.loss_denominator:
             return reduced.means(signs)
         sums = setting.loss(k)[:, setting.atoms.outcome] @ Quantity.whole(
@@ -136,7 +135,7 @@ def _from_losses(samples: Samples, k: int, reduced: _Reduced) -> Quantity:
 
     def exact(at: Ints) -> list[Number]:
         distinct, index = np.unique(rows[at], return_inverse=True)
-        sums = totals(_signs(counts := reduced.counts(n)[distinct], _binomial_coefficients))
+        sums = totals(enumerate_signs(counts := reduced.counts(n)[distinct], multiplicities))
         found = [total / fmpq(common * n << sum(row)) for total, row in zip(sums, counts.tolist(), strict=True)]
         return [found[i] for i in index]
 
@@ -157,28 +156,6 @@ def _rows(n: int, kinds: tuple[int, ...]) -> Ints:
     return position(np.matmul(all_counts(n, len(kinds)), merged, dtype=counting_floats(n)).astype(np.int64), n)
 
 
-class _Signs(NamedTuple):
-    """For some samples one after another, each sum of signs on each kind of point, and its weight."""
-
-    sums: Any
-    weights: Any
-    starts: Ints
-
-
-def _signs(counts: Ints, weights: Callable[[int], Any]) -> _Signs:
-    floats = counting_floats(int(counts.sum(axis=1).max()))
-    owner, sums, chance = np.arange(len(counts)), np.empty((0, len(counts)), floats), weights(0)[[0] * len(counts)]
-    for column in counts.T:
-        sizes, seen = column[owner].astype(np.int64), np.flatnonzero(np.bincount(column))
-        starts = np.zeros(seen[-1] + 1, np.int64)
-        starts[seen] = np.cumsum(seen + 1) - seen - 1
-        plus, parent = up_to(sizes), np.repeat(np.arange(len(owner)), sizes + 1)
-        owner, sizes = owner[parent], sizes[parent]
-        sums = np.vstack([sums[:, parent], 2 * plus - sizes], dtype=floats)
-        chance = chance[parent] * np.concatenate([weights(size) for size in seen.tolist()])[starts[sizes] + plus]
-    return _Signs(sums, chance, np.searchsorted(owner, np.arange(len(counts))))
-
-
 # A hunt meets the same class under many laws.
 _remembered_reduced = lru_cache(maxsize=4096)(_Reduced)
 _remembered_values = lru_cache(maxsize=2048)(_values)
@@ -186,15 +163,5 @@ _remembered_rows = lru_cache(maxsize=512)(_rows)
 
 
 @lru_cache(maxsize=512)
-def _remembered_signs(n: int, telling: int, idle: bool) -> _Signs:
-    return _signs(all_counts(n, telling + idle)[:, :telling], _halves)
-
-
-@lru_cache(maxsize=512)
-def _halves(count: int) -> Floats:
-    return binomial(count, 0.5)
-
-
-def _binomial_coefficients(count: int) -> Any:
-    half = list(accumulate(range(count // 2), lambda last, j: last * (count - j) // (j + 1), initial=1))
-    return np.array([half[min(j, count - j)] for j in range(count + 1)], dtype=object)
+def _remembered_signs(n: int, telling: int, idle: bool) -> Signs:
+    return enumerate_signs(all_counts(n, telling + idle)[:, :telling], chances)

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial, reduce
+from functools import partial
+from math import prod
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from riskbounds.families.base import Family, Solver, as_family
-from riskbounds.formulas.counting import binomial
 from riskbounds.samples.erm import losses_on_sample
+from riskbounds.statistics.signs import chances, enumerate_signs
 from riskbounds.support.arrays import MOST_REPLICATES, Bits, Floats, Ints, as_integer, as_labels
 from riskbounds.support.parallel import map_chunks
 from riskbounds.support.seeds import derive_seed
@@ -109,14 +110,17 @@ def all_signs(solver: Solver, y: Ints, counts: Ints, absolute: bool) -> Floats:
 
     Signs and their opposites are equally likely, so each is taken with its opposite, and no term is negative.
     """
-    chance, total = reduce(np.multiply.outer, (binomial(c, 0.5) for c in counts)).ravel(), np.zeros(solver.models)
-    half = (len(chance) + 1) // 2
-    chance[half - 1] /= 1 + len(chance) % 2
+    patterns = prod((counts + 1).tolist())
+    half = (patterns + 1) // 2  # the later patterns are the opposites of these
+    total = np.zeros(solver.models)
     for start in range(0, half, _ROWS):
-        rows = np.arange(start, min(start + _ROWS, half))
-        sums = 2.0 * np.column_stack(np.unravel_index(rows, tuple(counts + 1))) - counts
+        stop = min(start + _ROWS, half)
+        signs = enumerate_signs(counts[None], chances, start, stop)
+        if stop == half and patterns % 2:
+            signs.weights[-1] /= 2  # all its sums are 0, so it is its own opposite
+        sums = np.ascontiguousarray(signs.sums.T, dtype=np.float64)
         pairs = 2 * absolute_maxima(solver, y, sums) if absolute else solver.maxima(sums) + solver.maxima(-sums)
-        total += (chance[rows, None] * pairs).sum(axis=0)
+        total += (signs.weights[:, None] * pairs).sum(axis=0)
     return total / counts.sum()
 
 
