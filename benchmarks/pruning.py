@@ -8,13 +8,13 @@ from selection import RIVALS, excess_risks, paired
 from timing import Rows
 
 import riskbounds as rb
-from riskbounds.populations.table import Table
+from riskbounds.populations.table import TableLaw
 
 
 def measure(data: Path) -> Rows:
     frames = {path.stem: pd.read_csv(path) for path in sorted(data.glob("*.csv"))}
     laws = {
-        name: Table(frame.drop(columns="label").to_numpy(float), frame["label"].to_numpy())
+        name: TableLaw(frame.drop(columns="label").to_numpy(float), frame["label"].to_numpy())
         for name, frame in frames.items()
     }
     family, rules = rb.family("prunings"), {name: RIVALS[name] for name in ("calibrated", "cv10")}

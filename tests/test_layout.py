@@ -1,5 +1,7 @@
 """Imports run one way, and the public names are the documented ones."""
 
+from graphlib import TopologicalSorter
+
 import riskbounds as rb
 from riskbounds.stages.planning.code import direct_imports
 
@@ -29,6 +31,10 @@ def test_a_module_imports_only_from_its_own_layer_and_those_before():
     assert [
         (module, name) for module, names in imports().items() for name in names if layer(name) > layer(module)
     ] == []
+
+
+def test_no_files_import_each_other_in_a_circle():
+    assert len(list(TopologicalSorter(imports()).static_order())) > 200
 
 
 def test_every_public_name_is_in_the_reference():

@@ -11,9 +11,9 @@ from .families.from_solver import solver as solver
 from .families.shattering import growth as growth
 from .families.shattering import shattered_set as shattered_set
 from .families.shattering import shatters as shatters
-from .formulas.binomial import binomial_tail as binomial_tail
-from .formulas.divergence import kl as kl
-from .formulas.divergence import kl_inverse as kl_inverse
+from .formulas.functions import binomial_tail as binomial_tail
+from .formulas.functions import kl as kl
+from .formulas.functions import kl_inverse as kl_inverse
 from .populations.maker import population as population
 from .samples.erm import erm as erm
 from .selection.binomial_tail import binomial_limit as binomial_limit

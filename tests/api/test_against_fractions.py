@@ -14,10 +14,11 @@ import scipy.special
 from flint import arb, ctx, fmpq
 
 import riskbounds as rb
-from riskbounds.formulas.axes import Axis
+from riskbounds.formulas.leaves import table as tabled
 from riskbounds.formulas.probabilities import Multinomial
 from riskbounds.formulas.quantity import Quantity
 
+import on_one_law
 from ordered_samples import Problem, meant, unions_of_intervals
 
 MASSES = [1, 1, 1, 2, 3, 0.1, 0.7, 1e-3, 1e-6, 1e-9, 1e-12, 3e-12, 0]
@@ -341,16 +342,21 @@ OPERATIONS = [
 ]
 
 
+def without_rounding(x):
+    """A fraction that a float holds, with that float as both its limits."""
+    return Quantity(tabled(float(x), None, exact=lambda *_: [fmpq(x.numerator, x.denominator)]))
+
+
 def judge_operation(place, seed):
     (ours, true, *domains), rng = OPERATIONS[place], random.Random(f"{place} {seed}")
     given = [Fraction(domain(rng)) for domain in domains]
-    inputs = [Quantity(float(x), (float(x), float(x)), exact=Quantity.of(x).exact_at) for x in given]
-    result, story = ours(*inputs), f"{ours.__name__}{tuple(map(float, given))}"
+    result, story = ours(*map(without_rounding, given)), f"{ours.__name__}{tuple(map(float, given))}"
+    (low, high), number = on_one_law.limits(result), on_one_law.number(result)
     with ctx.workprec(4000):
-        truth, (low, high) = true(*map(ball, given)), result.limits
+        truth = true(*map(ball, given))
         assert not truth < float(low) and not truth > float(high), story
-        assert truth.overlaps(arb(result.number)), story
-        assert truth.contains(0) or arb(result.number).rel_accuracy_bits() > 190, story
+        assert truth.overlaps(arb(number)), story
+        assert truth.contains(0) or arb(number).rel_accuracy_bits() > 190, story
 
 
 @pytest.mark.parametrize("place", range(len(OPERATIONS)))
@@ -376,7 +382,8 @@ def test_the_limits_and_the_re_evaluation_of_an_operation_contain_the_truth(plac
 )
 def test_floats_and_the_re_evaluation_agree_at_zero_and_infinity(ours, true):
     result = ours(Quantity.of(0))
-    assert result.limits[0] <= result.nominal == true == float(result.number) <= result.limits[1]
+    low, high = on_one_law.limits(result)
+    assert low <= on_one_law.value(result) == true == float(on_one_law.number(result)) <= high
 
 
 @pytest.mark.parametrize("n", [1, 7, 30, 31, 1000, 10**6])
@@ -388,7 +395,7 @@ def test_multinomial_weights_keep_their_stated_error(n):
         floats = np.array(masses, dtype=np.float64)
         tilted = [floats * generator.lognormal(0, 20 / n**0.5, len(sizes)).clip(0.1, 10) + 2 / n for _ in range(20)]
         counts = np.array([generator.multinomial(n, one / one.sum()) for one in [floats, *tilted]])
-        found = Multinomial(Axis("samples"), counts, floats, None)
+        found = Multinomial(counts, floats, None)
         with ctx.workprec(200):
             for row, weight in zip(counts.tolist(), found.floats.tolist(), strict=True):
                 terms = (ball(mass) ** count / arb.fac_ui(count) for mass, count in zip(masses, row, strict=True))

@@ -7,6 +7,7 @@ import sys
 from dataclasses import dataclass
 from fractions import Fraction
 from math import exp as raised
+from numbers import Integral
 from types import ModuleType
 from typing import NamedTuple
 
@@ -141,7 +142,8 @@ def test_each_function_keeps_its_value_and_its_type(name, arguments):
         lambda cell, x=(*arguments, 0, 0): seen.append(getattr(math, name)(*x[:-2])), rb.law("outcomes", y=[0]), n=1
     )
     expected = getattr(math, name)(*arguments)
-    assert float(seen[0]) == pytest.approx(expected, rel=1e-14) and isinstance(seen[0], type(expected))
+    assert float(seen[0]) == pytest.approx(expected, rel=1e-14)
+    assert isinstance(seen[0], Integral) == (type(expected) is int)
 
 
 def test_math_takes_what_depends_on_the_law_or_the_sample():

@@ -7,7 +7,7 @@ import scipy.stats
 from matplotlib.figure import Figure
 
 import riskbounds as rb
-from riskbounds.formulas import quantity
+from riskbounds.formulas.evaluators import exact
 
 LAW, ONE = rb.law("points", eta=[0.2, 0.9]), rb.family("finite", functions=[[0]])
 
@@ -52,7 +52,7 @@ def test_a_large_cell_spends_nothing_on_digits_once_its_verdict_is_known(monkeyp
         information = cell.E((r * np.log(r / cell.E(r))).sum())
         return cell.E(r @ (cell.L - cell.Ln)) <= np.sqrt(information / (2 * cell.n))
 
-    monkeypatch.setattr(quantity, "charge", (re_evaluated := []).append)
+    monkeypatch.setattr(exact, "charge", (re_evaluated := []).append)
     (row,) = rb.check(xu_raginsky, LAW, "thresholds", 80).table.itertuples()
     assert (row.left, row.right, row.verdict) == (pytest.approx(1.3192727e-05), pytest.approx(0.00154186234), "holds")
     assert not any(re_evaluated)

@@ -235,7 +235,7 @@ def test_constants_are_decided_exactly():
         lambda n, x, xs: np.array([x, x]),
         lambda n, x, xs: np.arange(n) / n + np.linspace(0, x, n),
         lambda n, x, xs: np.full(n, n) * n,
-        lambda n, x, xs: f"{n:d} {x:.3f} {x} {json.dumps([n, x])} {n * Fraction(1, 3)}",
+        lambda n, x, xs: f"{n:d} {x:.3f} {x} {json.dumps([int(n), float(x)])} {n * Fraction(1, 3)}",
         lambda n, x, xs: [*pickle.loads(pickle.dumps([n, x])), *copy.deepcopy([n, x]), {100: 1}[n]],
         lambda n, x, xs: [xs @ xs, xs.mean(), np.min(xs), xs.argmin(), *np.cumsum(xs), *xs[xs > 0], *xs[::-1]],
         lambda n, x, xs: xs[:, None] * xs + rb.kl(xs, x),

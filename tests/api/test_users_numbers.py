@@ -16,7 +16,7 @@ import pytest
 from flint import arb, ctx, fmpq
 
 import riskbounds as rb
-from riskbounds.formulas.floats import fraction_meant
+from riskbounds.formulas.user_floats import fraction_meant
 
 from ordered_samples import Problem
 

@@ -11,12 +11,15 @@ from flint import fmpq
 import riskbounds as rb
 from riskbounds import atlas
 from riskbounds.atlas.inclusion_graph import _oriented
+from riskbounds.atlas.localisation import _fixed_point
 from riskbounds.atlas.pac_bayes import xi
 from riskbounds.atlas.sample_compression import _epsilon
 from riskbounds.atlas.vectors import rademacher_average
 from riskbounds.families.listed import vc_dimension
 from riskbounds.formulas.quantity import Quantity
 from riskbounds.populations.votes import wrong_votes
+
+from on_one_law import limits, number
 
 MASS, ETA, FUNCTIONS = [0.5, 0.3, 0.2], [0.1, 0.6, 1], [[0, 1, 1], [0, 0, 1], [1, 0, 0], [0, 0, 0]]
 LAW, FAMILY = {"kind": "points", "mass": MASS, "eta": ETA}, {"name": "finite", "functions": FUNCTIONS}
@@ -50,8 +53,8 @@ def sides(claim, n, **arguments):
 def test_the_limits_and_exact_values_of_a_binomial_tail_are_right(n):
     for k, p in product({-1, 0, 1, n // 3, n - 1, n}, [0, 1e-12, 0.03, 0.5, 0.999999, 1]):
         found, truth = rb.binomial_tail(n, k, Quantity.of(p)), tail(n, k, Fraction(str(p)))
-        assert Fraction(float(found.limits[0])) <= truth <= Fraction(float(found.limits[1]))
-        assert abs(found.number - (truth := fmpq(*truth.as_integer_ratio()))) <= truth / 10**40
+        assert Fraction(float(limits(found)[0])) <= truth <= Fraction(float(limits(found)[1]))
+        assert abs(number(found) - (truth := fmpq(*truth.as_integer_ratio()))) <= truth / 10**40
     with pytest.raises(ValueError, match="whole"):
         rb.binomial_tail(n, 0.5, 0.5)
 
@@ -59,7 +62,7 @@ def test_the_limits_and_exact_values_of_a_binomial_tail_are_right(n):
 @pytest.mark.parametrize(("n", "k", "p"), [(2491, 38, 0.2485), (1507, 30, 0.3793), (437, 35, 0.838)])
 def test_a_binomial_tail_is_right_where_a_factor_of_its_terms_underflows(n, k, p):
     found, truth = rb.binomial_tail(n, k, Quantity.of(p)), tail(n, k, Fraction(str(p)))
-    assert Fraction(float(found.limits[0])) <= truth <= Fraction(float(found.limits[1]))
+    assert Fraction(float(limits(found)[0])) <= truth <= Fraction(float(limits(found)[1]))
     assert rb.binomial_tail(n, k, p) == pytest.approx(float(truth), rel=1e-9, abs=0)
 
 
@@ -95,7 +98,7 @@ def test_the_centred_average_and_the_fixed_point():
     local = {r: mean(lambda losses, r=r: over_signs(losses[L <= r]), 3) for r in L}
     roots = np.linspace(0, 0.5, 50_001)
     least = roots[np.all([np.sqrt(np.maximum(r, roots) * roots) >= R for r, R in local.items()], axis=0)][0]
-    fixed_point = rb.claim(lambda cell: atlas.localisation._fixed_point(cell) <= 1)
+    fixed_point = rb.claim(lambda cell: _fixed_point(cell) <= 1)
     assert sides(fixed_point, 3)[0, 0] == pytest.approx(least, abs=2e-5)
 
 
@@ -204,3 +207,12 @@ def test_the_bounds_side_by_side_on_a_law_whose_samples_all_agree():
             "test_set": 1 - 0.05 ** (2 / n),
         }
     )
+
+
+def test_equal_losses_with_different_floats_are_one_value():
+    """(0.2 − 0.7)² is (0.5 − 0)². The other losses are 0, 0.04 and 0.09."""
+    from riskbounds.atlas.pac_bayes_losses import _values
+
+    family = rb.family("finite", functions=[[0.2, 0.9], [0.5, 0.5]] * 11, loss="square")
+    law = {"kind": "outcomes", "y": [0, 0.7, 0.2]}
+    assert rb.evaluate(lambda cell: len(_values(cell)), law, family, n=4).table["value"][0] == 4

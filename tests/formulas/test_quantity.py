@@ -6,7 +6,11 @@ import numpy as np
 import pytest
 
 from riskbounds.formulas.axes import MODELS
+from riskbounds.formulas.leaves import interval
+from riskbounds.formulas.on_law import Rigorous
 from riskbounds.formulas.quantity import Quantity
+
+from on_one_law import limits, value
 
 OPERATIONS = {
     "add": operator.add,
@@ -42,10 +46,10 @@ OPERATIONS = {
 def box(rng, size=4000):
     """A quantity, and points within its limits. Many limits are 0 or equal, and some ranges have no end."""
     ends = np.where(rng.random((5, size)) < 0.5, rng.integers(-2, 3, (5, size)), rng.normal(size=(5, size)))
-    floor, low, value, high, ceiling = np.sort(ends, axis=0)
+    floor, low, middle, high, ceiling = np.sort(ends, axis=0)
     floor[rng.random(size) < 0.2], ceiling[rng.random(size) < 0.2] = -np.inf, np.inf
     points = np.clip(low + (high - low) * rng.uniform(-0.3, 1.3, (20, size)), low, high)
-    return Quantity(value, (low, high), (floor, ceiling), columns=MODELS, estimated=True), points
+    return Quantity(interval(middle, (low, high), (floor, ceiling), MODELS)), points
 
 
 def inside(points, span):
@@ -60,19 +64,19 @@ def test_the_limits_and_the_range_contain_the_true_value(name):
     result = operation(x, y)
     with np.errstate(all="ignore"):
         truth = operation(xs, ys)
-        np.testing.assert_allclose(result.nominal, operation(x.nominal, y.nominal), rtol=1e-14, atol=1e-15)
+        np.testing.assert_allclose(value(result), operation(value(x), value(y)), rtol=1e-14, atol=1e-15)
         defined = np.isfinite(truth)
         assert defined.mean() > 0.3
-        assert inside(truth, result.limits)[defined].all()
-        assert inside(truth, result.range)[defined].all()
+        assert inside(truth, limits(result))[defined].all()
+        assert inside(truth, Rigorous().ranges.each_column(result.node))[defined].all()
 
 
 def between(low, high):
-    return Quantity((low + high) / 2, (low, high), (-10.0, 10.0), estimated=True)
+    return Quantity(interval((low + high) / 2, (float(low), float(high)), (-10.0, 10.0)))
 
 
 @pytest.mark.parametrize(
-    ("result", "limits"),
+    ("result", "ends"),
     [
         (between(1, 2) - between(0, 5), (-4, 2)),
         (between(-1, 2) * between(-3, 1), (-6, 3)),
@@ -84,17 +88,18 @@ def between(low, high):
         (abs(between(-3, -2)), (2, 3)),
         (np.sqrt(between(-1, 4)), (0, 2)),
         (between(-1, 4).within(0, 3), (0, 3)),
-        (Quantity(np.array([2, 3]), (np.array([1, 0]), np.array([4, 5])), (0, 9), columns=MODELS).min(), (0, 4)),
+        (Quantity(interval([2.0, 3.0], ([1.0, 0.0], [4.0, 5.0]), (0, 9), MODELS)).min(), (0, 4)),
     ],
 )
-def test_the_limits_are_no_wider_than_rounding_makes_them(result, limits):
-    assert result.limits[0] <= limits[0] <= limits[1] <= result.limits[1]
-    assert result.limits == pytest.approx(limits, rel=1e-14, abs=1e-300)
+def test_the_limits_are_no_wider_than_rounding_makes_them(result, ends):
+    low, high = limits(result)
+    assert low <= ends[0] <= ends[1] <= high
+    assert (low, high) == pytest.approx(ends, rel=1e-14, abs=1e-300)
 
 
 @pytest.mark.parametrize(
     "misuse",
-    [np.sin, np.sum, float, bool, np.mean, lambda x: x >> 2, lambda x: bool(x == 1), lambda x: bool(x <= 1)],
+    [np.spacing, np.sum, float, bool, np.mean, lambda x: x >> 2, lambda x: bool(x == 1), lambda x: bool(x <= 1)],
 )
 def test_what_cannot_carry_limits_is_refused(misuse):
     with pytest.raises(TypeError):
@@ -104,7 +109,7 @@ def test_what_cannot_carry_limits_is_refused(misuse):
 def test_adding_in_place_makes_a_new_quantity():
     total = first = between(1, 2)
     total += between(3, 5)
-    assert (first.limits, total.limits) == ((1, 2), pytest.approx((4, 7)))
+    assert (limits(first), limits(total)) == ((1, 2), pytest.approx((4, 7)))
 
 
 def test_a_chained_comparison_and_the_builtin_min_are_refused():
@@ -119,4 +124,4 @@ def test_a_number_on_the_left_of_a_comparison_moves_to_the_right(number):
     x = between(2, 4)
     found = [number <= x, number < x, number >= x, number > x]
     assert [one.relation for one in found] == [">=", ">", "<=", "<"]
-    assert all(one.left is x and one.right.nominal == 1 for one in found)
+    assert all(one.left is x and value(one.right) == 1 for one in found)

@@ -4,15 +4,15 @@ from random import Random
 
 import numpy as np
 import pytest
+from riskbounds.formulas.events import in_floats
 
 import riskbounds as rb
-from riskbounds.formulas.events import in_floats
 from riskbounds.hunts import reuse
 from riskbounds.hunts.hunt import Hunt
 from riskbounds.hunts.moves import Moves
 from riskbounds.hunts.options import HuntOptions
 from riskbounds.verdicts.claim import SETTINGS
-from riskbounds.verdicts.trials import inequalities
+from riskbounds.verdicts.rows import inequalities
 
 
 @rb.learner(symmetric=True)
@@ -71,7 +71,7 @@ def walk(space, steps):
 
 def left_sides(scorer, point):
     runs = scorer.runs(point, 2, 0)
-    found = inequalities(runs.statement({}), runs.source, 0.5)
+    found = inequalities(runs.statement({}), runs.problem, 0.5)
     assert found and not any(sampled for _, sampled in found)
     return [float(one.left.nominal) for one, _ in found]
 
@@ -80,7 +80,7 @@ def left_sides(scorer, point):
 @pytest.mark.parametrize("on", SETTINGS)
 def test_floats_agree_with_the_rigorous_evaluation(on, whole_list):
     scorer = scorer_of(on, whole_list)
-    for point in walk(scorer.sources.space, 24):
+    for point in walk(scorer.problems.space, 24):
         with in_floats():
             rough = left_sides(scorer, point)
         assert rough == pytest.approx(left_sides(scorer, point), abs=1e-9), point
@@ -90,7 +90,7 @@ def test_floats_agree_with_the_rigorous_evaluation(on, whole_list):
 def test_scores_and_work_do_not_depend_on_what_is_kept(on, options, monkeypatch):
     def scores(order):
         scorer = scorer_of(on, **options)
-        return {i: repr(scorer.score(points[i], i)) for i in order}, scorer.sources._reused.nbytes
+        return {i: repr(scorer.score(points[i], i)) for i in order}, scorer.problems._reused.nbytes
 
     points = list(walk(scorer_of(on, **options).sources.space, 18))
     (forwards, held), (backwards, _) = scores(range(18)), scores(range(17, -1, -1))

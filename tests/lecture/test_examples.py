@@ -15,6 +15,7 @@ from riskbounds.populations.kolmogorov import kolmogorov_cdf, kolmogorov_quantil
 
 import naive
 from given_cells import cell_of
+from on_one_law import value
 
 
 def samples(masses, n):
@@ -34,14 +35,18 @@ def law(chances, *variables):
     return dict(found)
 
 
-def assert_joint_law(source, chances, **variables):
-    own = law(source.probabilities.floats, *(getattr(cell_of(source), name).nominal for name in variables))
+def probabilities(problem):
+    return problem.evaluator.enclosures.chances(problem.chances)
+
+
+def assert_joint_law(problem, chances, **variables):
+    own = law(probabilities(problem).floats, *(value(getattr(cell_of(problem), name)) for name in variables))
     assert own == pytest.approx(law(chances, *variables.values()), rel=1e-10)
 
 
 def test_one_function():
     errors, chances = samples([0.7, 0.3], 7)
-    assert_joint_law(OneFunction(risk=0.3).source(7), chances, deviation=0.3 - errors.mean(axis=1))
+    assert_joint_law(OneFunction(risk=0.3).problem(7), chances, deviation=0.3 - errors.mean(axis=1))
 
 
 @pytest.mark.parametrize("n", [5, 6, 9])
@@ -50,24 +55,24 @@ def test_two_point(n):
     drawn, chances = samples(masses, n)
     errors = np.eye(2)[drawn].mean(axis=1)
     risk, deviation = masses[errors.argmin(axis=1)], np.abs(errors - masses).max(axis=1)
-    assert_joint_law(TwoPoint().source(n), chances, risk=risk, absolute_deviation=deviation)
+    assert_joint_law(TwoPoint().problem(n), chances, risk=risk, absolute_deviation=deviation)
 
 
 def test_region():
     inside, chances = samples([0.8, 0.2], 5)
     R = [naive.rademacher(labellings(5) * row, np.zeros(5)) for row in inside]
-    assert_joint_law(Region(mass=0.2).source(5), chances, rademacher=R)
+    assert_joint_law(Region(mass=0.2).problem(5), chances, rademacher=R)
 
 
 @pytest.mark.parametrize(("n", "atoms"), [(1, None), (2, 5), (3, None), (3, 7)])
 def test_shattered(n, atoms):
-    source, losses = Shattered(atoms=atoms).source(n), labellings(atoms or 2 * n)
+    problem, losses = Shattered(atoms=atoms).problem(n), labellings(atoms or 2 * n)
     drawn, chances = samples(np.full(losses.shape[1], 1 / losses.shape[1]), n)
     gaps = losses.mean(axis=1)[:, None] - losses[:, drawn].mean(axis=2)
-    assert_joint_law(source, chances, deviation=gaps.max(axis=0), absolute_deviation=np.abs(gaps).max(axis=0))
-    assert float(cell_of(source).unseen_mass) == pytest.approx(gaps.max(axis=0).min())
+    assert_joint_law(problem, chances, deviation=gaps.max(axis=0), absolute_deviation=np.abs(gaps).max(axis=0))
+    assert float(cell_of(problem).unseen_mass) == pytest.approx(gaps.max(axis=0).min())
     R = [naive.rademacher(losses[:, row], np.zeros(n)) for row in drawn]
-    assert cell_of(source).mean_rademacher.nominal == pytest.approx(chances @ R, rel=1e-12)
+    assert value(cell_of(problem).mean_rademacher) == pytest.approx(chances @ R, rel=1e-12)
 
 
 @pytest.mark.parametrize(("n", "atoms"), [(1, 2), (2, 4), (2, 5)])
@@ -75,22 +80,22 @@ def test_random_target(n, atoms):
     points, family = np.arange(atoms), rb.family("finite_sets")
     pairs = product(labellings(atoms), product(points, repeat=n))
     risk = [(rb.erm(family, x, target[list(x)]).predict(points, 1) != target).mean() for target, x in pairs]
-    assert_joint_law(RandomTarget(atoms=atoms).source(n), np.full(len(risk), 1 / len(risk)), risk=risk)
+    assert_joint_law(RandomTarget(atoms=atoms).problem(n), np.full(len(risk), 1 / len(risk)), risk=risk)
 
 
 @pytest.mark.parametrize(("n", "atoms"), [(10, 20), (300, 600), (50, 6000)])
 def test_the_best_mean_risk_on_a_random_target(n, atoms):
-    cell = cell_of(RandomTarget(atoms=atoms).source(n))
-    assert cell.E(cell.risk).nominal == pytest.approx((1 - 1 / atoms) ** n / 2, rel=1e-11)
+    cell = cell_of(RandomTarget(atoms=atoms).problem(n))
+    assert value(cell.E(cell.risk)) == pytest.approx((1 - 1 / atoms) ** n / 2, rel=1e-11)
 
 
 @pytest.mark.parametrize("n", [1, 2, 3, 10, 57, 140])
 def test_kolmogorov_equals_scipy_where_that_is_exact(n):
-    cell = cell_of(Kolmogorov().source(n))
+    cell = cell_of(Kolmogorov().problem(n))
     for q in (0.01, 0.1, 0.5, 0.9, 0.95, 0.999):
         d = stats.kstwo.ppf(q, n)
         assert kolmogorov_cdf(n, d) == pytest.approx(q, rel=1e-8)
-        assert cell.quantile(cell.absolute_deviation, q).nominal == pytest.approx(d, rel=1e-8)
+        assert value(cell.quantile(cell.absolute_deviation, q)) == pytest.approx(d, rel=1e-8)
 
 
 def test_kolmogorov_at_a_large_n_is_near_the_asymptotic_series():
@@ -106,23 +111,24 @@ def test_binomial(n, p):
 def test_the_number_of_distinct_atoms_has_its_law_in_floats_and_in_fractions(n, atoms):
     drawn, chances = samples(np.full(atoms, 1 / atoms), n)
     expected = np.bincount([len(set(row)) for row in drawn], chances, minlength=n + 1)[1:]
-    found = Shattered(atoms=atoms).source(n).probabilities
+    found = probabilities(Shattered(atoms=atoms).problem(n))
     np.testing.assert_allclose(found.floats, expected, atol=1e-14)
-    assert [chance * atoms**n for chance in found.exact_at(np.arange(n))] == [round(p * atoms**n) for p in expected]
+    fractions = [weight / found.scale for weight in found.weights(np.arange(n), bits=64)]
+    assert [chance * atoms**n for chance in fractions] == [round(p * atoms**n) for p in expected]
 
 
 @pytest.mark.parametrize(("n", "p"), [(1, 0.5), (7, 0.1), (7, 0.9), (60, 0.419)])
 def test_the_distance_from_the_normal_law_and_the_moment_ratio(n, p):
     count, t = stats.binom(n, p), np.add.outer(np.arange(n + 1), [-1e-9, 0, 0.25, 0.5]).ravel()
     gaps = np.abs(count.cdf(t) - stats.norm(count.mean(), count.std()).cdf(t))
-    assert normal_distance(n, p)[0].nominal == pytest.approx(gaps.max(), abs=1e-8)
+    assert value(normal_distance(n, p)[0]) == pytest.approx(gaps.max(), abs=1e-8)
     one = stats.bernoulli(p)
     assert moment_ratio(p) == pytest.approx(one.expect(lambda x: abs(x - p) ** 3) / one.std() ** 3)
 
 
 @pytest.mark.parametrize("q", [0.01, 1 / 16, 0.3, 5 / 16, 0.5, 15 / 16, 0.99])
 def test_an_exact_cell_has_the_moments_and_least_quantiles_of_its_law(q):
-    cell, count = cell_of(OneFunction(risk=0.5).source(4)), stats.binom(4, 0.5)
+    cell, count = cell_of(OneFunction(risk=0.5).problem(4)), stats.binom(4, 0.5)
     x = 4 * cell.deviation + 2
-    assert [cell.E(x).nominal, cell.Var(x).nominal, cell.quantile(x, q).nominal] == pytest.approx([2, 1, count.ppf(q)])
-    assert [cell.P(event).nominal * 16 for event in (x < 1, x <= 1, x > 1, x >= 1)] == pytest.approx([1, 5, 11, 15])
+    assert [value(cell.E(x)), value(cell.Var(x)), value(cell.quantile(x, q))] == pytest.approx([2, 1, count.ppf(q)])
+    assert [value(cell.P(event)) * 16 for event in (x < 1, x <= 1, x > 1, x >= 1)] == pytest.approx([1, 5, 11, 15])

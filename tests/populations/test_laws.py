@@ -13,6 +13,7 @@ import riskbounds as rb
 from riskbounds.populations.drawing import draw
 
 import naive
+from on_one_law import value
 
 # Finite laws
 
@@ -349,7 +350,7 @@ def test_the_best_risk_and_the_suprema_under_a_curve_against_every_placing_of_cu
     law, found = smooth(name), {}
 
     def claim(cell):
-        found.update(best=float(cell.best_risk), one=cell.deviation.nominal, two=cell.absolute_deviation.nominal)
+        found.update(best=float(cell.best_risk), one=value(cell.deviation), two=value(cell.absolute_deviation))
 
     rb.check(claim, law, "intervals", n=5, k=k, replicates=2)
     for replicate in range(2):

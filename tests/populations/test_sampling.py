@@ -4,7 +4,7 @@ from scipy import stats
 
 from riskbounds.populations.lattice import Checkerboard
 from riskbounds.populations.line import Line
-from riskbounds.populations.table import Table
+from riskbounds.populations.table import TableLaw
 
 
 def test_the_line_is_sampled_from_its_law():
@@ -25,7 +25,7 @@ def test_the_checkerboard_is_sampled_from_its_cells():
 
 
 def test_a_table_is_sampled_with_replacement_and_equal_rows_share_a_cell():
-    table = Table(np.array([[1.0, 5], [2, 5], [1, 5], [1, 6]]), np.array([0, 1, 1, 0]))
+    table = TableLaw(np.array([[1.0, 5], [2, 5], [1, 5], [1, 6]]), np.array([0, 1, 1, 0]))
     X, y = table.sample(40_000, np.random.default_rng(0))
     rows, counts = np.unique(np.c_[X, y], axis=0, return_counts=True)
     assert rows.tolist() == [[1, 5, 0], [1, 5, 1], [1, 6, 0], [2, 5, 1]]

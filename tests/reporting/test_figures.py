@@ -12,7 +12,7 @@ from scipy import stats
 import riskbounds as rb
 from riskbounds.lecture.catalogue import CLAIMS
 from riskbounds.reporting.figures import hunt
-from riskbounds.reporting.figures.cells import Grid
+from riskbounds.reporting.figures.cells import PanelGrid
 from riskbounds.reporting.figures.claim import choose
 from riskbounds.reporting.figures.leads.two_functions import scaled_excess
 from riskbounds.reporting.figures.sheet import Look, sheet
@@ -74,7 +74,7 @@ def test_a_lead_figure_is_legible_in_one_column_and_in_two(claim):
 @pytest.mark.parametrize("look", [Look(), Look(font="STIXGeneral", font_size=12, height=2.5)])
 def test_a_long_label_is_wrapped_and_stays_text(look):
     rows = rows_of("symmetrization", POINTS, "thresholds", [2, 4], {}, LONG)
-    grid = Grid(rows, look.font_size)
+    grid = PanelGrid(rows, look.font_size)
     leads = leads_of(CLAIMS["symmetrization"])
     for panels, width in ((choose(rows, leads, LONG[:60], look, []).panels, 3.3), ([grid], 7)):
         with sheet(panels, look, 1.7) as page:

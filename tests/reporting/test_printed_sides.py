@@ -9,8 +9,8 @@ from decimal import Decimal
 import pytest
 
 from riskbounds.reporting.report import findings, latex, tables
+from riskbounds.verdicts.rows import COLUMNS
 from riskbounds.verdicts.summary import distinguished, summary, violation
-from riskbounds.verdicts.trials import COLUMNS
 
 RELATIONS = {"<=": operator.le, "<": operator.lt, ">=": operator.ge, ">": operator.gt}
 LOWERED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹−", "-0123456789-", ",")

@@ -20,7 +20,7 @@ from riskbounds.lecture.catalogue import CLAIMS
 from riskbounds.reporting.report import latex, lecture, tables
 from riskbounds.reporting.report.formula import typeset
 from riskbounds.reporting.words import with_settings
-from riskbounds.verdicts.trials import COLUMNS
+from riskbounds.verdicts.rows import COLUMNS
 
 from project import ROOT, TABLE, TINY, run_here
 
@@ -143,7 +143,7 @@ def test_the_csv_tables_hold_the_numbers_in_full(finished):
 
 
 def test_latex_is_escaped():
-    table = tables.Table(["a_b", "x"], [["[50% & $1#]", 1.5e-12], ["\\input{δ}", float("inf")]])
+    table = tables.PrintedTable(["a_b", "x"], [["[50% & $1#]", 1.5e-12], ["\\input{δ}", float("inf")]])
     assert latex.tabular(table).splitlines()[2:6] == [
         r"a\_\allowbreak{}b & x \\",
         r"\midrule",
@@ -160,7 +160,7 @@ def test_the_default_runs_tables_compile_and_fit_a_page(tmp_path):
     made = [
         *(tables.readable(make(rows)) for make in tables.TABLES.values()),
         *map(tables.cells, rows.values()),
-        tables.Table(["name"], [[NASTY]]),
+        tables.PrintedTable(["name"], [[NASTY]]),
     ]
     body = "\n\n".join(rf"\noindent{latex.tabular(table)}" for table in made)
     start = (

@@ -9,7 +9,6 @@ import pytest
 
 from riskbounds.families import _NAMES
 from riskbounds.families.walk import free_rademacher, mean_distance
-from riskbounds.formulas.axes import Axis
 from riskbounds.formulas.counting import all_counts
 from riskbounds.formulas.probabilities import Multinomial
 from riskbounds.statistics import rademacher
@@ -20,7 +19,7 @@ from fixed_classes import fixed_class
 
 
 def multinomial(counts, masses):
-    return Multinomial(Axis("samples"), counts, masses, None).floats
+    return Multinomial(counts, masses, None).floats
 
 
 @pytest.mark.parametrize(("n", "atoms"), [(0, 3), (4, 1), (1, 4), (6, 2), (5, 4)])

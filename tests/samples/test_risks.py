@@ -6,7 +6,7 @@ import pytest
 
 import riskbounds as rb
 from riskbounds.populations.line import Line
-from riskbounds.populations.table import Table
+from riskbounds.populations.table import TableLaw
 from riskbounds.samples.erm import minimise
 from riskbounds.samples.risks import best_risks, largest_deviations, true_risks
 
@@ -19,7 +19,7 @@ FAMILY = rb.family("intervals")
 def test_a_table_against_enumeration(seed):
     rng = np.random.default_rng(seed)
     rows, labels = rng.integers(9, size=(25, 1)) * 1.0, rng.integers(2, size=25)
-    table = Table(rows, labels)
+    table = TableLaw(rows, labels)
     X, y = table.sample(int(rng.integers(1, 15)), rng)
     fitted = minimise(FAMILY, X, y, 5)[1]
     risks, best = true_risks(table, FAMILY, fitted), best_risks(table, FAMILY, 5)

@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import riskbounds as rb
-from riskbounds.formulas.quantity import Quantity
+
+from on_one_law import limits
 
 FAIR = rb.law("points", eta=[0.5] * 8)
 SINGLETONS = np.eye(8, dtype=int)
@@ -84,9 +85,9 @@ def test_a_whole_list_has_a_value_or_an_interval_for_each_model():
     found = seen(read, FAIR, rb.family("polynomials", max_k=3), whole_list=True)
     assert [one.tolist() for one in found] == [[2, 3, 4], [math.inf] * 3, [12, 32, 52]]
     V, log_size, growth = seen(read, {"kind": "cloud", "points": 5, "features": 2}, "trees", whole_list=True)
-    assert V.limits[0].tolist() == [1, 3, 4, 6]
-    assert (V.limits[0] == V.limits[1]).tolist() == [True, True, False, False]
-    assert (log_size.tolist(), growth.limits[0][:2].tolist()) == ([math.log(2), *[math.inf] * 3], [2, 22])
+    assert limits(V)[0].tolist() == [1, 3, 4, 6]
+    assert (limits(V)[0] == limits(V)[1]).tolist() == [True, True, False, False]
+    assert (log_size.tolist(), limits(growth)[0][:2].tolist()) == ([math.log(2), *[math.inf] * 3], [2, 22])
 
 
 @pytest.mark.parametrize(
@@ -103,7 +104,7 @@ def test_a_whole_list_has_a_value_or_an_interval_for_each_model():
 def test_an_interval_decides_only_as_a_whole(declared, C, upper, lower):
     """E Rₙ is 0.359375, and the claims compare E Rₙ/√V with C."""
     family = single_points(declared)
-    assert isinstance(seen(lambda cell: cell.V, FAIR, family), Quantity) == (declared > 1)
+    assert seen(lambda cell: cell.V, FAIR, family).node.is_constant == (declared == 1)
     assert verdict(lambda cell: cell.mean_rademacher / np.sqrt(cell.V) <= C, family) == upper
     assert verdict(lambda cell: cell.mean_rademacher / np.sqrt(cell.V) >= C, family) == lower
 

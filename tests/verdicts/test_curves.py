@@ -9,12 +9,12 @@ from scipy import stats
 
 import riskbounds as rb
 from riskbounds.lecture.estimators import Estimators
-from riskbounds.verdicts import limits
-from riskbounds.verdicts.cell import Cell, Trial
-from riskbounds.verdicts.sharing import SharedEstimates, nested_family
-from riskbounds.verdicts.trials import verdict_rows
+from riskbounds.verdicts.limits import band, betting_near_the_mean
+from riskbounds.verdicts.rows import verdict_rows
+from riskbounds.verdicts.sharing import SharedEstimates
 
 from given_cells import Given, cell_of
+from on_one_law import limits
 
 COIN = {"name": "one_function", "risk": 0.5}
 ALL = {"between": [0.001, 0.999]}
@@ -32,9 +32,9 @@ def uniform(seed, count=200):
     return Replicated(train_error=np.random.default_rng(seed).random(count))
 
 
-def along(function, source, level=0.001, span=ALL):
+def along(function, problem, level=0.001, span=ALL):
     """The row of a claim that is judged along its own range."""
-    (row,) = verdict_rows(rb.claim(function, along={"t": span}), source, level, "theorem", "", {})
+    (row,) = verdict_rows(rb.claim(function, along={"t": span}), problem, level, "theorem", "", {})
     return row
 
 
@@ -51,13 +51,13 @@ def chance_of_crossing(upper):
 
 @pytest.mark.parametrize(("count", "alpha"), [(12, 0.2), (200, 0.05), (200, 1.26e-6 / 24), (500, 1e-9)])
 def test_each_side_of_the_band_keeps_its_level_and_uses_much_of_it_by_an_exact_sum(count, alpha):
-    low, high = np.transpose([limits.band(i / count, i / count, count, alpha) for i in range(count + 1)])
+    low, high = np.transpose([band(i / count, i / count, count, alpha) for i in range(count + 1)])
     for ends in (high[:-1], 1 - low[:0:-1]):
         assert 0.6 * alpha < chance_of_crossing(ends) <= alpha
 
 
 def test_the_sum_for_the_band_agrees_with_a_simulation():
-    high = np.array([limits.band(i / 12, i / 12, 12, 0.2)[1] for i in range(12)])
+    high = np.array([band(i / 12, i / 12, 12, 0.2)[1] for i in range(12)])
     crossed = (np.sort(np.random.default_rng(0).random((40_000, 12))) > high).any(axis=1)
     assert crossed.mean() == pytest.approx(chance_of_crossing(high), abs=0.007)
 
@@ -99,7 +99,10 @@ def test_nested_events_take_one_share_for_the_first_and_one_for_a_band():
 
 
 def test_nesting_is_read_off_the_formulas_and_not_off_the_samples():
-    cell = Cell(Replicated(train_error=[0.1, 0.2], deviation=[0.1, 0.2]), Trial(SharedEstimates(0.1), {}))
+    def nested_family(event):
+        return cell._trace.estimates._nested_family(event.node)
+
+    cell = cell_of(Replicated(train_error=[0.1, 0.2], deviation=[0.1, 0.2]), 0.1, estimates=SharedEstimates)
     x, y = cell.train_error, cell.deviation
     assert nested_family(2 * x >= y + 0.1) == nested_family(0.3 + y < 2 * x - cell.E(x))
     assert nested_family(abs(x - cell.E(x)) > 0.1) == nested_family(abs(x - cell.E(x)) > 0.2)
@@ -130,9 +133,9 @@ def test_the_grid_follows_the_bound_and_the_replicates_but_not_the_samples():
     ids=["near 1", "far out"],
 )
 def test_a_violation_counts_at_either_end_although_the_bound_holds_at_a_tenth(values, bounds):
-    source = Replicated(train_error=values)
-    (usual,) = verdict_rows(rb.claim(gaussian), source, 0.1, "theorem", "", {"t": 0.18})
-    row = along(gaussian, source)
+    problem = Replicated(train_error=values)
+    (usual,) = verdict_rows(rb.claim(gaussian), problem, 0.1, "theorem", "", {"t": 0.18})
+    row = along(gaussian, problem)
     assert (usual["verdict"], row["verdict"]) == ("holds", "violated") and bounds[0] < row["right"] < bounds[1]
 
 
@@ -148,13 +151,13 @@ def test_a_verdict_stops_where_the_limits_of_a_mean_blur_the_threshold():
     def centred(cell, t=0.1):
         return cell.P(cell.train_error > cell.E(cell.train_error) + t) <= np.exp(-rate * t**2)
 
-    source, rate = Replicated(train_error=[0.9] * 200), 200
-    row = along(centred, source)
-    blur = 0.9 - cell_of(source).E(cell_of(source).train_error).limits[0]
+    problem, rate = Replicated(train_error=[0.9] * 200), 200
+    row = along(centred, problem)
+    blur = 0.9 - limits(cell_of(problem).E(cell_of(problem).train_error))[0]
     assert row["verdict"] == "holds" and 0.1 < row["largest_bound"] < np.exp(-rate * blur**2) < 0.8
     assert {one["verdict"] for one in row["points"] if one["covered"]} == {"holds", "vacuous"}
     rate = 2000  # the threshold of the bound 0.1 is blurred too
-    assert along(centred, source)["verdict"] == "unresolved"
+    assert along(centred, problem)["verdict"] == "unresolved"
 
 
 @pytest.mark.parametrize("variance", [1e-4, 1e-2])
@@ -164,7 +167,7 @@ def test_betting_near_the_mean_keeps_its_level_on_two_point_laws_of_that_varianc
     for p in (0.005, 0.02, 0.04, 0.07, 0.15, 0.5):
         rare, usual = -np.sqrt(variance * (1 - p) / p), np.sqrt(variance * p / (1 - p))
         samples = (np.where(np.arange(count) < i, rare, usual) for i in range(count // 2))
-        wrong = [limits.betting_near_the_mean(one, -10, variance, count, alpha) > 0 for one in samples]
+        wrong = [betting_near_the_mean(one, -10, variance, count, alpha) > 0 for one in samples]
         errors.append(stats.binom.pmf(np.arange(count // 2), count, p) @ wrong)
     assert alpha / 20 < max(errors) <= alpha
 
@@ -172,8 +175,8 @@ def test_betting_near_the_mean_keeps_its_level_on_two_point_laws_of_that_varianc
 @pytest.mark.parametrize("count", [24, 40])
 def test_betting_near_the_mean_takes_each_model_on_its_own(count):
     values = np.random.default_rng(0).normal([0.1, 0.3, 0.5], 0.01, (count, 3))
-    together = Estimators(cell_of(Given(1000, k=None, deviation=values), 0.03)).mean_deviation.limits
-    alone = [Estimators(cell_of(Given(1000, k=k, deviation=values), 0.01)).mean_deviation.limits for k in (1, 2, 3)]
+    together = limits(Estimators(cell_of(Given(1000, k=None, deviation=values), 0.03)).mean_deviation)
+    alone = [limits(Estimators(cell_of(Given(1000, k=k, deviation=values), 0.01)).mean_deviation) for k in (1, 2, 3)]
     np.testing.assert_allclose(np.transpose(together), alone, rtol=1e-7)
 
 
@@ -182,7 +185,7 @@ def test_the_closer_limit_for_drawn_signs_pays_for_the_replicates_that_it_may_mi
     edge = 0.3 - np.sqrt(2 * np.log(10) / (4 * n * m))
     drawn = np.where(np.arange(count) < 30, edge + 1e-6, edge - 1e-6)
     cell = cell_of(Given(n, signs=m, drawn_rademacher=drawn, draws=np.full(count, m)), 0.01)
-    high = Estimators(cell).rademacher_tail(lambda R: R >= 0.3).limits[1]
+    high = limits(Estimators(cell).rademacher_tail(lambda R: R >= 0.3))[1]
     assert stats.binom.cdf(30, count, 0.9 * high) == pytest.approx(0.01 / 4)
 
 

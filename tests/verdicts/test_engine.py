@@ -10,11 +10,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from riskbounds.formulas import leaves
 from riskbounds.formulas.axes import MODELS
+from riskbounds.formulas.nodes import ESTIMATE
 from riskbounds.formulas.quantity import Quantity
 from riskbounds.verdicts.judge import verdict
 
 from given_cells import Given, cell_of, unit
+from on_one_law import limits, value
 
 LEVEL, HAIR = 0.2, 1e-7
 
@@ -160,16 +163,15 @@ def test_the_limits_of_drawn_rademacher_hold_on_all_replicates_at_once():
 def test_the_margin_of_mean_rademacher_pays_for_the_sample_the_signs_and_every_model():
     """By McDiarmid's inequality: each of n points moves R̂ by 1/2n, and each of nm signs by 1/nm."""
     n, m, replicates, models = 50, 2, 100, 30
-    low, high = sampled(
-        k=None, n=n, signs=m, drawn_rademacher=np.full((replicates, models), 0.2)
-    ).mean_rademacher.limits
+    cell = sampled(k=None, n=n, signs=m, drawn_rademacher=np.full((replicates, models), 0.2))
+    low, high = limits(cell.mean_rademacher)
     tails = np.exp(-2 * replicates * np.append(0.2 - low, high - 0.2) ** 2 / (1 / (4 * n) + 1 / (n * m)))
     assert LEVEL / 10 < tails.sum() <= LEVEL / 2
 
 
 def test_rademacher_by_a_formula_has_no_margin():
     cell = sampled(signs=4, draws=[0, 4], drawn_rademacher=[0.2, 0.2])
-    low, high = cell.rademacher.limits
+    low, high = limits(cell.rademacher)
     assert [low[0], high[0]] == pytest.approx([0.2, 0.2], rel=2e-12)
     assert low[1] < 0.19 < 0.21 < high[1]
 
@@ -192,7 +194,7 @@ def test_clear_statements_about_rademacher_are_settled_by_enough_draws():
 
 def test_the_noise_of_the_draws_is_not_taken_for_variance_of_rademacher():
     spread = region(np.random.default_rng(0), 5000, 1e-6).rademacher_variance
-    assert spread.nominal == pytest.approx(0.21 / 200, rel=0.2)
+    assert value(spread) == pytest.approx(0.21 / 200, rel=0.2)
     assert verdict(spread <= 0.21 / 200) == "unresolved"
 
 
@@ -200,12 +202,12 @@ def test_the_excess_risk_covers_every_model_that_the_penalty_could_select():
     rng = np.random.default_rng(0)
     train, risk, penalty = rng.uniform(0.1, 0.5, (3, 200, 4))
     cell = sampled(k=None, train_error=train, risk=risk, best_risk=[[0.1] * 4], bayes_risk=0.1)
-    span, axes = (penalty - 0.05, penalty + 0.05), {"rows": cell.risk.rows, "columns": MODELS}
-    excess = cell.excess_risk(Quantity(penalty, span, (0.0, 1.0), estimated=True, **axes))
+    span, axes = (penalty - 0.05, penalty + 0.05), {"rows": cell.risk.node.rows, "columns": MODELS}
+    excess = cell.excess_risk(Quantity(leaves.table(penalty, span, (0.0, 1.0), rests_on=ESTIMATE, **axes)))
     shifts = [0, *product([-0.05, 0.05], repeat=4)]
     possible = np.array([risk[np.arange(200), (train + penalty + shift).argmin(axis=1)] - 0.1 for shift in shifts])
-    np.testing.assert_array_equal(excess.nominal, possible[0])
-    np.testing.assert_allclose(excess.limits, [possible.min(0), possible.max(0)], rtol=0, atol=1e-11)
+    np.testing.assert_array_equal(value(excess), possible[0])
+    np.testing.assert_allclose(limits(excess), [possible.min(0), possible.max(0)], rtol=0, atol=1e-11)
 
 
 def test_the_largest_of_some_samples_is_only_a_lower_limit():
@@ -217,13 +219,13 @@ def test_the_largest_of_some_samples_is_only_a_lower_limit():
 def test_min_runs_over_the_models_and_never_over_the_samples():
     errors = np.array([[0.1, 0.5], [0.7, 0.3]])
     cell = sampled(k=None, train_error=errors)
-    assert cell.E((2 * cell.train_error).min()).nominal == pytest.approx(0.4)
+    assert value(cell.E((2 * cell.train_error).min())) == pytest.approx(0.4)
     with pytest.raises(TypeError, match=r"use cell\.least"):
         sampled(train_error=errors).train_error.min()
-    assert cell.P(cell.train_error <= 0.2).nominal.tolist() == [0.5, 0]
+    assert value(cell.P(cell.train_error <= 0.2)).tolist() == [0.5, 0]
 
 
 def test_a_nan_is_no_outcome():
     cell, x = with_variable([0, 0.5])
     with pytest.raises(ValueError, match="NaN on some sample"):
-        cell.P(x / x <= 2)
+        verdict(cell.P(x / x <= 2) <= 0.5)

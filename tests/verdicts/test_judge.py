@@ -7,23 +7,23 @@ import numpy as np
 import pytest
 
 import riskbounds as rb
+from riskbounds.formulas import leaves
 from riskbounds.formulas.quantity import Quantity
 from riskbounds.lecture.catalogue import CLAIMS
 from riskbounds.lecture.examples import OneFunction
-from riskbounds.samples.family_on_law import Setting
+from riskbounds.samples.family_on_law import FamilyOnLaw
 from riskbounds.samples.problem import Problem
 from riskbounds.verdicts.forecast import times_needed
 from riskbounds.verdicts.judge import verdict
 from riskbounds.verdicts.rates import fitted_rate
-from riskbounds.verdicts.source import FromLaw
+from riskbounds.verdicts.rows import judge
 from riskbounds.verdicts.summary import failures, summary
-from riskbounds.verdicts.trials import judge
 
 from given_cells import Given, cell_of
 
 
 def between(low, high):
-    return Quantity((low + high) / 2, (low, high), (0.0, 1.0), estimated=True)
+    return Quantity(leaves.interval((low + high) / 2, (low, high), (0.0, 1.0)))
 
 
 def chance(number):
@@ -63,7 +63,7 @@ def test_the_verdict_rests_on_the_unfavourable_limits_and_vacuous_comes_first(ri
 
 @pytest.mark.parametrize(
     ("cell", "variable", "possible"),
-    [(cell_of(OneFunction(risk=0.5).source(10)), "deviation", 0.5), (sampled(np.zeros(200)), "train_error", 1)],
+    [(cell_of(OneFunction(risk=0.5).problem(10)), "deviation", 0.5), (sampled(np.zeros(200)), "train_error", 1)],
 )
 def test_an_impossible_event_is_vacuous_and_a_rare_one_is_not(cell, variable, possible):
     x = getattr(cell, variable)
@@ -107,7 +107,7 @@ def test_a_small_lower_bound_that_is_false_is_violated():
 
 
 def test_an_infinite_limit_on_the_right_is_no_tolerance():
-    left, unknown = between(0.2, 0.4), Quantity(0.1, (-np.inf, 0.3), (-np.inf, np.inf), estimated=True)
+    left, unknown = between(0.2, 0.4), Quantity(leaves.interval(0.1, (-np.inf, 0.3), (-np.inf, np.inf)))
     found = [verdict(left <= np.inf), verdict(left >= np.inf), verdict(left <= unknown)]
     assert found == ["vacuous", "violated", "unresolved"]
 
@@ -135,7 +135,7 @@ def test_a_side_that_is_not_a_number_is_an_error(inequality, message):
 
 @pytest.mark.parametrize("limits", [(0.0, np.nan), (np.nan, 1.0), (np.nan, np.nan)])
 def test_a_limit_that_is_not_a_number_settles_nothing(limits):
-    x = Quantity(0.5, limits, (0.0, 1.0), estimated=True)
+    x = Quantity(leaves.interval(0.5, limits, (0.0, 1.0)))
     assert {verdict(x <= bound) for bound in (0.3, 0.7)} == {"unresolved"}
 
 
@@ -151,10 +151,10 @@ def test_a_limit_that_is_not_a_number_settles_nothing(limits):
     ],
 )
 def test_a_stored_replicate_that_cannot_be_is_an_error(variable, column, value, message):
-    setting = Setting(rb.law("line", pieces=2), rb.family("thresholds"))
-    source = FromLaw(Problem(setting, 100, 1, stored={column: np.array([[0.0], [value]])}.get), replicates=2)
+    pair = FamilyOnLaw(rb.law("line", pieces=2), rb.family("thresholds"))
+    problem = Problem(pair, 100, 1, replicates=2, stored={column: np.array([[0.0], [value]])}.get)
     with pytest.raises(ValueError, match=message):
-        judge(lambda cell: [cell.P(getattr(cell, variable) > 0.5) <= 0.1], source)
+        judge(lambda cell: [cell.P(getattr(cell, variable) > 0.5) <= 0.1], problem)
 
 
 STATEMENTS = {
@@ -215,13 +215,14 @@ def test_the_rate_is_the_least_squares_slope_and_its_limits_are_the_extreme_slop
     rate = fitted_rate(n, [between(0.9 * value, 1.1 * value) for value in values])
     corners = values * np.where(np.arange(16)[:, None] >> np.arange(4) & 1, 0.9, 1.1)
     slopes = np.polyfit(np.log(n), np.log([values, *corners]).T, 1)[0]
-    assert [rate.nominal, *rate.limits] == pytest.approx([slopes[0], slopes.min(), slopes.max()])
+    assert rate == pytest.approx([slopes[0], slopes.min(), slopes.max()])
 
 
 def test_a_limit_of_zero_opens_the_rate_on_one_side_unless_its_size_has_no_weight():
-    assert fitted_rate([10, 100], [between(1, 1), between(0, 0.2)]).limits == pytest.approx((-np.inf, np.log10(0.2)))
-    rate = fitted_rate([10, 100, 1000], [between(1, 1), between(0, 0.2), between(0.1, 0.1)])
-    assert rate.limits == pytest.approx((-0.5, -0.5))
+    _, *limits = fitted_rate([10, 100], [between(1, 1), between(0, 0.2)])
+    assert limits == pytest.approx((-np.inf, np.log10(0.2)))
+    _, *limits = fitted_rate([10, 100, 1000], [between(1, 1), between(0, 0.2), between(0.1, 0.1)])
+    assert limits == pytest.approx((-0.5, -0.5))
 
 
 @pytest.mark.parametrize(("n", "values"), [([10], [0.1]), ([10, 10], [0.1, 0.2]), ([10, 100], [0.1, 0])])

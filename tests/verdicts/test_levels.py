@@ -1,6 +1,6 @@
 """Each estimate errs with the share of the level that is its own, and the shares sum to no more than the level.
 
-The j-th estimate of a trial has level/(j(j + 1)), and each of its sides half of that. The tests go both ways, so they
+The j-th estimate of a trace has level/(j(j + 1)), and each of its sides half of that. The tests go both ways, so they
 fail if a limit takes more than its share, and also if it wastes some.
 """
 
@@ -9,10 +9,12 @@ import pytest
 from scipy import stats
 
 import riskbounds as rb
+from riskbounds.formulas.on_law import Rigorous
 from riskbounds.verdicts.estimates import Estimates
 from riskbounds.verdicts.limits import betting
 
 from given_cells import Given, cell_of, unit
+from on_one_law import limits, value
 
 LEVEL = 0.2
 PLACES = pytest.mark.parametrize("j", [1, 2, 5])
@@ -34,7 +36,7 @@ def before_estimate(j, **given):
 
 def limits_of(estimate, j, values):
     cell = before_estimate(j)
-    return estimate(cell, unit(cell, values)).limits
+    return limits(estimate(cell, unit(cell, values)))
 
 
 def worst_errors(estimate, j, count):
@@ -49,14 +51,14 @@ def worst_errors(estimate, j, count):
     return max(too_high), max(too_low)
 
 
-def binomial_tails(frequency, limits, count):
+def binomial_tails(frequency, ends, count):
     """The chance of a frequency so far out, if the probability is at either limit."""
     ones = round(frequency * count)
-    return [stats.binom.sf(ones - 1, count, limits[0]), stats.binom.cdf(ones, count, limits[1])]
+    return [stats.binom.sf(ones - 1, count, ends[0]), stats.binom.cdf(ones, count, ends[1])]
 
 
-def gaussian_tails(value, limits, proxy):
-    return np.exp(-((np.array(limits) - value) ** 2) / (2 * proxy))
+def gaussian_tails(centre, ends, proxy):
+    return np.exp(-((np.array(ends) - centre) ** 2) / (2 * proxy))
 
 
 def by_betting(values, ceiling, alpha):
@@ -75,7 +77,7 @@ def extreme_ranks(count, q, alpha):
 
 
 def test_both_sides_of_all_estimates_together_have_the_level():
-    estimates = Estimates(LEVEL)
+    estimates = Estimates(Rigorous(), LEVEL)
     assert 0.9998 * LEVEL < 2 * sum(estimates.alpha() for _ in range(10_000)) <= LEVEL
 
 
@@ -133,7 +135,7 @@ def test_the_limits_on_drawn_rademacher_divide_their_share_among_replicates_and_
     n, m, shape = 50, 40, (30, models)
     cell = before_estimate(j, n=n, k=k, signs=m, drawn_rademacher=np.full(shape, 0.3), draws=np.full(shape, m))
     cell.convention = convention
-    tails = gaussian_tails(0.3, cell.rademacher.limits, step**2 / (4 * n * m))
+    tails = gaussian_tails(0.3, limits(cell.rademacher), step**2 / (4 * n * m))
     assert tails.reshape(2, -1).sum(axis=1) == pytest.approx(share(j))
 
 
@@ -141,7 +143,7 @@ def test_the_limits_on_drawn_rademacher_divide_their_share_among_replicates_and_
 def test_mean_rademacher_pays_for_the_sample_and_the_signs_with_half_its_share(j):
     n, m, count, models = 50, 2, 100, 6
     cell = before_estimate(j, n=n, k=None, signs=m, drawn_rademacher=np.full((count, models), 0.2))
-    tails = gaussian_tails(0.2, cell.mean_rademacher.limits, (1 / (16 * n) + 1 / (4 * n * m)) / count)
+    tails = gaussian_tails(0.2, limits(cell.mean_rademacher), (1 / (16 * n) + 1 / (4 * n * m)) / count)
     assert tails.sum(axis=1) == pytest.approx(share(j) / 2)
 
 
@@ -177,12 +179,12 @@ def test_any_other_estimate_of_several_models_is_one_estimate_for_each(estimate)
     ],
     ids=["E", "Var", "quantile", "rademacher", "at n", "at k"],
 )
-def test_every_estimate_of_a_trial_uses_up_one_share(earlier):
+def test_every_estimate_of_a_trace_uses_up_one_share(earlier):
     values = VALUES.reshape(-1, 2)
     cell = before_estimate(1, signs=4, train_error=values, drawn_rademacher=values / 2, draws=0 * values + 4)
     earlier(cell)
     found = cell.P(cell.train_error > 0.4)
-    assert binomial_tails(found.nominal, found.limits, len(values)) == pytest.approx([share(2)] * 2)
+    assert binomial_tails(value(found), limits(found), len(values)) == pytest.approx([share(2)] * 2)
 
 
 def tails_of_a_check(claim, **arguments):

@@ -15,10 +15,9 @@ from riskbounds.families.finite import Finite, Variable
 from riskbounds.populations.base import Outcomes
 from riskbounds.populations.outcomes import OnOutcomes
 from riskbounds.proofs.laws import AllLaws
-from riskbounds.samples.problem import TooManySamples
+from riskbounds.samples.problem import TooManySamples, usual_models
 from riskbounds.support.options import Count, Options, Real, Refused, SampleSize, refusal
 from riskbounds.support.progress import Gauge, showing_progress, spending
-from riskbounds.verdicts.source import usual_models
 
 _FLOATS_SHOWN, _DOUBTS_SHOWN = 8, 2
 
@@ -42,7 +41,8 @@ class Request(Options):
 
     def spaces(self, population: Any, family: Any, whole_list: bool = False) -> list[AllLaws]:
         """One for each n. Any that is too large is refused before the first is searched."""
-        if (own := as_family(family)).unbound:
+        own = as_family(family)
+        if own.unbound:
             raise Refused(["family"], str(own), "must be a class that is fixed by its options")
         if self.k and (whole_list or self.k > own.models(2**62)):
             raise Refused(["k"], self.k, "must be one of the models, in a claim about one model")
@@ -53,7 +53,8 @@ class Request(Options):
 
 def _outcomes(population: Any, family: Family) -> Outcomes:
     if population is not None:
-        if (law := as_law(population)).support == np.inf:
+        law = as_law(population)
+        if law.support == np.inf:
             raise Refused(["population"], law, "must have finitely many outcomes; give the line atoms")
         return law.outcomes()
     if isinstance(family, Finite) and family.losses:
@@ -76,7 +77,9 @@ def arguments(laws: AllLaws, weights: Sequence[int], family: Any) -> dict[str, A
 
 
 def masses(weights: Sequence[int] | None) -> str:
-    return ", ".join(str(Fraction(weight, sum(weights))) for weight in weights) if weights else ""
+    if weights:
+        return ", ".join(str(Fraction(weight, sum(weights))) for weight in weights)
+    return ""
 
 
 def scope(laws: AllLaws) -> str:
@@ -85,10 +88,16 @@ def scope(laws: AllLaws) -> str:
     outcomes = ", ".join(f"({x}, {y})" for x, y in zip(own["x"], own["y"], strict=True)) if "x" in own else ""
     words = f"the outcomes (x, y) = {outcomes}" if outcomes else f"the outcomes y = {', '.join(map(str, own['y']))}"
     words = f"all {'realizable ' * laws.realizable}laws on {words}"
-    words += f", with q fixed at {masses(own['test_mass'])}" if laws.setting.reads_q else ""
+    words += (
+        f", with q fixed at {masses(own['test_mass'])}"
+        if laws.pair.has_shown_q and laws.outcomes.test_mass is not None
+        else ""
+    )
     words += ", with the absolute Rₙ" * laws.absolute
     model = f"model {laws.k} of " if laws.k and laws.family.models(2**62) > 1 else ""
-    return words if isinstance(laws.family, Variable) else f"{words}, for {model}{laws.family}"
+    if isinstance(laws.family, Variable):
+        return words
+    return f"{words}, for {model}{laws.family}"
 
 
 def relied_on(spaces: Sequence[AllLaws]) -> list[str]:

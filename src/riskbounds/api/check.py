@@ -15,7 +15,9 @@ from riskbounds.families.base import Family
 from riskbounds.families.finite import Variable
 from riskbounds.lecture.examples import EXAMPLES, as_example
 from riskbounds.populations.binding import bound
-from riskbounds.samples.family_on_law import Setting
+from riskbounds.samples.closed_form import AnyProblem
+from riskbounds.samples.family_on_law import FamilyOnLaw
+from riskbounds.samples.problem import ENUMERATE_UP_TO, Problem, options_of, usual_models
 from riskbounds.selection.penalties import VC_CONSTANT
 from riskbounds.support.arrays import as_given
 from riskbounds.support.options import (
@@ -35,8 +37,7 @@ from riskbounds.support.progress import progress, showing_progress
 from riskbounds.verdicts.claim import Claim
 from riskbounds.verdicts.claim import claim as as_own_claim
 from riskbounds.verdicts.rehearsal import rehearse
-from riskbounds.verdicts.source import ENUMERATE_UP_TO, Sampling, Source, usual_models
-from riskbounds.verdicts.trials import control_label, curve_rows, finished, verdict_rows
+from riskbounds.verdicts.rows import control_label, curve_rows, finished, verdict_rows
 
 _MOST_VALUES = 100_000
 
@@ -92,34 +93,37 @@ def check(
         arguments = _Arguments.model_validate(given | {"n": listed(n), "k": None if k is None else listed(k)})
     except ValidationError as error:
         raise refusal(error) from None
-    own, constants = as_claim(claim), dict(constants or {})
+    own = as_claim(claim)
+    constants = dict(constants or {})
     require(["as_printed"], [as_printed] if as_printed else [], own.errata, "version")
-    statement, values = (
-        own.errata[as_printed] if as_printed else own,
-        {name: listed(x) for name, x in (at or {}).items()},
-    )
+    statement = own.errata[as_printed] if as_printed else own
+    values = {name: listed(x) for name, x in (at or {}).items()}
     statement.admit(values, constants)
-    if empty := [name for name, own_values in values.items() if not own_values]:
+    empty = [name for name, own_values in values.items() if not own_values]
+    if empty:
         raise Refused(["at", empty[0]], [], "give a value, or a list of them")
     variant = (
         ("as_printed", as_printed) if as_printed else ("control" if constants else "theorem", control_label(constants))
     )
-    trials = list(product(_sources(own, population, family, arguments), product(*values.values())))
+    choices = list(product(*values.values()))
+    cells = list(product(_problems(own, population, family, arguments), choices))
 
-    def judged(free: tuple[Any, ...], source: Source) -> list[Any]:
+    def judged(free: tuple[Any, ...], problem: AnyProblem) -> list[Any]:
         given = dict(zip(values, free, strict=True)) | constants
-        return verdict_rows(own, source, arguments.level / len(trials), *variant, given)
+        return verdict_rows(own, problem, arguments.level / len(cells), *variant, given)
 
-    for source, free in trials:
-        rehearse(partial(judged, free), source)
+    for problem, free in cells:
+        rehearse(partial(judged, free), problem)
     rows = []
     with showing_progress():
-        for source, free in progress(trials, own.name, "cells"):
+        for problem, free in progress(cells, own.name, "cells"):
             try:
-                rows += judged(free, source)
+                rows += judged(free, problem)
             except Exception as error:
-                error.add_note(f"while judging {own.name} for {source}")
+                error.add_note(f"while judging {own.name} for {problem}")
                 raise
+            if free is choices[-1]:
+                problem.forget()
     doubts = [{"doubts": list(row["premises"].doubts)} for row in rows]
     return Result(own, list(map(or_, finished(rows), doubts)), curve_rows(rows))
 
@@ -143,7 +147,9 @@ def as_family(given: Any) -> Family:
     if isinstance(given, type) and issubclass(given, Family):  # from rb.solver
         return given()
     try:
-        return given if isinstance(given, Family) else families.from_config(given)
+        if isinstance(given, Family):
+            return given
+        return families.from_config(given)
     except Refused as error:
         raise error.under("family") from None
 
@@ -176,25 +182,27 @@ def _key(value: Any) -> Hashable:
     return repr(value) if isinstance(value, Mapping) else value
 
 
-def _sources(claim: Claim, population: Any, family: Any, given: _Arguments) -> list[Source]:
+def _problems(claim: Claim, population: Any, family: Any, given: _Arguments) -> list[AnyProblem]:
     if claim.example and not (is_example(population) and named(population)[0] == claim.example):
         raise Refused(["population"], population, f"{claim.name} speaks only of the example {claim.example}")
     if is_example(population):
         if family is not None or given.k not in (None, [1]) or claim.whole_list or given.absolute:
             raise Refused(["population"], population, "an example has its own family, with one model and signed Rₙ")
         try:
-            return list(map(as_example(population).source, given.n))
+            return list(map(as_example(population).problem, given.n))
         except ValidationError as error:
             raise refusal(error).under("population") from None
-    law, unbound = as_law(population), as_family(family)
+    law = as_law(population)
+    unbound = as_family(family)
     if given.k and claim.whole_list:
         raise Refused(["k"], given.k, f"{claim.name} speaks of the whole list of models")
     if given.k and max(given.k) > (most := unbound.models(2**62)):
         raise Refused(["k"], max(given.k), f"must be at most {most}, the number of models")
-    setting, sources = Setting(law, bound(unbound, law, law.name, given.bind_n, given.seed), unbound), list[Source]()
-    setting.admit()
+    pair = FamilyOnLaw(law, bound(unbound, law, law.name, given.bind_n, given.seed), unbound)
+    pair.admit()
+    problems: list[AnyProblem] = []
     for n in given.n:
-        models = setting.family.models(int(min(n, law.support)))
+        models = pair.family.models(int(min(n, law.support)))
         ks = [None] if claim.whole_list else usual_models(given.k, models)
-        sources += [Sampling.of(dict(given)).source(setting, n, k, law.name) for k in ks]
-    return sources
+        problems += [Problem(pair, n, k, law.name, **options_of(dict(given))) for k in ks]
+    return problems

@@ -145,4 +145,6 @@ def _is_target(word: str) -> bool:
 def _packaged(argument: str) -> str:
     flag, equals, path = argument.rpartition("=")
     ours = path.startswith(("config/", "profiles/")) and not Path(path).exists() and (project() / path).exists()
-    return f"{flag}{equals}{project() / path}" if ours and flag[:2] in ("", "--") else argument
+    if ours and flag[:2] in ("", "--"):
+        return f"{flag}{equals}{project() / path}"
+    return argument

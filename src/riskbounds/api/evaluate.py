@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from riskbounds.api.check import check
 from riskbounds.api.result import doubts_of
-from riskbounds.formulas.events import Event
 from riskbounds.formulas.printing import are_apart
-from riskbounds.formulas.quantity import Quantity
+from riskbounds.formulas.quantity import Comparison, Event, Quantity
 from riskbounds.support.options import Refused
 from riskbounds.support.ranges import is_range
 from riskbounds.support.user_files import place
@@ -82,13 +81,15 @@ def evaluate(
         raise Refused(["quantities"], quantities, "must be a function from a cell to a number, or a mapping to such")
     if not 0 < level < 1:
         raise Refused(["level"], level, "must be between 0 and 1")
-    claims, rows = [claim(as_statement(str(name), one), whole_list=whole_list) for name, one in named.items()], []
+    claims = [claim(as_statement(str(name), one), whole_list=whole_list) for name, one in named.items()]
+    rows = []
     for own in claims:
         given: dict[str, Any] = {}
         for key, values in {"at": at or {}, "constants": constants or {}}.items():
             unknown = {name for name in values if not any(name in one.parameters for one in claims)}
             given[key] = {name: x for name, x in values.items() if name in own.parameters or name in unknown}
-        if ranges := [name for name, x in given["at"].items() if is_range(x)] or own.curve(given["at"]):
+        ranges = [name for name, x in given["at"].items() if is_range(x)] or own.curve(given["at"])
+        if ranges:
             raise Refused(["at", ranges[0]], at and at.get(ranges[0]), "must be a value, or a list of them")
         given |= {"replicates": replicates, "level": level / len(claims), "seed": seed}
         rows += check(own, population, family, n, k, **given, **options)._rows
@@ -96,7 +97,9 @@ def evaluate(
 
 
 def name_of(function: Any) -> str:
-    return name if (name := getattr(function, "__name__", "")).isidentifier() else "Value"
+    if (name := getattr(function, "__name__", "")).isidentifier():
+        return name
+    return "Value"
 
 
 def as_statement(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
@@ -104,10 +107,11 @@ def as_statement(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(function)
     def statement(cell: Any, **arguments: Any) -> Any:
-        if (given := function(cell, **arguments)) is None:
+        given = function(cell, **arguments)
+        if given is None:
             return None
-        if isinstance(given, Event) or (x := Quantity.of(given)).shape:
+        if isinstance(given, Event) or Quantity.of(given).shape:
             raise Misuse(f"{place(function)} must return one number, such as cell.E or cell.P gives")
-        return (x <= inf).where(name)
+        return Comparison(Quantity.of(given), "<=", Quantity.of(inf)).where(name)
 
     return statement

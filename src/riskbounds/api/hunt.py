@@ -62,7 +62,8 @@ class Found:
     def __repr__(self) -> str:
         result = self._result
         lines = [f"{result.scorer.claim.name}: {result.finding}" if result.tally.informative else result.finding]
-        witness, counterexample = result.findings.witness, result.findings.counterexample
+        witness = result.findings.witness
+        counterexample = result.findings.counterexample
         shown = {"The smallest counterexample": counterexample}
         if witness and (not counterexample or witness.case != counterexample.case):
             largest = witness.violated and not result.scorer.constant
@@ -126,7 +127,8 @@ def hunt(
 def _case(given: Case) -> Case:
     """With an example under its own key, and an object for anything but a mapping, which may hold ranges."""
     case = {name: part for name, part in given.items() if part is not None}
-    if is_example(population := case.get("population")):
+    population = case.get("population")
+    if is_example(population):
         case["example"] = case.pop("population")
     elif population is not None and not isinstance(population, dict):
         case["population"] = as_law(population)
@@ -138,6 +140,9 @@ def _case(given: Case) -> Case:
 def _making_cases(space: Callable[..., Case]) -> Callable[..., Case]:
     @wraps(space)
     def cases(**numbers: Any) -> Case:
-        return _case(made) if isinstance(made := space(**numbers), dict) else made
+        made = space(**numbers)
+        if isinstance(made, dict):
+            return _case(made)
+        return made
 
     return cases

@@ -38,7 +38,8 @@ def as_law(given: Any) -> Law:
         return law(options.pop("kind", None), **options)
     if not isinstance(given, str):
         raise Refused(["population"], given, "must come from rb.law, or be a mapping with the key kind")
-    if given not in (named := default_populations()):
+    named = default_populations()
+    if given not in named:
         raise Refused(["population"], given, f"unknown population; {choices(given, named)}")
     return as_law(named[given] | {"name": given})
 

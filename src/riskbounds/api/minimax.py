@@ -15,7 +15,7 @@ from riskbounds.families.finite import Finite
 from riskbounds.proofs.laws import AllLaws
 from riskbounds.proofs.minimax import LEAST_GAP, admit, solved
 from riskbounds.proofs.tabled import examples, on_points
-from riskbounds.samples.family_on_law import Setting
+from riskbounds.samples.family_on_law import FamilyOnLaw
 from riskbounds.statistics.outputs import losses_of_actions
 from riskbounds.support.options import Refused
 
@@ -58,7 +58,8 @@ def minimax(
     if family is None:
         raise Refused(["family"], family, "give the functions that a learner is to compete with")
     request = Request.of(n, k=k, tolerance=tolerance, evaluations=evaluations, realizable=realizable)
-    spaces, rows = request.spaces(population, family), []
+    spaces = request.spaces(population, family)
+    rows = []
     choices = [admitted_actions(laws, actions) for laws in spaces]
     for laws, own in zip(spaces, choices, strict=True):
         with searching("the minimax risk", laws) as gauge:
@@ -93,7 +94,7 @@ def _actions(laws: AllLaws, given: Any) -> Finite:
             raise ValueError("must be a matrix of losses if the family is one, and else functions")
         if getattr(own, "loss", "zero_one") not in ("zero_one", getattr(laws.family, "loss", "zero_one")):
             raise ValueError("must have the family's loss")
-        _ = losses_of_actions(found := _listed(own, laws, 1), laws.setting).matrix
+        _ = losses_of_actions(found := _listed(own, laws, 1), laws.pair).matrix
     except (Refused, ValidationError) as error:
         raise Refused(["actions"], given, f"are no functions under the family's loss: {error}") from None
     except ValueError as error:
@@ -122,7 +123,7 @@ def _has_losses(family: Family) -> bool:
 def _listed(family: Family, laws: AllLaws, k: int) -> Finite:
     X = family.points(laws.outcomes.X)
     if not isinstance(family, Finite):
-        return on_points(Setting(laws.setting.law, family).labellings(k).astype(np.int64), X)
+        return on_points(FamilyOnLaw(laws.pair.law, family).labellings(k).astype(np.int64), X)
     if family.losses:
         return Finite(losses=tuple(family.losses[j] for j in family.lists[k - 1]))
     return on_points(family.predictions(X, family.lists[k - 1]), X)

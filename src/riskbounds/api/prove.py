@@ -140,16 +140,20 @@ def prove(
     'proved'
     """
     request = Request.of(n, k=k, evaluations=evaluations, realizable=realizable, absolute=absolute)
-    own, constants = as_claim(claim), dict(constants or {})
+    own = as_claim(claim)
+    constants = dict(constants or {})
     require(["as_printed"], [as_printed] if as_printed else [], own.errata, "version")
-    statement, values = own.errata[as_printed] if as_printed else own, {key: listed(x) for key, x in (at or {}).items()}
+    statement = own.errata[as_printed] if as_printed else own
+    values = {key: listed(x) for key, x in (at or {}).items()}
     statement.admit(values, constants)
     if statement.example:
         raise Refused(["claim"], own.name, f"speaks only of the example {statement.example}, and not of all laws")
     defaults = {key: statement.parameters[key].default for key in statement.free_variables}
-    rows, spaces = [], request.spaces(population, family, statement.whole_list)
+    rows = []
+    spaces = request.spaces(population, family, statement.whole_list)
     for laws, free in product(spaces, [dict(zip(values, one, strict=True)) for one in product(*values.values())]):
-        if (along := statement.curve(free)) and along is not statement.along:
+        along = statement.curve(free)
+        if along and along is not statement.along:
             raise Refused(
                 ["at", along.name],
                 (defaults | free)[along.name],

@@ -88,7 +88,8 @@ class Result:
                 f"The sides of a tie agree to at least {TIE_DIGITS} digits, but were not computed as fractions."
             )
         unresolved = [row for row in self._rows if row["verdict"] == "unresolved"]
-        if needed := [row["replicates_needed"] for row in unresolved if (row["replicates_needed"] or 1e99) < 1e99]:
+        needed = [row["replicates_needed"] for row in unresolved if (row["replicates_needed"] or 1e99) < 1e99]
+        if needed:
             notes.append(f"About {max(needed):,.0f} replicates would settle what is unresolved.")
         if any(row["replicates"] and inf in (row["left_high"], -row["left_low"]) for row in unresolved):
             notes.append("A mean over replicates needs a range on both sides: give rb.learner or rb.statistic one.")

@@ -29,7 +29,9 @@ class Brackets:
     _hidden: ClassVar[tuple[str, ...]] = ("arguments",)
 
     def _each(self, column: str) -> Any:
-        return self._rows[0][column] if self._one else [row[column] for row in self._rows]
+        if self._one:
+            return self._rows[0][column]
+        return [row[column] for row in self._rows]
 
     @property
     def low(self) -> Any:
@@ -101,7 +103,9 @@ def worst(
     if not callable(quantity) or isinstance(quantity, Claim):
         raise Refused(["quantity"], quantity, "must be a function from a cell to a number; for a claim, use rb.prove")
     request = Request.of(n, k=k, tolerance=tolerance, evaluations=evaluations, realizable=realizable, absolute=absolute)
-    name, at, rows = name_of(quantity), dict(at or {}), []
+    name = name_of(quantity)
+    at = dict(at or {})
+    rows = []
     own = claim(as_statement(name, quantity), whole_list=whole_list)
     own.admit({key: [value] for key, value in at.items()}, [])
     for laws in (spaces := request.spaces(population, family, whole_list)):

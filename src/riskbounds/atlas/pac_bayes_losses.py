@@ -9,6 +9,7 @@ Each function has ``decay`` times the prior weight of the one before.
 """
 
 from functools import reduce
+from itertools import pairwise
 from math import comb
 from operator import or_
 from typing import Annotated, Any
@@ -42,7 +43,8 @@ def _log_regret(n: int) -> Any:
 def _values(cell: Cell) -> list[Any]:
     """The distinct losses, from the least."""
     places = np.unique(np.asarray(cell.loss), return_index=True)[1]
-    return [cell.loss[divmod(int(place), len(cell.p))] for place in places]
+    values = [cell.loss[divmod(int(place), len(cell.p))] for place in places]
+    return values[:1] + [value for before, value in pairwise(values) if value != before]  # two floats may be one loss
 
 
 @of_outcomes(

@@ -1,1 +1,1 @@
-"""Numbers that carry their limits, and an exact re-evaluation at them where floats cannot tell."""
+"""A claim is a formula: nodes, the handles that build them, and the evaluators that work them out on one law."""

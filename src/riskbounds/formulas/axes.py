@@ -1,4 +1,4 @@
-"""What a quantity runs over: the samples of a cell, its models, its functions or its outcomes."""
+"""What a formula runs over: the samples of a cell, its models, its functions or its outcomes."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -18,6 +18,21 @@ class Axis:
 MODELS, FUNCTIONS, OUTCOMES = Axis("models"), Axis("functions"), Axis("outcomes")
 ENTRIES = Axis("entries")
 """That of a plain array. It stands for whatever the other operand runs over."""
+COPIES = Axis("copies")
+"""That along which the one row or column of a matrix is repeated to fit another operand."""
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs(Axis):
+    """The entries of a matrix, row after row."""
+
+    axes: tuple[Axis, Axis] = (ENTRIES, ENTRIES)
+    shape: tuple[int, int] = (1, 1)
+
+
+def pairs(axes: tuple[Axis, Axis], shape: tuple[int, ...]) -> Pairs:
+    height, width = shape
+    return Pairs("entries", axes=axes, shape=(height, width))
 
 
 class Mismatch(TypeError):

@@ -1,4 +1,4 @@
-"""The distribution function of a binomial count, for numbers and for quantities."""
+"""The distribution function of a binomial count, as an operation."""
 
 import math
 from typing import Any
@@ -7,26 +7,14 @@ import numpy as np
 from flint import arb
 
 from riskbounds.formulas import exact
-from riskbounds.formulas.divergence import as_probability, call
 from riskbounds.formulas.exact import ONE, ZERO, Number
-from riskbounds.formulas.operations import INF, ULP, Operation, Span
+from riskbounds.formulas.kl import as_probability
+from riskbounds.formulas.operations import ULP, Operation, Span
 
 _MOST_BITS = 20_000
 """For the exact re-evaluation in fractions, in one term."""
 _SMALLEST = 1e-200
 """Below this, SciPy's value may have lost its digits. For k < 39 a factor of it underflows from about 1e-243 on."""
-
-
-def binomial_tail(n: Any, k: Any, p: Any) -> Any:
-    """P(Bin(n, p) ≤ k), for whole n and k. It is below δ exactly when p exceeds Clopper and Pearson's upper limit.
-
-    >>> round(float(binomial_tail(100, 10, 0.163718)), 5)
-    0.05
-    """
-    found = call(_TAIL, {"n": (n, 0, INF), "k": (k, -INF, INF), "p": (p, 0, 1)})
-    if isinstance(found, float | np.ndarray) and np.isnan(found).any():
-        raise ValueError("binomial_tail takes whole numbers for n and k")
-    return found
 
 
 def _whole(x: Any) -> Any:
@@ -37,7 +25,9 @@ def _whole(x: Any) -> Any:
 def _on_floats(n: Any, k: Any, p: Any) -> Any:
     from scipy.special import betainc, betaincc
 
-    n, k, p = _whole(n), _whole(k), as_probability(p)
+    n = _whole(n)
+    k = _whole(k)
+    p = as_probability(p)
     tail = np.where(k < 0, 0.0, np.where(k >= n, 1.0, betainc(n - k, k + 1, 1 - p)))
     betaincc(k + 1, n - k, p, out=tail, where=(tail < _SMALLEST) & (k >= 0))  # slower, but keeps its digits further
     return np.where(np.isnan(n + k + p) | (n < 0), np.nan, tail)[()]
@@ -55,7 +45,8 @@ def _on_numbers(n: Number, k: Number, p: Number) -> Number:
         return exact.UNKNOWN
     if any(type(x) is float or (exact.is_ball(x) and not x.contains_integer()) for x in (n, k)) or type(p) is float:
         return math.nan
-    if None in (whole := [arb(x).unique_fmpz() for x in (n, k)]):
+    whole = [arb(x).unique_fmpz() for x in (n, k)]
+    if None in whole:
         return exact.UNKNOWN if any(map(exact.is_ball, (n, k))) else math.nan
     n, k = map(int, whole)
     if n < 0 or exact.sign(p) < 0 or exact.compare(p, ONE) > 0:
@@ -65,10 +56,12 @@ def _on_numbers(n: Number, k: Number, p: Number) -> Number:
     if not exact.compare(p, ONE):
         return arb(0, (n * abs(1 - p)).upper()) if exact.is_ball(p) else ZERO
     p = arb(p) if not exact.is_ball(p) and p.height_bits() * n > _MOST_BITS else p
-    odds, total = p / (1 - p), (term := (1 - p) ** n)
+    odds = p / (1 - p)
+    total = term = (1 - p) ** n
     for j in range(k):
-        total += (term := term * odds * (n - j) / (j + 1))
+        term = term * odds * (n - j) / (j + 1)
+        total = total + term
     return total
 
 
-_TAIL = Operation(_on_floats, _on_numbers, 1e-9, on_spans=_on_spans, as_written=(0, 1))
+BINOMIAL_TAIL = Operation(_on_floats, _on_numbers, _on_spans, 1e-9, as_written=(0, 1), name="binomial_tail")

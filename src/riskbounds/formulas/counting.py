@@ -14,7 +14,10 @@ _REMEMBERED = 5000
 @lru_cache(maxsize=4096)
 def placements(n: int, atoms: int) -> float:
     """How many rows ``all_counts`` has; infinite from 10¹⁸ on."""
-    return np.inf if min(n, atoms - 1) > 40 or (count := comb(n + atoms - 1, n)) > 10**18 else count
+    if min(n, atoms - 1) > 40:
+        return np.inf
+    count = comb(n + atoms - 1, n)
+    return np.inf if count > 10**18 else count
 
 
 def all_counts(n: int, atoms: int) -> Ints:
@@ -29,7 +32,8 @@ def _all_counts(n: int, atoms: int) -> Ints:
         ways.append(np.cumsum(ways[-1]))
     left = np.array([n], np.int32)
     for column, later in zip(columns[:-1], reversed(ways), strict=False):
-        before, placed = np.repeat(left, left + 1), up_to(left)
+        before = np.repeat(left, left + 1)
+        placed = up_to(left)
         left = before - placed
         column[:] = np.repeat(placed.astype(columns.dtype), later[left])
     columns[-1] = left
@@ -41,11 +45,14 @@ _remembered = lru_cache(maxsize=512)(_all_counts)
 
 def position(counts: Ints, n: int) -> Ints:
     """Of each row among those of ``all_counts``."""
-    ways, left, found = [np.arange(1, n + 2)], np.full(len(counts), n), np.zeros(len(counts), np.int64)
+    ways = [np.arange(1, n + 2)]
+    left = np.full(len(counts), n)
+    found = np.zeros(len(counts), np.int64)
     for _ in range(counts.shape[1] - 2):
         ways.append(np.cumsum(ways[-1]))
     for column, later in zip(counts.T[:-1], reversed(ways), strict=False):
-        found += later[left] - later[left := left - column]
+        found += later[left] - later[left - column]
+        left = left - column
     return found
 
 
@@ -57,7 +64,8 @@ def up_to(counts: NDArray[np.integer]) -> Ints:
 
 def binomial(n: int, p: float) -> Floats:
     """P(0), …, P(n), by ratios outwards from the mode. At n = 10⁶, logarithms of factorials would leave 9 digits."""
-    j, mode = np.arange(n), min(int((n + 1) * p), n)
+    j = np.arange(n)
+    mode = min(int((n + 1) * p), n)
     up = (n - j) / (j + 1) * (p / (1 - p))
     weights = np.concatenate([np.cumprod(1 / up[:mode][::-1])[::-1], [1], np.cumprod(up[mode:])])
     return weights / weights.sum()

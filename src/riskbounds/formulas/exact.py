@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq, fmpz
 
-from riskbounds.formulas.precision import FOR_ONE_NUMBER, READING, working_precision
+from riskbounds.formulas.precision import FOR_ONE_NUMBER, PRECISIONS, working_precision
 
 Number = Any
 """An ``fmpq``, an ``arb``, or a float that is not finite."""
@@ -30,16 +30,22 @@ _MOST_BITS_IN_ALL = 3e8
 
 def between(low: float, high: float) -> Number:
     if low == high:
-        return fmpq(*float(low).as_integer_ratio()) if math.isfinite(low) else float(low)
-    return arb(float(low)).union(arb(float(high))) if math.isfinite(high - low) else UNKNOWN
+        if math.isfinite(low):
+            return fmpq(*float(low).as_integer_ratio())
+        return float(low)
+    if math.isfinite(high - low):
+        return arb(float(low)).union(arb(float(high)))
+    return UNKNOWN
 
 
 def limits_of(number: Number) -> tuple[float, float]:
     """Two floats that surely enclose it."""
     if type(number) is float or is_unknown(number):
-        return (number, number) if type(number) is float else (-math.inf, math.inf)
+        if type(number) is float:
+            return (number, number)
+        return (-math.inf, math.inf)
     if is_whole(number) and abs(number) < 2**53:
-        return (value := float(number)), value
+        return float(number), float(number)
     with working_precision(64):
         low, high = (number, number) if type(number) is fmpq else (number.lower(), number.upper())
     return np.nextafter(to_float(low), 0 if low >= 0 else -math.inf), np.nextafter(
@@ -48,7 +54,9 @@ def limits_of(number: Number) -> tuple[float, float]:
 
 
 def hull(*numbers: Number) -> Number:
-    return numbers[0] if len(numbers) == 1 else reduce(arb.union, map(arb, numbers))
+    if len(numbers) == 1:
+        return numbers[0]
+    return reduce(arb.union, map(arb, numbers))
 
 
 def is_undefined(x: Number) -> bool:
@@ -69,9 +77,12 @@ def compare(a: Number, b: Number) -> int:
         if is_unknown(a) or is_unknown(b):
             return 0
         a, b = (x if type(x) is float else 0.0 for x in (a, b))
-    if (order := int(a > b) - int(a < b)) or type(a) is type(b):
+    order = int(a > b) - int(a < b)
+    if order or type(a) is type(b):
         return order
-    with working_precision(FOR_ONE_NUMBER * READING.get().bits):  # a fraction that meets a ball is rounded to one
+    ball = a if type(a) is arb else b
+    bits = max(FOR_ONE_NUMBER * PRECISIONS[0], 2 * ball.bits())
+    with working_precision(bits):  # a fraction that meets a ball is rounded to one
         return int(a > b) - int(a < b)
 
 
@@ -145,11 +156,15 @@ def _by_signs(function: Callable[..., Any], *inputs: Number) -> Number:
 
 
 def add(a: Number, b: Number) -> Number:
-    return a + b if _finite(a, b) else sum(x for x in (a, b) if type(x) is float)
+    if _finite(a, b):
+        return a + b
+    return sum(x for x in (a, b) if type(x) is float)
 
 
 def subtract(a: Number, b: Number) -> Number:
-    return ZERO if a is b and is_ball(a) and not is_unknown(a) else add(a, -b)
+    if a is b and is_ball(a) and not is_unknown(a):
+        return ZERO
+    return add(a, -b)
 
 
 def total(terms: Iterable[Number]) -> Number:
@@ -171,9 +186,13 @@ def divide(a: Number, b: Number) -> Number:
 def maximum(a: Number, b: Number, direction: int = 1) -> Number:
     if is_undefined(a) or is_undefined(b):
         return math.nan
-    if infinite := [x for x in (a, b) if type(x) is float]:
-        return infinite[0] if infinite[0] * direction > 0 else b if infinite[0] is a else a
-    if (order := compare(a, b)) or a is b or arb not in (type(a), type(b)):
+    infinite = [x for x in (a, b) if type(x) is float]
+    if infinite:
+        if infinite[0] * direction > 0:
+            return infinite[0]
+        return b if infinite[0] is a else a
+    order = compare(a, b)
+    if order or a is b or arb not in (type(a), type(b)):
         return a if direction * order >= 0 else b
     return (arb.max if direction > 0 else arb.min)(arb(a), arb(b))
 
@@ -202,7 +221,9 @@ def power(a: Number, b: Number) -> Number:
         return ONE if a == 1 else _whole_root(a, b) or arb(a) ** arb(b)
     if type(a) is fmpq:
         return {1: ZERO, -1: math.inf, 0: UNKNOWN}[sign(b)]
-    return arb(0, (a.abs_upper() ** arb(b)).upper()) if sign(b) > 0 else ONE if is_whole(b) else UNKNOWN
+    if sign(b) > 0:
+        return arb(0, (a.abs_upper() ** arb(b)).upper())
+    return ONE if is_whole(b) else UNKNOWN
 
 
 def _whole_root(a: Number, b: Number) -> Number | None:
@@ -217,7 +238,8 @@ def increasing(function: Callable[[Any], Any], *anchors: tuple[Number, Number]) 
     """An increasing function of balls, for all numbers. ``anchors`` are points with exact values: the ends of its
     domain first and last, and any others between them.
     """
-    (start, _), (end, _) = anchors[0], anchors[-1]
+    start, _ = anchors[0]
+    end, _ = anchors[-1]
 
     def on_numbers(x: Number) -> Number:
         if is_undefined(x) or compare(x, start) < 0 or compare(x, end) > 0:
@@ -225,7 +247,8 @@ def increasing(function: Callable[[Any], Any], *anchors: tuple[Number, Number]) 
         for point, value in anchors:
             if type(x) is not arb and not compare(x, point):
                 return value
-        return y if (y := function(arb(x))).is_finite() else UNKNOWN
+        y = function(arb(x))
+        return y if y.is_finite() else UNKNOWN
 
     return on_numbers
 
@@ -240,7 +263,9 @@ def log_to(base: int) -> Callable[[Number], Number]:
     def on_numbers(x: Number) -> Number:
         found = divide(log(x), log(fmpq(base)))
         whole = found.unique_fmpz() if type(x) is fmpq and is_ball(found) else None
-        return fmpq(whole) if whole is not None and fmpq(base) ** int(whole) == x else found
+        if whole is not None and fmpq(base) ** int(whole) == x:
+            return fmpq(whole)
+        return found
 
     return on_numbers
 
@@ -259,7 +284,9 @@ def floor(x: Number) -> Number:
 def entropy(x: Number) -> Number:
     """−x log x, which is 0 at 0."""
     if is_ball(x) and not sign(x) and x.abs_upper() < 0.25:
-        return arb(0, (x.abs_upper() * x.abs_upper().log()).abs_upper()) if width(x) > 0 else ZERO
+        if width(x) > 0:
+            return arb(0, (x.abs_upper() * x.abs_upper().log()).abs_upper())
+        return ZERO
     return -xlogy(x, x)
 
 

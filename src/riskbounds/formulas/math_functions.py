@@ -9,12 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from riskbounds.formulas.events import Event
-from riskbounds.formulas.known import KnownFloat, KnownInt, Truth
 from riskbounds.formulas.operations import special
-from riskbounds.formulas.quantity import Quantity
+from riskbounds.formulas.quantity import Quantity, Whole, answers_of
 
-_OF_A_CELL = KnownFloat, KnownInt, Truth, Quantity, Event
 _LARGEST_FACTORIAL = 170
 """The last that a float holds."""
 
@@ -24,11 +21,12 @@ class _StandIn:
 
     def __init__(self, function: Callable[..., Any], on_a_cells_numbers: Callable[..., Any]) -> None:
         self.__name__ = function.__name__
-        self._function, self._on_a_cells_numbers = function, on_a_cells_numbers
+        self._function = function
+        self._on_a_cells_numbers = on_a_cells_numbers
 
     def __call__(self, *given: Any) -> Any:
         for argument in given:
-            if isinstance(argument, _OF_A_CELL):
+            if isinstance(argument, Quantity):
                 with np.errstate(all="ignore"):
                     return self._on_a_cells_numbers(*given)
         return self._function(*given)
@@ -41,67 +39,76 @@ class _StandIn:
 
 
 def _real(x: Any) -> Any:
-    """NumPy's functions would keep a whole number whole, or refuse one that has over 64 bits."""
-    return KnownInt(x) / 1 if isinstance(x, int) else x
-
-
-def _of_reals(function: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda *given: function(*map(_real, given))
+    """A plain integer is taken exactly too."""
+    return Quantity.of(x) if isinstance(x, int) else x
 
 
 def _log(x: Any, base: Any = None) -> Any:
     if base is None:
         return np.log(_real(x))
-    if not isinstance(base, Quantity | Event) and base in (2, 10):  # these are exact at the powers of the base
+    if isinstance(base, int | float | Whole) and float(base) in (2, 10):  # these are exact at the powers of the base
         return np.log2(_real(x)) if base == 2 else np.log10(_real(x))
     return np.log(_real(x)) / np.log(_real(base))
 
 
-def _lgamma(x: Any) -> Any:
-    if isinstance(x, int | float) and x < 0:
+def _lgamma(x: Quantity) -> Any:
+    """Ours has no value at negative numbers."""
+    if _is_fixed(x) and x < 0:
         return math.lgamma(x)
-    return special("gammaln")(_real(x))
+    return special("gammaln")(x)
 
 
-def _gamma(x: Any) -> Any:
-    is_constant = isinstance(x, int | float)
-    if is_constant and x <= 0:
+def _gamma(x: Quantity) -> Any:
+    if _is_fixed(x) and x <= 0:
         return math.gamma(x)
-    if is_constant and x <= _LARGEST_FACTORIAL and x == math.floor(x):
-        return _real(KnownInt(math.factorial(math.floor(x) - 1)))
+    number = x.fraction() if _is_fixed(x) else None
+    if number is not None and number.denominator == 1 and number <= _LARGEST_FACTORIAL:
+        return Whole(math.factorial(int(number) - 1), x.answers) / 1
     return np.exp(_lgamma(x))
 
 
+def _is_fixed(x: Quantity) -> bool:
+    """Whether it is one number, and the same on every law."""
+    return x.node.is_constant and not x.node.depends_on_law and not x.shape
+
+
 def _hypot(*coordinates: Any) -> Any:
-    return np.sqrt(sum(_real(x) ** 2 for x in coordinates))
+    return np.sqrt(sum(x**2 for x in coordinates))
 
 
-def _rounding(function: Callable[..., int], on_quantities: Callable[..., Any]) -> Callable[[Any], Any]:
-    return lambda x: on_quantities(x) if isinstance(x, Quantity | Event) else KnownInt(function(x * 1))
+def _rounding(function: Callable[[Any], Quantity]) -> Callable[[Quantity], Quantity]:
+    """The result is a whole number of Python where it is known to be one, and else it stays a formula."""
+
+    def rounded(x: Quantity) -> Quantity:
+        result = function(x)
+        number = result.fraction() if _is_fixed(result) else None
+        return result if number is None else Whole(int(number), x.answers)
+
+    return rounded
 
 
-def _counting(function: Callable[..., int]) -> Callable[..., KnownInt]:
-    return lambda *given: KnownInt(function(*given))
+def _counting(function: Callable[..., int]) -> Callable[..., Whole]:
+    return lambda *given: Whole(function(*given), answers_of(given))
 
 
 def _fsum(terms: Iterable[Any]) -> Any:
     terms = list(terms)
-    if any(isinstance(term, _OF_A_CELL) for term in terms):
-        return _real(reduce(operator.add, terms))
+    if any(isinstance(term, Quantity) for term in terms):
+        return reduce(operator.add, terms)
     return math.fsum(terms)
 
 
 _NUMPYS_NAMES = {name: name for name in ("exp", "exp2", "expm1", "log1p", "log2", "log10", "sqrt", "cbrt", "fabs")}
-_NUMPYS_NAMES |= {"sinh": "sinh", "cosh": "cosh", "tanh": "tanh", "pow": "power"}
+_NUMPYS_NAMES |= {"sinh": "sinh", "cosh": "cosh", "tanh": "tanh", "pow": "float_power"}
 _NUMPYS_NAMES |= {f"a{name}": f"arc{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
 
 _ON_A_CELLS_NUMBERS: dict[str, Callable[..., Any]] = {
-    **{name: _of_reals(getattr(np, numpys)) for name, numpys in _NUMPYS_NAMES.items()},
-    **{name: _of_reals(special(name)) for name in ("erf", "erfc")},
+    **{name: getattr(np, numpys) for name, numpys in _NUMPYS_NAMES.items()},
+    **{name: special(name) for name in ("erf", "erfc")},
     **{name: _counting(getattr(math, name)) for name in ("comb", "perm", "factorial", "isqrt", "gcd", "lcm")},
-    "floor": _rounding(math.floor, np.floor),
-    "ceil": _rounding(math.ceil, np.ceil),
-    "trunc": _rounding(math.trunc, lambda x: np.sign(x) * np.floor(abs(x))),
+    "floor": _rounding(np.floor),
+    "ceil": _rounding(np.ceil),
+    "trunc": _rounding(lambda x: np.sign(x) * np.floor(abs(x))),
     "log": _log,
     "lgamma": _lgamma,
     "gamma": _gamma,

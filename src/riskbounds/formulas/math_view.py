@@ -9,6 +9,7 @@ copied, and a copy shares all its state with the original.
 import builtins
 import dis
 import math
+from abc import ABCMeta
 from collections import UserDict, UserList
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -90,7 +91,9 @@ def _parts(given: Any) -> Iterable[Any]:
             parts += [math] * code.imports
         return parts
     if kind in (list, dict, tuple) or (isinstance(given, tuple) and hasattr(kind, "_make")):
-        return () if len(given) > _LARGEST_CONTAINER else given.values() if kind is dict else given
+        if len(given) > _LARGEST_CONTAINER:
+            return ()
+        return given.values() if kind is dict else given
     if kind is ModuleType:
         return vars(given).values() if is_users_module(given.__name__) else ()
     if kind is MethodType:
@@ -161,28 +164,30 @@ class _Views:
             return given.getter(self.of(given.fget))
         if hasattr(kind, "cache_info"):  # the original's cache holds plain floats
             return lru_cache(**given.cache_parameters())(self.of(given.__wrapped__))
-        return self._class(given) if isinstance(given, type) else self._object(given)
+        if isinstance(given, type):
+            return self._class(given)
+        return self._object(given)
 
-    def _function(self, function: FunctionType) -> FunctionType:
+    def _function(self, function: FunctionType) -> "_Function":
         namespace = _Globals(function.__globals__, self.of) if _sees_its_globals_anew(function) else None
         cells = list(function.__closure__ or ())
         changing = {place: value for place, value in _cells(function).items() if _leads_to_math(value)}
         for place in changing:
             cells[place] = CellType()
         copy = FunctionType(function.__code__, namespace or function.__globals__, function.__name__, None, tuple(cells))
-        self._keep(function, copy)  # its closure may hold itself
+        view = _Function(function, copy)
+        self._keep(function, view)  # its closure may hold itself
         for place, value in changing.items():
             cells[place].cell_contents = self.of(value)
         copy.__defaults__ = self.of(function.__defaults__)
         copy.__kwdefaults__ = {name: self.of(value) for name, value in (function.__kwdefaults__ or {}).items()} or None
         for name in ("__dict__", "__qualname__", "__module__", "__doc__"):
             setattr(copy, name, getattr(function, name))
-        return copy
+        return view
 
     def _class(self, kind: type) -> type:
         changing = {name: self.of(value) for name, value in _attributes(kind).items() if _leads_to_math(value)}
-        names = {"__module__": kind.__module__, "__qualname__": kind.__qualname__, "__hash__": kind.__hash__}
-        return type(kind)(kind.__name__, (kind,), names | changing)
+        return _subclass(kind, kind, changing)
 
     def _object(self, given: Any) -> Any:
         """An object of a subclass, with the same ``__dict__``."""
@@ -193,9 +198,69 @@ class _Views:
             value = kind.__getattribute__(twin, name)
             return view(value) if name in vars(given) else value
 
-        twin = object.__new__(type(kind)(kind.__name__, (kind,), {"__getattribute__": attribute}))
+        attributes: dict[str, Any] = {"__getattribute__": attribute}
+        if type(given).__eq__ is object.__eq__:  # type: ignore[comparison-overlap]
+            attributes["__eq__"] = lambda twin, other: other is given or other is twin
+            attributes["__hash__"] = lambda _: hash(given)
+        twin: Any = object.__new__(_subclass(kind, type(given), attributes))
         object.__setattr__(twin, "__dict__", vars(given))
         return twin
+
+
+class _Function:
+    """It runs the copy, and is otherwise the original: also as the key of a dictionary, and in a fingerprint."""
+
+    def __init__(self, original: FunctionType, copy: FunctionType) -> None:
+        vars(self).update(__wrapped__=original, _copy=copy, __doc__=original.__doc__, __module__=original.__module__)
+
+    def __call__(self, *given: Any, **options: Any) -> Any:
+        return self._copy(*given, **options)
+
+    def __get__(self, owner: Any, _: Any = None) -> Any:
+        return self if owner is None else MethodType(self, owner)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.__wrapped__, name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        setattr(self.__wrapped__, name, value)
+
+    def __eq__(self, other: object) -> bool:
+        return (other.__wrapped__ if isinstance(other, _Function) else other) is self.__wrapped__
+
+    def __hash__(self) -> int:
+        return hash(self.__wrapped__)
+
+    def __reduce__(self) -> Any:
+        return _itself, (self.__wrapped__,)
+
+
+class _Class(ABCMeta):
+    """The view of a class answers for the original, and passes assignments on to it."""
+
+    _original: type
+
+    def __instancecheck__(cls, instance: Any) -> bool:
+        return isinstance(instance, cls._original)
+
+    def __setattr__(cls, name: str, value: Any) -> None:
+        if name in ("__abstractmethods__", "_abc_impl"):
+            super().__setattr__(name, value)
+        else:
+            setattr(cls._original, name, value)
+
+    def __eq__(cls, other: object) -> bool:
+        return (other._original if isinstance(other, _Class) else other) is cls._original
+
+    def __hash__(cls) -> int:
+        return hash(cls._original)
+
+
+def _subclass(base: type, original: type, attributes: dict[str, Any]) -> type:
+    """Its objects report the original as their class, so that equal dataclasses stay equal."""
+    names = {"__module__": original.__module__, "__qualname__": original.__qualname__, "__hash__": original.__hash__}
+    identity = {"_original": original, "__class__": property(lambda _: original)}
+    return _Class(original.__name__, (base,), names | identity | attributes)
 
 
 def _leads_to_math(start: Any) -> bool:
@@ -215,7 +280,8 @@ class _Globals(dict[str, Any]):
     """Python asks it for each global as that is read, so it never falls behind the user's namespace."""
 
     def __init__(self, namespace: dict[str, Any], view: Callable[[Any], Any]) -> None:
-        self._namespace, self._view = namespace, view
+        self._namespace = namespace
+        self._view = view
         fallback = _Builtins(vars(builtins), __import__=self._import)
         fallback.namespace = self
         super().__init__(__name__=namespace.get("__name__"), __builtins__=fallback)

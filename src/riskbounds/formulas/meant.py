@@ -18,9 +18,8 @@ import numpy as np
 from flint import fmpq
 
 from riskbounds.formulas import exact
-from riskbounds.formulas.floats import fraction_meant, written
-from riskbounds.formulas.known import KnownFloat
 from riskbounds.formulas.quantity import Quantity
+from riskbounds.formulas.user_floats import fraction_meant, written
 from riskbounds.support.arrays import Floats
 
 _MOVE = 2.0**-43
@@ -39,6 +38,15 @@ def moved(floats: Floats, direction: int) -> Floats:
     return np.where(floats % 1 == 0, floats, floats * (1 + direction * _MOVE * shares))
 
 
+@lru_cache(maxsize=4096)
+def _moved_float(value: float, direction: int) -> float:
+    return float(moved(np.array(value), direction))
+
+
+class TooManyFloats(BaseException):
+    """It ends a run on exact numbers that has turned into a computation in floats. A user's code must not catch it."""
+
+
 @dataclass(eq=False)
 class ExactRun:
     """One call of a user's function on exact numbers."""
@@ -46,36 +54,57 @@ class ExactRun:
     direction: int
     outcomes: Mapping[float, fmpq]
     """What the floats of the outcomes stand for."""
+    most_floats: float = math.inf
     floats: dict[float, fmpq] = field(default_factory=dict)
     """The floats that the function has taken, with their exact values."""
+    has_read_a_near_miss: bool = False
+    """Whether it has met a float such as 0.30000000000000004, which the two directions read in two ways."""
     has_met_a_tie: bool = False
-    """Whether it has decided anything that rounding could have decided otherwise."""
+    """Whether it has decided anything that the rounding of its arithmetic could have decided otherwise."""
+    has_left_the_reals: bool = False
+    """Whether it has met NaN, which NumPy treats otherwise among objects than among floats."""
+
+    @property
+    def needs_confirming(self) -> bool:
+        """Whether a run in the other direction could give another result."""
+        return bool(self.floats) or self.has_read_a_near_miss
 
     def array(self, numbers: Any) -> Any:
         """From an array of fractions."""
-        return np.frompyfunc(lambda number: Meant(number, self), 1, 1)(numbers).view(_MeantArray)
+        return np.frompyfunc(lambda number: Meant(number, self, False), 1, 1)(numbers).view(_MeantArray)
 
     def as_float(self, number: fmpq) -> float:
         value = exact.to_float(number)
         if number.q != 1 or abs(value) >= 2**53:
-            value = float(moved(value, self.direction))  # type: ignore[arg-type]
+            value = _moved_float(value, self.direction)
             self.floats[value] = number
+            if len(self.floats) > self.most_floats:
+                raise TooManyFloats
         return value
 
     def operand(self, given: Any) -> fmpq | None:
-        """None for a float that stands for no simple number."""
+        """None for what is not rational. A float that stands for no simple number stands for itself."""
         if isinstance(given, Meant):
             return given.number
         if isinstance(given, int | np.integer | np.bool_):
             return fmpq(int(given))
-        if isinstance(given, Fraction):
-            return fmpq(given.numerator, given.denominator)
-        if isinstance(given, KnownFloat) and given.quantity is not None:
-            number = given.quantity.as_written().number
-            return number if type(number) is fmpq else None
-        if (value := float(given)) in self.floats:
+        fraction = given.fraction() if isinstance(given, Quantity) else given
+        if isinstance(fraction, Fraction):
+            return fmpq(fraction.numerator, fraction.denominator)
+        value = float(given)
+        if value in self.floats or not math.isfinite(value):
             return None
-        return self.outcomes[value] if value in self.outcomes else simple_number(value)
+        if value in self.outcomes:
+            return self.outcomes[value]
+        number = written(value)
+        if number is not None:
+            return number
+        number = simple_number(value)
+        if number is not None:
+            self.has_read_a_near_miss = True
+            if self.direction > 0:
+                return number
+        return fmpq(*value.as_integer_ratio())
 
 
 @lru_cache(maxsize=4096)
@@ -87,11 +116,13 @@ def simple_number(x: float) -> fmpq | None:
 class Meant:
     """A rational number, within one ``ExactRun``."""
 
-    __slots__ = ("number", "run")
+    __slots__ = ("is_computed", "number", "run")
     __hash__ = None  # type: ignore[assignment]  # a set or a cache would confuse it with its float, or miss that
 
-    def __init__(self, number: fmpq, run: ExactRun) -> None:
-        self.number, self.run = number, run
+    def __init__(self, number: fmpq, run: ExactRun, is_computed: bool = True) -> None:
+        self.number = number
+        self.run = run
+        self.is_computed = is_computed
 
     @property
     def numerator(self) -> int:
@@ -123,9 +154,11 @@ class Meant:
     real = property(__pos__)
 
     def _rounded(self, function: Callable[..., Any], *digits: int | None) -> Any:
-        self.run.has_met_a_tie = True
+        self.run.has_met_a_tie = self.run.has_met_a_tie or self.is_computed
         result = function(Fraction(self.numerator, self.denominator), *digits)
-        return result if isinstance(result, int) else Meant(fmpq(result.numerator, result.denominator), self.run)
+        if isinstance(result, int):
+            return result
+        return Meant(fmpq(result.numerator, result.denominator), self.run)
 
     def __floor__(self) -> int:
         return self._rounded(math.floor)
@@ -149,7 +182,8 @@ class Meant:
 
     def __getattr__(self, name: str) -> Any:
         """On an array of objects, NumPy's functions call the method of their own name."""
-        if not isinstance(function := vars(np).get(name), np.ufunc):
+        function = vars(np).get(name)
+        if not isinstance(function, np.ufunc):
             raise AttributeError(name)
         return lambda *others: function(float(self), *map(float, others))
 
@@ -184,22 +218,31 @@ _COMPARISONS = ("lt", "le", "gt", "ge", "eq", "ne")
 
 
 def _operator(name: str, reflected: bool) -> Callable[[Meant, Any], Any]:
-    exactly, in_floats = _EXACTLY[name], getattr(operator, name)
+    exactly = _EXACTLY[name]
+    in_floats = getattr(operator, name)
 
     def method(self: Meant, other: Any) -> Any:
-        if not isinstance(other, Meant | int | float | Fraction | np.number | np.bool_):
+        if isinstance(other, Quantity) and other.shape:
+            return NotImplemented
+        if not isinstance(other, Meant | Quantity | int | float | Fraction | np.number | np.bool_):
             return NotImplemented
         run = self.run
-        if (operand := run.operand(other)) is not None:
+        operand = run.operand(other)
+        if operand is not None:
             a, b = (operand, self.number) if reflected else (self.number, operand)
             if name in _COMPARISONS:
-                run.has_met_a_tie = run.has_met_a_tie or abs(a - b) <= _NEAR * max(abs(a), abs(b), 1)
-                return exactly(a, b)
+                is_computed = self.is_computed or (isinstance(other, Meant) and other.is_computed)
+                if is_computed and abs(a - b) <= _NEAR * max(abs(a), abs(b), 1):
+                    run.has_met_a_tie = True
+                return np.bool_(exactly(a, b))
             run.has_met_a_tie = run.has_met_a_tie or name in ("floordiv", "mod")
-            if (result := exactly(a, b)) is not None:
+            result = exactly(a, b)
+            if result is not None:
                 return Meant(result, run)
         floats = np.float64(float(self)), np.float64(float(other))
-        return in_floats(*floats[::-1] if reflected else floats)
+        result = in_floats(*floats[::-1] if reflected else floats)
+        run.has_left_the_reals = run.has_left_the_reals or bool(np.isnan(result))
+        return result
 
     return method
 
@@ -220,7 +263,7 @@ class _MeantArray(np.ndarray):
 
 def _called(function: np.ufunc, method: str, given: tuple[Any, ...], options: dict[str, Any]) -> Any:
     """On the objects if NumPy can, and else on their floats."""
-    operands = [np.asarray(one) if isinstance(one, Meant | _MeantArray) else one for one in given]
+    operands = [np.asarray(one) if isinstance(one, Meant | _MeantArray) else _unhandled(one) for one in given]
     if "out" in options:
         options = options | {"out": tuple(map(np.asarray, options["out"]))}
     try:
@@ -228,22 +271,28 @@ def _called(function: np.ufunc, method: str, given: tuple[Any, ...], options: di
     except TypeError:
         floats = [one.astype(np.float64) if getattr(one, "dtype", None) == np.object_ else one for one in operands]
         return getattr(function, method)(*floats, **options)
-    return result.view(_MeantArray) if isinstance(result, np.ndarray) and result.dtype == object else result
+    if isinstance(result, np.ndarray) and result.dtype == object:
+        return result.view(_MeantArray)
+    return result
 
 
-def fractions_of(constants: Quantity) -> Any:
-    """The exact values of a list of constants, as an array. It is an error if one is not rational."""
-    numbers = constants.as_written().exact_at(np.arange(len(constants)))
-    if not all(type(number) is fmpq for number in numbers):
-        raise ArithmeticError("some of these numbers are not fractions")
-    return np.array(numbers, dtype=object)
+def _unhandled(given: Any) -> Any:
+    """A cell's constant as a fraction, or else as its floats."""
+    if not isinstance(given, Quantity):
+        return given
+    fraction = None if given.shape else given.fraction()
+    return given.plain() if fraction is None else fraction
 
 
 def as_fraction(given: Any) -> Any:
     """A ``Fraction`` in the place of an exact number of a run. Anything else stays."""
-    return Fraction(given.numerator, given.denominator) if isinstance(given, Meant) else given
+    if isinstance(given, Meant):
+        return Fraction(given.numerator, given.denominator)
+    return given
 
 
 def as_fractions(given: Any) -> Any:
     """The same for each entry of an array."""
-    return np.frompyfunc(as_fraction, 1, 1)(np.asarray(given)) if given.dtype == object else given
+    if given.dtype == object:
+        return np.frompyfunc(as_fraction, 1, 1)(np.asarray(given))
+    return given

@@ -1,9 +1,9 @@
 """Each operation on quantities three times: on floats, on intervals of floats, and on exact numbers."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import reduce
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial, reduce
 from itertools import product
 from typing import Any
 
@@ -26,40 +26,55 @@ _LEAST_GAMMA = 1.4616321449683623
 
 @dataclass(frozen=True, eq=False)
 class Operation:
+    """A function of one or more numbers. Verdicts and proofs trust all that is stated here."""
+
     on_floats: Callable[..., Any]
     on_numbers: Callable[..., Number]
+    """On fractions, balls and ±∞. It gives NaN outside its domain, and a ball where the value is irrational."""
+    on_spans: Callable[..., Span]
+    """From an interval for each argument, whose ends may be infinite, to the least and the largest value there.
+
+    ``corners`` gives these for a function that is monotone in each argument, and for no other.
+    """
     error: float = 4 * ULP
-    """The relative error of ``on_floats``."""
+    """The relative error of ``on_floats``. NumPy's tests hold its elementary functions to 2 ULP, and we take 8."""
     underflows: bool = True
-    on_spans: Callable[..., Span] | None = None
-    """Needed unless the function is monotone in each argument."""
+    """Whether a result may be too small for a float."""
     as_written: tuple[int, ...] = ()
     """The arguments in which it jumps at whole numbers. A float there is a threshold, as it is in an event."""
+    curved_on: Mapping[int, Span] = field(default_factory=dict)
+    """For an argument, where the function is convex in it throughout, or else concave. It makes proofs faster."""
+    name: str = ""
 
     def image(self, *spans: Span) -> Span:
         """The least and largest values on a box, up to rounding."""
-        return self.on_spans(*spans) if self.on_spans else corners(self.on_floats, *spans)
+        return self.on_spans(*spans)
 
     def enclosure(self, *spans: Span) -> Span:
         """The same, rounded outwards."""
         low, high = self.image(*spans)
         if not self.error:
             return low, high
-        least, most = np.minimum.reduce(low, None, float, initial=INF), np.maximum.reduce(high, None, initial=0)
+        least = np.minimum.reduce(low, None, float, initial=INF)
+        most = np.maximum.reduce(high, None, initial=0)
         if least > TINY and most < INF:
             return low * (1 - self.error), high * (1 + self.error)
         if np.isinf(low).any() or np.isinf(high).any():  # from finite inputs, that may be an overflow
             finite = reduce(np.logical_and, (np.less(span[0], INF) & np.greater(span[1], -INF) for span in spans))
-            low, high = np.where(finite, np.minimum(low, HUGE), low), np.where(finite, np.maximum(high, -HUGE), high)
+            low = np.where(finite, np.minimum(low, HUGE), low)
+            high = np.where(finite, np.maximum(high, -HUGE), high)
         low, high = widened((low, high), self.error)
         if self.underflows:  # a result that has underflowed keeps its sign
             negative = np.signbit(low) | reduce(np.logical_or, (np.less(span[0], 0) for span in spans))
-            low, high = np.where((low > 0) & (low < TINY), 0.0, low - TINY * (negative & (low <= 0))), high + TINY
+            low = np.where((low > 0) & (low < TINY), 0.0, low - TINY * (negative & (low <= 0)))
+            high = high + TINY
         return low, high
 
 
 def widened(span: Span, relative: float) -> Span:
-    (low, high), up, down = span, 1 + relative, 1 - relative
+    low, high = span
+    up = 1 + relative
+    down = 1 - relative
     return np.minimum(low * up, low * down), np.maximum(high * up, high * down)
 
 
@@ -74,13 +89,15 @@ def _product(a: Span, b: Span) -> Span:
     low, high = corners(np.multiply, a, b)
     if np.isfinite(low).all() and np.isfinite(high).all():
         return low, high
-    return corners(lambda x, y: np.where(np.isnan(z := np.multiply(x, y)), 0, z), a, b)
+    return corners(lambda x, y: np.where(np.isnan(np.multiply(x, y)), 0, np.multiply(x, y)), a, b)
 
 
 def _quotient(a: Span, b: Span) -> Span:
     split = np.less(b[0], 0) & np.greater_equal(b[1], 0)
     low, high = corners(np.divide, a, (b[0] + 0.0, b[1] + 0.0))  # adding 0 turns −0 into 0
-    return (np.where(split, -INF, low), np.where(split, INF, high)) if split.any() else (low, high)
+    if split.any():
+        return (np.where(split, -INF, low), np.where(split, INF, high))
+    return (low, high)
 
 
 def _size(a: Span) -> Span:
@@ -93,7 +110,8 @@ def _power(a: Span, b: Span) -> Span:
     if np.greater_equal(a[0], 0).all():
         return corners(np.power, a, b)
     whole = np.equal(*b) & (np.floor(b[0]) == b[0])
-    even, size = whole & (np.mod(b[0], 2) == 0), _size(a)
+    even = whole & (np.mod(b[0], 2) == 0)
+    size = _size(a)
     base = np.where(even, size[0], np.where(whole, a[0], np.maximum(a[0], 0))), np.where(even, size[1], a[1])
     low, high = corners(np.power, base, b)
     pole = whole & ~even & np.less(b[0], 0) & np.greater_equal(a[1], 0)
@@ -107,7 +125,8 @@ def _entropy(x: Any) -> Any:
 
 def _entropy_on_spans(a: Span) -> Span:
     """It is concave, and largest at 1/e."""
-    low, high = np.maximum(a[0], 0.0), np.maximum(a[1], 0.0)
+    low = np.maximum(a[0], 0.0)
+    high = np.maximum(a[1], 0.0)
     return np.minimum(_entropy(low), _entropy(high)), _entropy(np.clip(1 / math.e, low, high))
 
 
@@ -119,7 +138,8 @@ def _log_gamma(x: Any) -> Any:
 
 def _log_gamma_on_spans(a: Span) -> Span:
     """It is convex. Near its zeros, at 1 and 2, the error of the floats is absolute."""
-    low, high = np.maximum(a[0], 0.0), np.maximum(a[1], 0.0)
+    low = np.maximum(a[0], 0.0)
+    high = np.maximum(a[1], 0.0)
     return _log_gamma(np.clip(_LEAST_GAMMA, low, high)) - 1e-14, np.maximum(_log_gamma(low), _log_gamma(high)) + 1e-14
 
 
@@ -140,9 +160,25 @@ def _increasing(
     on_balls: Callable[[Any], Any],
     *anchors: tuple[Number, Number],
     error: float = 8 * ULP,
+    curved: bool = False,
 ) -> Operation:
+    """An increasing function. ``anchors`` are points with exact values, and the first and last end its domain.
+
+    ``curved`` says that it is convex throughout, or else concave.
+    """
     start, end = (exact.to_float(anchors[i][0]) for i in (0, -1))
-    return Operation(function, increasing(on_balls, *anchors), error, on_spans=_on_domain(function, start, end))
+    on_numbers = increasing(on_balls, *anchors)
+    on_spans = _on_domain(function, start, end)
+    return Operation(function, on_numbers, on_spans, error, curved_on={0: (start, end)} if curved else {})
+
+
+def _concave(function: Callable[..., Any], on_numbers: Callable[..., Number], error: float) -> Operation:
+    """A function that is increasing and concave from 0 on, and has no value below."""
+    return Operation(function, on_numbers, _on_domain(function, 0, INF), error, False, curved_on={0: (0, INF)})
+
+
+def _xlogy_on_spans(x: Span, y: Span) -> Span:
+    return corners(special("xlogy"), x, (np.maximum(y[0], 0), y[1]))
 
 
 def special(name: str) -> Callable[..., Any]:
@@ -171,24 +207,26 @@ _ODD_SIGMOID = (-INF, -ONE), _ORIGIN, (INF, ONE)
 with working_precision(FOR_ONE_NUMBER * PRECISIONS[0]):
     _DOWN, _UP = -arb.pi() / 2, arb.pi() / 2
 
-OPERATIONS: dict[str, Operation] = {
-    "add": Operation(np.add, exact.add, ULP, False, lambda a, b: (a[0] + b[0], a[1] + b[1])),
-    "subtract": Operation(np.subtract, exact.subtract, ULP, False, lambda a, b: (a[0] - b[1], a[1] - b[0])),
-    "multiply": Operation(np.multiply, exact.multiply, 2 * ULP, True, _product),
-    "divide": Operation(np.divide, exact.divide, 2 * ULP, True, _quotient),
-    "power": Operation(np.power, exact.power, on_spans=_power, as_written=(1,)),
-    "negative": Operation(np.negative, lambda x: -x, 0, on_spans=lambda a: (-a[1], -a[0])),
-    "absolute": Operation(np.absolute, lambda x: exact.maximum(x, -x), 0, on_spans=_size),
-    "maximum": Operation(np.maximum, exact.maximum, 0, on_spans=lambda a, b: (*map(np.maximum, a, b),)),
-    "minimum": Operation(np.minimum, exact.minimum, 0, on_spans=lambda a, b: (*map(np.minimum, a, b),)),
-    "floor": Operation(np.floor, exact.floor, 0, as_written=(0,)),
-    "sqrt": Operation(np.sqrt, lambda x: exact.power(x, _HALF), 2 * ULP, False, _on_domain(np.sqrt, 0, INF)),
-    "exp": Operation(np.exp, exact.exp, 8 * ULP),
-    "log": Operation(np.log, exact.log, 8 * ULP, False, _on_domain(np.log, 0, INF)),
-    "log2": Operation(np.log2, exact.log_to(2), 8 * ULP, False, _on_domain(np.log2, 0, INF)),
-    "log10": Operation(np.log10, exact.log_to(10), 8 * ULP, False, _on_domain(np.log10, 0, INF)),
-    "expm1": _increasing(np.expm1, arb.expm1, (-INF, -ONE), _ORIGIN, (INF, INF)),
-    "log1p": _increasing(np.log1p, arb.log1p, (-ONE, -INF), _ORIGIN, (INF, INF)),
+_POSITIVE, _ALL = {0: (0, INF)}, {0: (-INF, INF)}
+
+_ROWS: dict[str, Operation] = {
+    "add": Operation(np.add, exact.add, lambda a, b: (a[0] + b[0], a[1] + b[1]), ULP, underflows=False),
+    "subtract": Operation(np.subtract, exact.subtract, lambda a, b: (a[0] - b[1], a[1] - b[0]), ULP, underflows=False),
+    "multiply": Operation(np.multiply, exact.multiply, _product, 2 * ULP),
+    "divide": Operation(np.divide, exact.divide, _quotient, 2 * ULP),
+    "power": Operation(np.power, exact.power, _power, as_written=(1,), curved_on=_POSITIVE),
+    "negative": Operation(np.negative, lambda x: -x, lambda a: (-a[1], -a[0]), 0),
+    "absolute": Operation(np.absolute, lambda x: exact.maximum(x, -x), _size, 0),
+    "maximum": Operation(np.maximum, exact.maximum, lambda a, b: (*map(np.maximum, a, b),), 0),
+    "minimum": Operation(np.minimum, exact.minimum, lambda a, b: (*map(np.minimum, a, b),), 0),
+    "floor": Operation(np.floor, exact.floor, partial(corners, np.floor), 0, as_written=(0,)),
+    "sqrt": _concave(np.sqrt, lambda x: exact.power(x, _HALF), 2 * ULP),
+    "exp": Operation(np.exp, exact.exp, partial(corners, np.exp), 8 * ULP, curved_on=_ALL),
+    "log": _concave(np.log, exact.log, 8 * ULP),
+    "log2": _concave(np.log2, exact.log_to(2), 8 * ULP),
+    "log10": _concave(np.log10, exact.log_to(10), 8 * ULP),
+    "expm1": _increasing(np.expm1, arb.expm1, (-INF, -ONE), _ORIGIN, (INF, INF), curved=True),
+    "log1p": _increasing(np.log1p, arb.log1p, (-ONE, -INF), _ORIGIN, (INF, INF), curved=True),
     "sinh": _increasing(np.sinh, arb.sinh, *_ONTO),
     "arcsinh": _increasing(np.arcsinh, arb.asinh, *_ONTO),
     "tanh": _increasing(np.tanh, arb.tanh, *_ODD_SIGMOID),
@@ -198,14 +236,12 @@ OPERATIONS: dict[str, Operation] = {
     "erf": _increasing(special("erf"), arb.erf, *_ODD_SIGMOID, error=1e-14),
     "ndtr": _increasing(special("ndtr"), _normal, *_SIGMOID, error=1e-12),
     "ndtri": _increasing(special("ndtri"), _normal_quantile, (ZERO, -INF), (_HALF, ZERO), (ONE, INF), error=1e-12),
-    "gammaln": Operation(_log_gamma, _log_gamma_of_number, 1e-14, on_spans=_log_gamma_on_spans),
-    "entr": Operation(_entropy, exact.entropy, 8 * ULP, on_spans=_entropy_on_spans),
-    "xlogy": Operation(
-        xlogy := special("xlogy"),
-        exact.xlogy,
-        on_spans=lambda a, b: corners(xlogy, a, (np.maximum(b[0], 0), b[1])),
-    ),
+    "gammaln": Operation(_log_gamma, _log_gamma_of_number, _log_gamma_on_spans, 1e-14),
+    "entr": Operation(_entropy, exact.entropy, _entropy_on_spans, 8 * ULP, curved_on=_POSITIVE),
+    "xlogy": Operation(special("xlogy"), exact.xlogy, _xlogy_on_spans, curved_on={1: (0, INF)}),
 }
+OPERATIONS = {name: replace(operation, name=name) for name, operation in _ROWS.items()}
+"""By the names of NumPy's and SciPy's functions. One row here serves checks, hunts and proofs."""
 
 REWRITTEN: dict[str, Callable[..., Any]] = {
     "positive": lambda x: x,
@@ -213,8 +249,8 @@ REWRITTEN: dict[str, Callable[..., Any]] = {
     "square": lambda x: x**2,
     "reciprocal": lambda x: 1 / x,
     "float_power": lambda x, y: x**y,
-    "fmax": np.maximum,
-    "fmin": np.minimum,
+    "fmax": lambda x, y: np.maximum(_unless_nan(x, y), _unless_nan(y, x)),
+    "fmin": lambda x, y: np.minimum(_unless_nan(x, y), _unless_nan(y, x)),
     "ceil": lambda x: -np.floor(-x),
     "floor_divide": lambda x, y: np.floor(x / y),
     "remainder": lambda x, y: x - y * np.floor(x / y),
@@ -236,5 +272,11 @@ REWRITTEN: dict[str, Callable[..., Any]] = {
 """Functions of NumPy and SciPy that are written with those above. They get quantities."""
 
 
+def _unless_nan(x: Any, other: Any) -> Any:
+    """The other quantity, where x is a given number that is NaN."""
+    is_nan = x.node.kind == "table" and x.node.is_constant and np.isnan(x.node.detail.floats).any()
+    return np.where(x == x, x, other) if is_nan else x
+
+
 def _like(quantity: Any, whole: int) -> Any:
-    return type(quantity).of(whole)
+    return quantity.of(whole)

@@ -1,8 +1,7 @@
-"""The precision of the exact re-evaluation, and the numbers that it has found so far."""
+"""The precision of exact numbers, how floats are read among them, and the numbers that have been found so far."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from contextvars import ContextVar
 from enum import Enum, auto
 from threading import RLock
 from typing import Any, NamedTuple
@@ -16,6 +15,8 @@ PRECISIONS = (256, 1024, 4096)
 """The bits of the balls in an array. Each precision is tried only if the one before leaves a question open."""
 FOR_ONE_NUMBER = 16
 """A single number is cheap, so it gets so many times the bits."""
+
+_FLINT = RLock()
 
 
 class Statistics(Enum):
@@ -33,23 +34,12 @@ IN_AN_EVENT = Statistics.AS_MEANT, Statistics.AS_RETURNED
 
 
 class Reading(NamedTuple):
+    """The settings of an exact evaluator."""
+
     bits: int = PRECISIONS[0]
     last_digit: bool = False
     """Whether the last digit of a user's float is in doubt even if it is a short decimal or a simple fraction."""
     statistic: Statistics = Statistics.ROUNDED
-
-
-READING = ContextVar("reading", default=Reading())  # noqa: B039
-_FLINT = RLock()
-
-
-@contextmanager
-def reading(**changes: Any) -> Iterator[None]:
-    token = READING.set(READING.get()._replace(**changes))
-    try:
-        yield
-    finally:
-        READING.reset(token)
 
 
 @contextmanager
@@ -66,13 +56,19 @@ class Memo:
         self.numbers: dict[int, Any] = {}
         self._bits = 0
 
+    def has(self, bits: int) -> bool:
+        """Whether it has been asked for so many bits."""
+        return self._bits >= bits
+
     def at(self, places: Ints, compute: Callable[[Ints], Sequence[Any]], bits: int) -> list[Any]:
         wanted = places.tolist()
         with _FLINT:
             if bits > self._bits:
-                self._bits, self.numbers = bits, {place: x for place, x in self.numbers.items() if type(x) is not arb}
-            if missing := [place for place in dict.fromkeys(wanted) if place not in self.numbers]:
+                self._bits = bits
+                self.numbers = {place: x for place, x in self.numbers.items() if type(x) is not arb}
+            missing = [place for place in dict.fromkeys(wanted) if place not in self.numbers]
+            if missing:
                 with ctx.workprec(self._bits), np.errstate(all="ignore"):
-                    found = compute(np.array(missing, dtype=np.int64))
-                self.numbers.update(zip(missing, found, strict=True))
+                    computed = compute(np.array(missing, dtype=np.int64))
+                self.numbers.update(zip(missing, computed, strict=True))
             return [self.numbers[place] for place in wanted]

@@ -1,662 +1,862 @@
-"""Numbers with limits, and arithmetic that carries the limits along. It lets a claim be written as its theorem is.
+"""What a claim computes with. A ``Quantity`` is a handle on a node, and its operators build new nodes.
 
-A quantity is computed in floats, and remembers how. Its limits, its range and its exact values are worked out from
-that only when they are asked for, and the exact values only at the places where the floats cannot tell.
+Nothing is computed until an ``if``, a ``float`` or the judge asks. A constant, which no sample has entered, also
+serves wherever a plain number or array does: what has no formula gets its floats.
 """
 
+import math
+import operator
 from collections.abc import Callable, Iterator, Sequence
-from contextvars import ContextVar
-from functools import cache, reduce
-from itertools import pairwise, product
-from types import SimpleNamespace
-from typing import Any
+from copy import copy
+from fractions import Fraction
+from functools import reduce
+from itertools import accumulate
+from numbers import Integral, Real
+from typing import Any, NamedTuple
 
 import numpy as np
-from flint import fmpq
-from numpy.lib.mixins import NDArrayOperatorsMixin
 
-from riskbounds.formulas import exact
-from riskbounds.formulas.axes import ENTRIES, Axis
-from riskbounds.formulas.exact import Number, limits_of
-from riskbounds.formulas.floats import is_exact, note_floats, read, read_limits
-from riskbounds.formulas.operations import INF, OPERATIONS, ULP, Operation, Span
-from riskbounds.formulas.precision import FOR_ONE_NUMBER, IN_AN_EVENT, PRECISIONS, READING, Memo, Statistics, reading
-from riskbounds.formulas.printing import axes_words, formatted
-from riskbounds.support.arrays import Ints
-from riskbounds.support.lazy import cached_property
-from riskbounds.support.work import charge
+from riskbounds.formulas import build, leaves, matrices
+from riskbounds.formulas.advice import INSTEAD, INSTEAD_OF, NEEDS_PLAIN_NUMBERS, NO_TRUTH_VALUE
+from riskbounds.formulas.answers import Answers
+from riskbounds.formulas.axes import ENTRIES, Axis, Pairs, pairs
+from riskbounds.formulas.evaluators.text import axes_words
+from riskbounds.formulas.nodes import LAW, REPLICATES, SAMPLES, Node, NoFloat
+from riskbounds.formulas.operations import OPERATIONS, REWRITTEN, Operation
+from riskbounds.formulas.operators import Operators
+from riskbounds.formulas.selecting import aligned, take_columns, transposed
+from riskbounds.support.options import choices
 
-ExactValues = Callable[[Ints], Sequence[Number]]
-"""From positions in the flattened value to the exact numbers there."""
-
-_DIGITS, _FEWER_DIGITS, _MANY = 1e-7, 1e-3, 20_000
-"""A value whose limits are wider than this share of it has lost too many digits to be shown. If it rests on an array
-of many entries, getting them back is dear, and fewer will do."""
-_ELSEWHERE = "A function that needs plain numbers, as those of scipy.stats do, belongs inside an rb.statistic"
-_DEEPEST, _FEW = 40, 64
-LARGE = 2**18
-"""The limits of an array with more entries than the first are worked out in blocks, and kept only while needed."""
-
-IN_FLOATS = ContextVar("in floats", default=False)
-"""Whether the evaluation is in floating point, where floats alone decide, or else rigorous."""
+RELATIONS = {"less_equal": "<=", "less": "<", "greater_equal": ">=", "greater": ">", "equal": "==", "not_equal": "!="}
+_MIRRORED = {"<=": ">=", "<": ">", ">=": "<=", ">": "<", "==": "==", "!=": "!="}
+_CONNECTIVES = {f"{kind}_{name}": name for kind in ("logical", "bitwise") for name in ("and", "or", "xor", "not")}
+_CONNECTIVES["invert"] = "not"
 
 
-class Undefined(ValueError):
-    """The claim has no value in this cell."""
+class NoFormula(TypeError):
+    """What was asked for cannot be done rigorously. On constants it is then done in floats."""
 
 
-class Quantity(NDArrayOperatorsMixin):
-    """A number, or an array over samples (``rows``), over models, functions or outcomes (``columns``), or over both.
+class Quantity(Operators):
+    """A number, or an array over the samples, over the models, functions or outcomes, or over both.
 
-    Comparing it gives an event, not a truth value. ``limits`` and ``range`` may be given as functions. Without
-    ``exact``, nothing is known of it but its limits.
+    Comparing it gives an event. ``answers`` are those of the run of a claim in which it was made, if any.
     """
 
-    impossible = False
-    """Whether this is the probability of an event that cannot happen."""
     chance_of: Any = None
     """The cell and the event, if this is the probability of one."""
-    operation: Operation | None = None
-    """The one that gave it from its ``operands``, if one did."""
-    over_laws: Any = None
-    """Set if it depends on a law that is left open. Its floats then mean nothing: only how it was formed counts."""
-    sums_to_one = False
-    """Whether its columns are the masses of a law."""
-    from_statistic = False
-    """Whether the float of a user's statistic has entered it."""
-    _uses = 0
-    _smallest_behind: tuple[Number, ...] = ()
-    _recipe: Callable[[], Span] | None = None
+    _view_of: tuple["Quantity", Any] | None = None
+    """The quantity and the index, if this is a row or a slice of one."""
 
-    def __init__(
-        self,
-        value: Any,
-        limits: Span | Callable[[], Span],
-        range: Span | Callable[[], Span] = (-INF, INF),
-        exact: ExactValues | None = None,
-        rows: Axis | None = None,
-        columns: Axis | None = None,
-        parents: Sequence["Quantity"] = (),
-        estimated: bool = False,
-        from_floats: bool = False,
-        step: tuple[Any, ...] = (),
-    ) -> None:
-        self.nominal = value
-        """Its floats. They have no limits, so no verdict and no branch of a claim may rest on them."""
-        self.rows, self.columns = rows, columns
-        self.step = step
-        """How it follows from its ``operands`` other than by an operation: a name, and what else that takes."""
-        self._limits, self._range, self._exact, self._parents = limits, range, exact, parents
-        self._memos: dict[tuple[bool, Statistics | None], Memo] = {}
-        depth = 0
-        for parent in parents:
-            parent._uses += 1
-            if parent.over_laws:
-                self.over_laws = parent.over_laws
-            if parent.from_statistic:
-                self.from_statistic = True
-            from_floats = from_floats or parent.from_floats
-            estimated, depth = estimated or parent.estimated, depth if depth > parent._depth else parent._depth + 1
-        self.from_floats: bool = from_floats
-        """Whether a user's float has entered it, other than as a threshold."""
-        self.estimated: bool = estimated
-        """Whether its limits are confidence limits. Otherwise they allow only for rounding."""
-        self._depth: int = depth
-        if depth > _DEEPEST and not self.over_laws:
-            self._settle()
+    def __init__(self, node: Node, answers: Answers | None = None) -> None:
+        self.node, self.answers = node, answers
 
-    @classmethod
-    def of(cls, given: Any, columns: Axis | None = None, noted: bool = True) -> "Quantity":
-        """A user's number, or their list of one for each model, function or outcome.
-
-        ``noted`` says that a float among them may have been computed by the claim.
-        """
+    @staticmethod
+    def of(given: Any, columns: Axis | None = None) -> "Quantity":
+        """A user's number, or their list of one for each model, function or outcome."""
         if isinstance(given, Quantity):
             return given
-        if type(given) is int and -1 <= given <= 2:
-            return _SMALL[given]
-        if (own := getattr(given, "quantity", None)) is not None:
-            return own
-        if isinstance(given, float | np.floating):
-            value = float(given)
-            given = value if isinstance(given, float) else given
-            if noted:
-                note_floats([value])
-            return cls(value, lambda: read_limits(given), (value, value), lambda _: [read(given)], from_floats=True)
-        if isinstance(given, int) and abs(given) < 2**53:
-            return cls(value := float(given), (value, value), (value, value), lambda _: [fmpq(int(given))])
-        if is_exact(given):
-            return cls.exactly(read(given))
-        array = np.array(given, dtype=object if isinstance(given, list | tuple) else None)
-        if array.dtype.kind not in "biufO" or array.ndim > 1 or (array.dtype == object and not array.ndim):
-            raise TypeError(f"a quantity combines with numbers, or with a list of them, not {given!r}")
-        if not array.ndim:
-            return cls.of(array[()])
-        if array.dtype == object:
-            return _built_on_this().combining.stack([cls.of(one) for one in array], columns or ENTRIES)
-        floats = array.astype(np.float64)
-        if array.dtype.kind == "f":
-            note_floats(floats.tolist())
-        sharp = IN_FLOATS.get() or (array.dtype.kind != "f" and (abs(floats) < 2**53).all())
-        return cls(
-            floats,
-            (floats, floats) if sharp else lambda: read_limits(array if array.dtype.kind == "f" else floats),
-            (floats, floats),
-            lambda at: list(map(read, array[at])),
-            columns=columns or ENTRIES,
-            from_floats=array.dtype.kind == "f",
-        )
+        return Quantity(as_node(given, columns), answers_of([given]))
 
-    @classmethod
-    def exactly(cls, number: Number, range: Span | None = None) -> "Quantity":
-        value = exact.to_float(number)
-        return cls(value, lambda: limits_of(number), range or (value, value), lambda _: [number])
+    def _new(self, node: Node) -> "Quantity":
+        return Quantity(node, self.answers)
 
-    @classmethod
-    def whole(cls, value: Any, range: Span, rows: Axis | None = None, columns: Axis | None = None) -> "Quantity":
-        """From whole numbers that floats hold exactly."""
-        value = np.asarray(value, dtype=np.float64)[()]
+    def _same_kind(self, node: Node) -> Any:
+        """Some entries of an event are an event."""
+        return self._new(node)
 
-        def exact_values(at: Ints) -> list[Number]:
-            return [fmpq(int(x)) for x in value.flat[at]]
+    @property
+    def _asked(self) -> Answers:
+        return self.answers or Answers()
 
-        return cls(value, (value, value), range, exact_values, rows, columns, step=("whole",))
-
-    @classmethod
-    def listed(cls, numbers: Sequence[Number], columns: Axis) -> "Quantity":
-        """From exact numbers."""
-        value = np.array(list(map(exact.to_float, numbers)))
-
-        def limits() -> Span:
-            low, high = np.transpose(list(map(limits_of, numbers)))
-            return low, high
-
-        return cls(value, limits, (value, value), lambda at: [numbers[i] for i in at.tolist()], None, columns)
-
-    @classmethod
-    def approximately(
-        cls, value: Any, error: Any, range: Span, rows: Axis | None = None, columns: Axis | None = None
-    ) -> "Quantity":
-        return cls(value, lambda: (value - error, value + error), range, None, rows, columns)
-
-    # What is known of it
+    # Its shape, and its entries
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return getattr(self.nominal, "shape", ())
+        node = self.node
+        if isinstance(node.columns, Pairs):
+            return node.plain_shape[:-1] + node.columns.shape
+        return node.plain_shape
 
     @property
-    def limits(self) -> Span:
-        """Where the true value lies, unless one of the estimates behind it has failed."""
-        if callable(self._limits):
-            with np.errstate(all="ignore"):
-                low, high = self._limits()
-                if np.isnan(low + high + self.nominal).any():
-                    unknown = np.isnan(self.nominal)
-                    low, high = np.fmax(np.where(unknown, -INF, low), -INF), np.fmin(np.where(unknown, INF, high), INF)
-            if self.shape and not np.shape(low) == np.shape(high) == self.shape:
-                low, high = np.broadcast_to(low, self.shape), np.broadcast_to(high, self.shape)
-            self._recipe = self._limits if self.rows and self.nominal.size > LARGE else None
-            self._limits = low, high
-            for parent in self._parents:
-                if parent._recipe and parent._uses == 1:
-                    parent._limits = parent._recipe
-        return self._limits
+    def ndim(self) -> int:
+        return len(self.shape)
 
     @property
-    def range(self) -> Span:
-        """Where it lies whatever the samples are."""
-        if callable(self._range):
-            low, high = quietly(self._range)
-            numbers = isinstance(low, float) and isinstance(high, float) and low <= high
-            self._range = (low, high) if numbers else (np.fmax(low, -INF), np.fmin(high, INF))
-        return self._range
+    def size(self) -> int:
+        if self.node.rows:
+            raise TypeError("a variable has no size; len gives its number of models, functions or outcomes")
+        return self.node.size
 
     @property
-    def stated_range(self) -> Span:
-        """Its range if that takes no working out, and else a wider one."""
-        return (-INF, INF) if callable(self._range) else self._range
+    def T(self) -> Any:
+        if matrices.is_matrix(self.node):
+            return self._same_kind(transposed(self.node))
+        return self
 
-    @property
-    def spread(self) -> tuple[float, float]:
-        """Its range over models and functions alike."""
-        low, high = self.range
-        return (low.min() if isinstance(low, np.ndarray) else low), (
-            high.max() if isinstance(high, np.ndarray) else high
-        )
+    def __len__(self) -> int:
+        columns = self._columns("len, a loop or an index")
+        if isinstance(columns, Pairs):
+            return columns.shape[0]
+        return self.node.shape[1]
 
-    def range_at(self, places: Any) -> Span:
-        """Of these columns."""
-        low, high = (end[..., places] if np.ndim(end) else end for end in self.range)
-        return low, high
+    def __iter__(self) -> Iterator[Any]:
+        return map(self.__getitem__, range(len(self)))
 
-    @property
-    def operands(self) -> Sequence["Quantity"]:
-        return self._parents
+    def __getitem__(self, index: Any) -> Any:
+        """Of the models, functions or outcomes, which count from 0. An event is a mask."""
+        self._columns("an index")
+        index = tuple(map(_as_index, index)) if isinstance(index, tuple) else _as_index(index)
+        try:
+            entries = self._same_kind(matrices.indexed(self.node, index))
+        except TypeError:
+            if not self.node.is_constant:
+                raise
+            return _plain(self)[index]
+        parts = index if isinstance(index, tuple) else (index,)
+        if entries.node.columns and not any(isinstance(part, list | np.ndarray) for part in parts):
+            entries._view_of = self, index
+        return entries
 
-    @cached_property
-    def from_replicates(self) -> bool:
-        """Whether a variable on replicates has entered it, as it may without an estimate through an extreme."""
-        return not self.rows.weighted if self.rows else any(parent.from_replicates for parent in self._parents)
+    def __setitem__(self, index: Any, value: Any) -> None:
+        """The handle then stands for another formula. The cell's own stays as it is."""
+        layout = self._columns("an index")
+        places = np.arange(self.node.shape[1]).reshape(self.shape[self.node.rows is not None :])[index]
+        entries = [take_columns(self.node, j, None) for j in range(self.node.shape[1])]
+        new = as_node(value)
+        sources = np.broadcast_to(np.arange(new.shape[1]).reshape(np.shape(Quantity(new))), np.shape(places))
+        for place, source in zip(np.ravel(places).tolist(), sources.ravel().tolist(), strict=True):
+            entries[place] = take_columns(new, source, None) if new.columns else new
+        self._become(build.stack(entries, layout))
 
-    def exact_at(self, places: Ints) -> list[Number]:
-        """The exact re-evaluation, at these positions of the flattened value."""
-        bits = READING.get().bits
-        if (memo := self._memos.get(self._reading)) is None:
-            memo = self._memos[self._reading] = Memo()
-        before = len(memo.numbers)
-        found = memo.at(places, self._exact or self.balls, bits if self.shape else FOR_ONE_NUMBER * bits)
-        if self.rows:
-            charge(abs(len(memo.numbers) - before) * 10 / 6)
-        return found
+    def _become(self, node: Node) -> None:
+        """A row or a slice passes the change on to what it was taken from, as in NumPy."""
+        self.node = node
+        if self._view_of is not None:
+            whole, index = self._view_of
+            whole[index] = self
 
-    @property
-    def _reading(self) -> tuple[bool, Statistics | None]:
-        """What matters to it of the way in which floats are being read."""
-        _, last_digit, statistic = READING.get()
-        return last_digit and self.from_floats, statistic if self.from_statistic else None
+    def fill(self, value: Any) -> None:
+        self[:] = value
 
-    def numbers_behind(self) -> Iterator[Number]:
-        """Every exact number that has been computed on the way to it."""
-        for one in self._ancestry():
-            yield from (x for memo in list(one._memos.values()) for x in list(memo.numbers.values()))
-            yield from one._smallest_behind
+    def copy(self) -> Any:
+        return copy(self)
 
-    def _ancestry(self) -> Iterator["Quantity"]:
-        pending, seen = [self], {id(self)}
-        while pending:
-            yield (one := pending.pop())
-            pending += [parent for parent in one._parents if id(parent) not in seen]
-            seen.update(map(id, one._parents))
+    def _columns(self, what: str, advice: str = "") -> Axis:
+        if self.node.columns is None:
+            over = "a whole list of models, or over functions or outcomes"
+            raise TypeError(f"{what} runs over {over}{advice if self.node.rows else ''}")
+        return self.node.columns
 
-    def balls(self, places: Ints) -> list[Number]:
-        """What the limits alone say."""
-        return list(map(exact.between, *(np.asarray(end).flat[places] for end in self.limits)))
+    # Over the columns
 
-    @property
-    def number(self) -> Number:
-        return self.exact_at(np.zeros(1, np.int64))[0]
+    def max(self, axis: int | None = None) -> Any:
+        """The largest over the models or functions, on each sample if this is a variable."""
+        return self._reduced("max", axis, "; for the largest over the samples, use cell.largest")
 
-    @property
-    def lost_digits(self) -> bool:
-        """Whether cancellation or underflow has spoilt the float of this one number."""
-        low, high = min(self.limits[0], self.nominal), max(self.limits[1], self.nominal)
-        if self.estimated or low == high or high - low <= _DIGITS * abs(self.nominal) < INF:
-            return False
-        dear = any(np.size(one.nominal) > _MANY for one in self._ancestry())
-        return not (dear and high - low <= _FEWER_DIGITS * abs(self.nominal) < INF)
+    def min(self, axis: int | None = None) -> Any:
+        """The least over the models or functions, on each sample if this is a variable."""
+        return self._reduced("min", axis, "; for the least over the samples, use cell.least")
 
-    def refined(self) -> "Quantity":
-        """The same, with the digits that the floats have lost."""
-        if self.shape or self.over_laws or not self.lost_digits:
+    def sum(self, axis: int | None = None) -> Any:
+        """The sum over the models or functions, on each sample if this is a variable."""
+        return self._reduced("sum", axis, "; for the mean over the samples, use cell.E")
+
+    def _reduced(self, kind: str, axis: int | None, advice: str) -> "Quantity":
+        node = self.node
+        if node.columns is None and node.is_constant:
+            return self._new(node)
+        self._columns(kind, advice)
+        if axis is not None and matrices.is_matrix(node):
+            return self._new(matrices.reduced_along(kind, node, operator.index(axis)))
+        if axis not in (None, -1, self.ndim - 1):
+            raise TypeError(f"{kind} has no axis {axis} here{advice if node.rows else ''}")
+        return self._new(build.reduced(kind, node))
+
+    def mean(self, axis: int | None = None) -> Any:
+        """Of constants, or of a matrix. The mean of a variable is ``cell.E``."""
+        columns = self.node.columns
+        if not (self.node.is_constant or isinstance(columns, Pairs)):
+            raise TypeError(f"a quantity has no mean of its own; {INSTEAD_OF['mean']}")
+        count = columns.shape[axis] if isinstance(columns, Pairs) and axis is not None else self.node.shape[1]
+        return self.sum(axis) / count
+
+    def prod(self) -> Any:
+        return reduce(operator.mul, self._flattened(), self._new(leaves.number(1)))
+
+    def cumsum(self, axis: int | None = None) -> Any:
+        """The sums up to each model, function or outcome."""
+        if axis not in (None, -1, self.ndim - 1) or matrices.is_matrix(self.node):
+            raise NoFormula("cumsum runs over the models, functions or outcomes of a vector")
+        columns = self._columns("cumsum")
+        count = len(self)
+        if not self.node.sums_to_one:
+            return self._new(build.stack([total.node for total in accumulate(self)], columns))
+        sums = self @ np.triu(np.ones((count, count), np.int64))  # this is known to lie between 0 and 1
+        return self._new(take_columns(sums.node, np.arange(count), columns))
+
+    def dot(self, other: Any) -> Any:
+        return self @ other if self.ndim and np.ndim(other) else self * other
+
+    def clip(self, min: Any = None, max: Any = None) -> Any:
+        raised = self if min is None else np.maximum(self, min)
+        return raised if max is None else np.minimum(raised, max)
+
+    def any(self, axis: int | None = None) -> "Event":
+        """For some model or function."""
+        return (self != 0).any(axis)
+
+    def all(self, axis: int | None = None) -> "Event":
+        """For every model or function."""
+        return (self != 0).all(axis)
+
+    def argmax(self) -> int:
+        return self._first_place(self == self._flattened().max(), "argmax")
+
+    def argmin(self) -> int:
+        return self._first_place(self == self._flattened().min(), "argmin")
+
+    def _first_place(self, event: "Event", name: str) -> int:
+        if not self.node.is_constant:
+            raise TypeError(f"a variable has no {name}; {INSTEAD_OF[name]}")
+        return next(j for j, entry in enumerate(event._flattened()) if entry)
+
+    def _flattened(self) -> Any:
+        if not matrices.is_matrix(self.node):
             return self
-        width = None
-        for bits in PRECISIONS:
-            with reading(bits=bits):
-                before, width = width, exact.width(number := self.number)
-                if exact.is_accurate(number) or not exact.has_narrowed(width, before):
-                    break
-            if not exact.affords_more_bits(sum(1 for _ in self.numbers_behind()), bits):
-                break
-        with reading(bits=bits):
-            return self.nearest(self._range)
+        return self._same_kind(take_columns(self.node, np.arange(self.node.shape[1]), ENTRIES))
 
-    def defined(self, name: str) -> Any:
-        """The floats of an array. One that only rounding has made NaN, as in √(0.3 − 0.1 − 0.2), is put right."""
-        if not len(places := np.flatnonzero(np.isnan(self.nominal))):
-            return self.nominal
-        value = self.nominal.copy()
-        if not self.estimated:
-            value.flat[places] = list(map(exact.to_float, self.exact_at(places)))
-        if np.isnan(value).any():
-            raise Undefined(f"{name} is NaN on some sample")
-        return value
-
-    def nearest(self, range: Any = None) -> "Quantity":
-        """In the floats nearest to it, wherever the exact re-evaluation can say. A long list is left alone.
-
-        Without a range it is a constant.
-        """
-        if self.over_laws or np.size(self.nominal) > _FEW:
-            return self
-        value, places = np.array(self.nominal, dtype=np.float64).ravel(), np.arange(np.size(self.nominal))
-        for place, number in enumerate(self.exact_at(places)):
-            if exact.is_accurate(number) or not (exact.is_unknown(number) or _encloses(number, value[place])):
-                value[place] = exact.to_float(number)
-        value, bits = value.reshape(self.shape)[()], READING.get().bits
-
-        def limits() -> Span:
-            with reading(bits=bits, last_digit=True, statistic=Statistics.ROUNDED):
-                low, high = np.reshape(np.transpose(list(map(limits_of, self.exact_at(places)))), (2, *self.shape))
-            if self.operation and (high - low <= _DIGITS**2 * abs(value)).all():  # floats would do no better
-                return low, high
-            return np.fmax(low, self.limits[0]), np.fmin(high, self.limits[1])
-
-        found = Quantity(value, limits, range or (value, value), self.exact_at, None, self.columns, [self])
-        found.impossible = self.impossible
-        return found
-
-    def as_written(self) -> "Quantity":
-        """The same, with no doubt about the last digit of a float that is a short decimal or a simple fraction.
-
-        That is how an event reads a float, whether it stands in the claim or a statistic has returned it.
-        """
-        if not (self.from_floats or self.from_statistic) or self.over_laws:
-            return self
-
-        def exact_values(at: Ints) -> list[Number]:
-            if not self.from_statistic or READING.get().statistic in IN_AN_EVENT:
-                with reading(last_digit=False):
-                    return self.exact_at(at)
-            meant, returned = self.in_an_event(at)
-            return [
-                a if a is b or exact.are_equal(a, b) else exact.hull(a, b) for a, b in zip(meant, returned, strict=True)
-            ]
-
-        def limits() -> Span:
-            whole = not (self.shape or self.estimated) and self.nominal % 1 == 0
-            return limits_of(number) if whole and exact.is_whole(number := found.number) else self.limits
-
-        found = self._same(self.nominal, limits, lambda: self.range, exact_values)
-        found.from_floats = False
-        return found
-
-    def in_an_event(self, places: Ints) -> list[list[Number]]:
-        """Its exact values under each way in which an event reads a statistic's float."""
-        values = []
-        for statistic in IN_AN_EVENT:
-            with reading(last_digit=False, statistic=statistic):
-                values.append(self.exact_at(places))
-        return values
-
-    def _settle(self) -> None:
-        """Cut a long chain of operations short, or going through it would overflow the stack."""
-        _ = self.limits, self.range, self.from_replicates
-        numbers = {}
-        for last_digit, statistic in product((False, True), Statistics) if not (self.rows or self.estimated) else ():
-            with reading(last_digit=last_digit, statistic=statistic):
-                numbers[self._reading] = self.exact_at(np.arange(np.size(self.nominal)))
-        self._exact = (lambda at: [numbers[self._reading][place] for place in at]) if numbers else None
-        self._smallest_behind = (exact.least_magnitude(self.numbers_behind()),)
-        self._recipe, self._parents, self._depth, self.step = None, (), 0, ()
-
-    # Derived quantities
+    # What is known of its range
 
     def within(self, floor: Any, ceiling: Any) -> "Quantity":
         """The same quantity, known to lie between these as well as in its range."""
-        low, high = _end(floor), _end(ceiling)
-
-        def span() -> Span:
-            return np.maximum(self.range[0], low.nominal), np.minimum(self.range[1], high.nominal)
-
-        if self.over_laws or low.over_laws or high.over_laws:
-            return self
-        return self.ranged(span) if IN_FLOATS.get() and not self.estimated else self._clipped(low, high, span)
+        return self._new(build.bounded(self.node, _as_end(floor), _as_end(ceiling), narrows=True))
 
     def with_range(self, floor: Any, ceiling: Any) -> "Quantity":
         """The same quantity, with these as its range. Either may be given as a function."""
-        if IN_FLOATS.get():
-            plain = isinstance(floor, int | float) and isinstance(ceiling, int | float)
-            return self.ranged((floor, ceiling) if plain else lambda: (_end(floor).nominal, _end(ceiling).nominal))
-        if self.over_laws or (low := _end(floor)).over_laws or (high := _end(ceiling)).over_laws:
-            return self
-        return self._clipped(low, high, (low.nominal, high.nominal))
+        return self._new(build.bounded(self.node, _as_end(floor), _as_end(ceiling)))
 
-    def ranged(self, span: Any) -> "Quantity":
-        """The same with a range that was worked out in floats, so that its limits are left as they are."""
-        return self._same(self.nominal, lambda: self.limits, span)
-
-    def _same(self, value: Any, limits: Any, span: Any, exact_values: ExactValues | None = None) -> "Quantity":
-        own = exact_values or self.exact_at
-        return Quantity(value, limits, span, own, self.rows, self.columns, (self,), step=("same",))
-
-    def checked(self, name: str, floor: Any, ceiling: Any) -> "Quantity":
-        """``with_range``, after refusing a value that is surely outside."""
-        (low, high), ends = self.limits, (_end(floor).limits[0], _end(ceiling).limits[1])
-        if (stray := (high < ends[0]) | (low > ends[1])).any():
-            raise ValueError(f"{name} is {self.nominal[stray][0]} on one sample, which no sample can give")
-        return self.with_range(floor, ceiling)
-
-    def _clipped(self, low: "Quantity", high: "Quantity", span: Any) -> "Quantity":
-        return self._same(
-            _clip(self.nominal, low.nominal, high.nominal),
-            lambda: (*(_clip(end, low.limits[0], high.limits[1]) for end in self.limits),),
-            span,
-        )
-
-    def zero_within_rounding(self) -> "Quantity":
-        """The same, with 0 for a float that rounding alone may have moved away from 0."""
-        if self.over_laws:
-            return self
-        low, high = self.limits
-        moved = (low <= 0) & (high >= 0) & (self.nominal != 0)
-        value = np.where(moved, 0.0, self.nominal)[()] if np.any(moved) else self.nominal
-        return self._same(value, (low, high), self._range)
-
-    def taken(self, index: Any, rows: Axis | None, columns: Axis | None, range: Any = None) -> "Quantity":
-        """``value[index]``, which runs over the given axes."""
-        return Quantity(
-            self.nominal[index],
-            lambda: (self.limits[0][index], self.limits[1][index]),
-            range or (lambda: self.spread),
-            lambda at: self.exact_at(np.arange(self.nominal.size).reshape(self.shape)[index].flat[at]),
-            rows,
-            columns,
-            [self],
-            step=("take", index),
-        )
-
-    def __getitem__(self, index: Any) -> Any:
-        """Of the models, functions or outcomes, which count from 0. ``x[:, None]`` is a matrix of one column."""
-        if isinstance(index, _built_on_this().events.Event):
-            index = index.as_mask()
-        if isinstance(index, tuple) and index in ((slice(None), None), (None, slice(None))):
-            return _built_on_this().matrices.Matrix.of_line(self, upright=index[1] is None)
-        if isinstance(index, tuple) or np.ndim(places := np.arange(len(self))[index]) > 1:
-            raise TypeError(f"one index, over the {self._columns('indexing').name}; samples have no numbers")
-        columns = self.columns if np.ndim(places) else None
-        return self.taken((..., places), self.rows, columns, lambda: self.range_at(places))
-
-    def __len__(self) -> int:
-        self._columns("len, a loop or an index")
-        return self.shape[-1]
-
-    def __iter__(self) -> Iterator["Quantity"]:
-        return map(self.__getitem__, range(len(self)))
-
-    def max(self) -> "Quantity":
-        """The largest over the models or functions, on each sample if this is a variable."""
-        self._columns("max", "; for the largest over the samples, use cell.largest")
-        return self.largest_along(-1)
-
-    def min(self) -> "Quantity":
-        """The least over the models or functions, on each sample if this is a variable."""
-        self._columns("min", "; for the least over the samples, use cell.least")
-        return self._extreme(-1, least=True)
-
-    def sum(self) -> "Quantity":
-        """The sum over the models or functions, on each sample if this is a variable."""
-        self._columns("sum", "; for the mean over the samples, use cell.E")
-        count = len(self)
-
-        def exact_values(at: Ints) -> list[Number]:
-            numbers = self.exact_at((at[:, None] * count + np.arange(count)).ravel())
-            return [exact.total(numbers[i * count : (i + 1) * count]) for i in range(len(at))]
-
-        return Quantity(
-            quietly(self._reduced, np.add, None),
-            lambda: (self._reduced(np.add, 0), self._reduced(np.add, 1)),
-            lambda: (*(np.broadcast_to(end, count).sum() for end in self.range),),
-            exact_values,
-            self.rows,
-            parents=[self],
-            step=("sum",),
-        )
-
-    def dot(self, other: Any) -> Any:
-        return self @ other
-
-    def cumsum(self) -> "Quantity":
-        """The sums up to each model, function or outcome."""
-        sums = self @ np.triu(np.ones((len(self), len(self)), np.int64))
-        return sums.taken((..., np.arange(len(self))), self.rows, self.columns, lambda: sums.range)
-
-    def largest_along(self, axis: int | None) -> "Quantity":
-        """Over the columns (−1), or over everything."""
-        return self._extreme(axis, least=False)
-
-    def _extreme(self, axis: int | None, least: bool) -> "Quantity":
-        """The exact re-evaluation takes only the entries that may be the extreme one."""
-        on_floats, on_numbers = (np.minimum, exact.minimum) if least else (np.maximum, exact.maximum)
-
-        def reduced(end: int | None) -> Any:
-            if axis:
-                return self._reduced(on_floats, end)
-            return on_floats.reduce(self.nominal if end is None else self.limits[end], None)
-
-        def exact_values(at: Ints) -> list[Number]:
-            low, high = self._limits_of_rows(at) if axis else (np.reshape(end, (1, -1)) for end in self.limits)
-            row, column = np.nonzero(low <= high.min(1)[:, None] if least else high >= low.max(1)[:, None])
-            found, starts = self.exact_at(at[row] * low.shape[1] + column), np.searchsorted(row, np.arange(len(at) + 1))
-            return [reduce(on_numbers, found[a:b]) for a, b in pairwise(starts)]
-
-        return Quantity(
-            reduced(None),
-            lambda: (reduced(0), reduced(1)),
-            lambda: (on_floats.reduce(self.range[0], None), on_floats.reduce(self.range[1], None)),
-            exact_values,
-            self.rows if axis else None,
-            parents=[self],
-            step=("min" if least else "max",) if axis else (),
-        )
-
-    def _reduced(self, function: np.ufunc, end: int | None) -> Any:
-        """Over the columns: of the floats, or of the lower or upper limits."""
-        values = self.nominal if end is None else self.limits[end]
-        if function is not np.add or end is None:
-            return function.reduce(values, -1)
-        return values.sum(-1) + (2 * end - 1) * ULP * len(self) * abs(values).sum(-1)
-
-    def _limits_of_rows(self, at: Ints) -> Span:
-        low, high = (np.reshape(end, (-1, self.shape[-1]))[at] for end in self.limits)
-        return low, high
-
-    def _columns(self, what: str, advice: str = "") -> Axis:
-        if self.columns is None:
-            over = "a whole list of models, or over functions or outcomes"
-            raise TypeError(f"{what} runs over {over}{advice if self.rows else ''}")
-        return self.columns
-
-    # NumPy and Python
-
-    def __neg__(self) -> "Quantity":
-        return _built_on_this().combining.apply(OPERATIONS["negative"], self)
+    # NumPy
 
     def __array_ufunc__(self, function: np.ufunc, method: str, *given: Any, **options: Any) -> Any:
-        if any(map(takes_over, given)):
-            return NotImplemented
-        return _built_on_this().numpy_calls.ufunc(function, method, *given, **options)
+        """What has no formula is done on the floats, if all operands are constants."""
+        is_in_place = options.keys() == {"out"} and options["out"][0] is given[0]
+        if method == "at" and isinstance(given[0], Quantity):
+            raise TypeError(f"{function.__name__}.at cannot change a quantity; write x[i] = …")
+        try:
+            if method != "__call__" or (options and not is_in_place):
+                raise NoFormula(f"{function.__name__} takes quantities only in a plain call; {INSTEAD}")
+            if needs_formula(given):
+                result = _by_name(function.__name__, given)
+                return _written_into(given[0], result) if is_in_place else result
+        except NoFormula:
+            if not _are_constants(given):
+                raise
+        return getattr(function, method)(*_plain(given), **_plain(options))
 
     def __array_function__(self, function: Callable[..., Any], types: Any, given: Any, options: Any) -> Any:
-        if any(map(takes_over, given)):
-            return NotImplemented
-        return _built_on_this().numpy_calls.array_function(function.__name__, given, options)
+        """Only what has one reading gets a formula. NumPy would take the mean of a variable to be the variable."""
+        try:
+            return _array_function(function.__name__, given, options)
+        except NoFormula:
+            if not _are_constants([given, options]):
+                raise
+        return function(*_plain(given), **_plain(options))
 
-    def __array__(self, *_: Any, **__: Any) -> Any:
-        if self.shape:
-            advice = _built_on_this().numpy_calls.INSTEAD
-            raise TypeError(f"a quantity over {axes_words(self)} is not an array; {advice}. {_ELSEWHERE}")
-        (box := np.empty((), dtype=object))[()] = self
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        try:
+            return np.asarray(self.plain(), dtype)
+        except NoFloat:
+            if self.shape:
+                raise TypeError(
+                    f"a quantity over {axes_words(self.node)} is not an array; {INSTEAD}. {NEEDS_PLAIN_NUMBERS}"
+                ) from None
+        box = np.empty((), dtype=object)
+        box[()] = self
         return box
 
-    def __bool__(self) -> bool:
-        raise TypeError("a quantity has no truth value")
+    # A constant as a plain number
+
+    def plain(self) -> Any:
+        """The float of a constant, or the array of them."""
+        return np.reshape(self._asked.floats(self._constant()), self.shape)[()]
+
+    def _constant(self) -> Node:
+        if not self.node.is_constant:
+            of_a_class = not (self.node.rows or self.node.is_estimated)
+            bounds = ". cell.V_bound, log_size_bound and growth_bound are plain numbers" if of_a_class else ""
+            raise NoFloat(
+                f"a float would lose the limits of a quantity; use NumPy's functions, such as np.sqrt{bounds}"
+            )
+        return self.node
+
+    def fraction(self) -> Fraction | None:
+        """The exact value of one constant, if it is rational."""
+        if self.shape:
+            raise TypeError("only a single number has one value")
+        return self._asked.fraction(self._constant())
 
     def __float__(self) -> float:
-        if self.over_laws:
-            raise TypeError("a number that depends on the law is no float; use NumPy's functions, such as np.sqrt")
-        bounds = (
-            "" if self.rows or self.estimated else ". cell.V_bound, log_size_bound and growth_bound are plain numbers"
-        )
-        raise TypeError(f"a float would lose the limits of a quantity; use NumPy's functions, such as np.sqrt{bounds}")
+        if self.shape and self.node.is_constant:
+            raise TypeError("only a single number is a float")
+        return float(self.plain())
+
+    def __bool__(self) -> bool:
+        if not self.node.is_constant:
+            raise TypeError("a quantity has no truth value")
+        return bool(self != 0)
+
+    def __floor__(self) -> int:
+        """Where the exact value cannot tell, the float does, and the constant has then left as a float."""
+        floor = self._new(build.apply("floor", self.node)).fraction()
+        return math.floor(float(self)) if floor is None else int(floor)
+
+    def __ceil__(self) -> int:
+        return -math.floor(-self)
+
+    def __trunc__(self) -> int:
+        return math.floor(self) if self >= 0 else math.ceil(self)
+
+    __int__ = __trunc__
+
+    def __index__(self) -> int:
+        number = self.fraction() if self.node.is_constant and not self.shape else None
+        if number is None or number.denominator != 1:
+            raise TypeError("only a constant that is a whole number can be an index or a count")
+        return int(number)
+
+    def __round__(self, digits: int | None = None) -> Any:
+        number = self.fraction()
+        rounded = round(float(self) if number is None else number, digits)
+        return rounded if digits is None else float(rounded)
+
+    def as_integer_ratio(self) -> tuple[int, int]:
+        return (self.fraction() or float(self)).as_integer_ratio()
+
+    def __hash__(self) -> int:
+        return hash(float(self))
+
+    def __reduce__(self) -> Any:
+        """A constant is stored as its floats, and enters the fingerprint of a statistic as those."""
+        plain = self.plain()
+        if self.shape:
+            return (np.array, (plain,))
+        return (type(plain.item()), (plain.item(),))
+
+    def __copy__(self) -> Any:
+        other = object.__new__(type(self))
+        other.__dict__.update(self.__dict__, _view_of=None)
+        return other
+
+    def __deepcopy__(self, _: object) -> Any:
+        return copy(self)
 
     def __getattr__(self, name: str) -> Any:
-        from riskbounds.support.options import choices
-
-        advice = _built_on_this().numpy_calls.INSTEAD_OF.get(name)
-        hint = advice or choices(name, ("max", "min", "sum", "cumsum"))
+        if name.startswith("_") or name == "node":
+            raise AttributeError(name)
+        if self.node.is_constant and hasattr(np.ndarray if self.shape else np.float64, name):
+            return getattr(_plain(self), name)
+        hint = INSTEAD_OF.get(name) or choices(name, ("max", "min", "sum", "cumsum"))
         raise AttributeError(f"a quantity has no attribute {name!r}; {hint}")
 
-    def _fingerprint(self) -> Any:
-        raise TypeError("a quantity has no fingerprint")
+    # Text
 
     def __format__(self, form: str) -> str:
-        return formatted(self, form or ".6g")
+        if not self.node.is_constant:
+            return self._asked.text(self.node, form or ".6g")
+        shown = self._asked.shown(self.node)
+        if shown is None:
+            return self._asked.text(self.node, form or ".6g")
+        if self.shape:
+            return format(np.reshape(shown, self.shape), form)
+        return format(int(shown) if form.endswith("d") else float(shown), form)
 
     def __repr__(self) -> str:
         return format(self)
 
+    # Python's operators
 
-_SMALL = {whole: Quantity.whole(whole, (float(whole), float(whole))) for whole in range(-1, 3)}
+    def __neg__(self) -> Any:
+        return self._new(build.apply("negative", self.node))
 
+    def __abs__(self) -> Any:
+        return self._new(build.apply("absolute", self.node))
 
-def takes_over(operand: Any) -> bool:
-    """Whether it is a matrix, which does the arithmetic with quantities itself."""
-    return hasattr(type(operand), "takes_over")
+    def __pos__(self) -> Any:
+        return self._new(self.node)
 
+    @staticmethod
+    def _operator(name: str, a: Any, b: Any) -> Any:
+        return _binary(name, a, b)
 
-def _encloses(number: Number, value: float) -> bool:
-    low, high = limits_of(number)
-    return bool(low <= value <= high)
-
-
-def _clip(values: Any, low: Any, high: Any) -> Any:
-    """A large array that it would not change is not copied."""
-    if np.size(values) > LARGE and not ((values < low) | (values > high)).any():
-        return values
-    return np.minimum(np.maximum(values, low), high)
-
-
-def _end(given: Any) -> Quantity:
-    return Quantity.of(given() if callable(given) else given, noted=False)
+    def _in_place(self, result: Any) -> Any:
+        """A list of constants changes, as an array does. Anything else is left as it is, as a number is."""
+        if not (self.node.is_constant and self.shape and isinstance(result, Quantity) and result.shape == self.shape):
+            return result
+        self._become(result.node)
+        return self
 
 
-@cache
-def _built_on_this() -> SimpleNamespace:
-    """The modules that give a quantity its operators. They import this one, so they are imported at first use."""
-    from riskbounds.formulas import combining, events, matrices, numpy_calls
-
-    return SimpleNamespace(combining=combining, events=events, matrices=matrices, numpy_calls=numpy_calls)
+Real.register(Quantity)
 
 
-def quietly(function: Callable[..., Any], *given: Any) -> Any:
-    """Infinities and NaN are dealt with, so NumPy need not warn of them. A floating-point evaluation is all quiet."""
-    return function(*given) if IN_FLOATS.get() else _quietly(function, *given)
+class Whole(Quantity):
+    """A constant that is a whole number whatever the law, such as n. With other whole numbers it is Python's int.
+
+    It is no subclass of that, or ``0.28 * n`` would be rounded before it is asked.
+    """
+
+    denominator = 1
+
+    def __init__(self, value: int, answers: Answers | None = None) -> None:
+        self.numerator = int(value)
+        self.answers = answers
+
+    @property
+    def node(self) -> Node:  # type: ignore[override]
+        return leaves.number(self.numerator)
+
+    def plain(self) -> Any:
+        return self.numerator
+
+    def fraction(self) -> Fraction:
+        return Fraction(self.numerator)
+
+    __index__ = __int__ = __trunc__ = __floor__ = __ceil__ = plain
+
+    def __round__(self, digits: int | None = None) -> Any:
+        return round(self.numerator, digits)
+
+    def __bool__(self) -> bool:
+        return bool(self.numerator)
+
+    def __hash__(self) -> int:
+        return hash(self.numerator)
+
+    def __neg__(self) -> "Whole":
+        return Whole(-self.numerator, self.answers)
+
+    def __abs__(self) -> "Whole":
+        return Whole(abs(self.numerator), self.answers)
+
+    def __pos__(self) -> "Whole":
+        return self
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name == "numerator":
+            raise AttributeError(name)
+        return getattr(self.numerator, name)
+
+    def __reduce__(self) -> Any:
+        return int, (self.numerator,)
+
+    def __format__(self, form: str) -> str:
+        return format(self.numerator, form)
 
 
-@np.errstate(all="ignore")
-def _quietly(function: Callable[..., Any], *given: Any) -> Any:
-    return function(*given)
+def _on_bits(name: str, reflected: bool) -> Callable[[Whole, Any], Any]:
+    function = getattr(operator, f"__{name}__")
+    return lambda self, other: function(other, self.numerator) if reflected else function(self.numerator, other)
 
 
-def _operator(name: str, reflected: bool) -> Callable[[Quantity, Any], Quantity]:
-    """The same as through NumPy's dispatch, which would take longer than the operation."""
-    operation = OPERATIONS[name]
-    if reflected:
-        return lambda x, other: _built_on_this().combining.apply(operation, other, x)
-    return lambda x, other: (
-        NotImplemented if takes_over(other) else _built_on_this().combining.apply(operation, x, other)
+for _name in ("and", "or", "xor", "lshift", "rshift"):
+    setattr(Whole, f"__{_name}__", _on_bits(_name, reflected=False))
+    setattr(Whole, f"__r{_name}__", _on_bits(_name, reflected=True))
+Integral.register(Whole)
+
+
+class Event(Quantity):
+    """It is 1 where it happens and 0 elsewhere, and counts as that in arithmetic."""
+
+    def _same_kind(self, node: Node) -> "Event":
+        return Event(node, self.answers)
+
+    def __and__(self, other: Any) -> "Event":
+        return _joined("and", self, other)
+
+    def __or__(self, other: Any) -> "Event":
+        return _joined("or", self, other)
+
+    def __xor__(self, other: Any) -> "Event":
+        return _joined("xor", self, other)
+
+    __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
+
+    def __invert__(self) -> "Event":
+        return Event(build.opposite(self.node), self.answers)
+
+    def any(self, axis: int | None = None) -> "Event":
+        return Event(self.max(axis).node if self.node.size else leaves.number(0), self.answers)
+
+    def all(self, axis: int | None = None) -> "Event":
+        return Event(self.min(axis).node if self.node.size else leaves.number(1), self.answers)
+
+    def plain(self) -> Any:
+        """Its truth value, or the array of them. A branch on an estimate would void the error rate."""
+        node = self.node
+        if node.rows or node.is_estimated or node.rests_on & REPLICATES:
+            raise NoFloat(NO_TRUTH_VALUE)
+        return np.reshape(self._asked.truths(node), self.shape)[()]
+
+    def __bool__(self) -> bool:
+        if self.node.shape[1] != 1:
+            raise TypeError(f"several comparisons have no one truth value; write .any() or .all(). {NO_TRUTH_VALUE}")
+        return bool(self.plain())
+
+    def __hash__(self) -> int:
+        return hash(bool(self))
+
+    def __format__(self, form: str) -> str:
+        shown = self._asked.shown(self.node) if self.node.is_constant else None
+        if shown is not None:
+            return format(np.reshape(shown == 1, self.shape)[()], form)
+        return f"<an event, with the indicator {super().__format__(form)}>"
+
+
+class Rate(NamedTuple):
+    """A quantity that the theory expects to behave like a power of n."""
+
+    name: str
+    quantity: Quantity
+    exponent: float
+
+
+class Comparison(Event):
+    """It is an event if a cell measures it, and an inequality if a claim returns it."""
+
+    case = ""
+    parameters: dict[str, Any] = {}  # noqa: RUF012
+    witness: str | Callable[[], str] = ""
+    rate: Rate | Callable[[], Rate | None] | None = None
+
+    def __init__(self, left: Quantity, relation: str, right: Quantity) -> None:
+        self.left = left
+        self.relation = relation
+        self.right = right
+        self.answers = answers_of((left, right))
+
+    def __getattr__(self, name: str) -> Any:
+        """An inequality that a claim returns never needs its node."""
+        if name != "node":
+            return super().__getattr__(name)
+        self.node = build.compare(self.left.node, self.relation, self.right.node)
+        return self.node
+
+    def where(self, case: str = "", witness: Any = "", rate: Any = None, **parameters: Any) -> "Comparison":
+        """Label the inequality: its case, what attains its left side, and the values of its free variables.
+
+        The witness and the rate may be given as functions, which are called only for a verdict on one law.
+        """
+        labelled = copy(self)
+        labelled.case, labelled.witness, labelled.rate, labelled.parameters = str(case), witness, rate, parameters
+        return labelled
+
+    def inequalities(self) -> list["Comparison"]:
+        """An equality is two of them."""
+        if self.relation != "==":
+            return [self]
+        at_most, at_least = copy(self), copy(self)
+        at_most.relation = "<="
+        at_least.relation = ">="
+        return [at_most, at_least]
+
+    def __format__(self, form: str) -> str:
+        if self.left.node.is_constant and self.right.node.is_constant:
+            return super().__format__(form)
+        return f"{self.left} {self.relation} {self.right}"
+
+
+# From a user's operands to nodes
+
+
+def as_node(given: Any, columns: Axis | None = None) -> Node:
+    """Of a quantity, a number, or a list or an array of them with one or two axes."""
+    if isinstance(given, Quantity):
+        return given.node
+    if leaves.is_number(given):
+        return leaves.number(given)
+    if isinstance(given, list | tuple) and len(given) and all(map(_is_vector, given)):
+        entries = [as_node(entry) for row in given for entry in row]
+        return build.stack(entries, pairs((ENTRIES, ENTRIES), (len(given), len(entries) // len(given))))
+    if isinstance(given, list | tuple) and len(given):
+        return build.stack(list(map(as_node, given)), columns or ENTRIES)
+    array = np.asarray(given)
+    if array.dtype.kind not in "biufO" or array.ndim > 2 or (array.dtype == object and array[()] is given):
+        raise NoFormula(f"a quantity combines with numbers, or with a list of them, not {given!r:.80}")
+    if not array.ndim:
+        return as_node(array[()])
+    if array.dtype == object:
+        return as_node(array.tolist(), columns)
+    return leaves.array(array, columns)
+
+
+def _is_vector(given: Any) -> bool:
+    """A variable is none, although it has one axis."""
+    if isinstance(given, Quantity):
+        return given.node.columns is not None and not matrices.is_matrix(given.node)
+    return isinstance(given, list | tuple) or (isinstance(given, np.ndarray) and given.ndim == 1)
+
+
+def handle(given: Any, answers: Answers) -> Any:
+    """What a claim gets for a formula or a number: a quantity that asks these answers. Anything else stays."""
+    if isinstance(given, Node):
+        return Quantity(given, answers)
+    if type(given) is int or isinstance(given, Whole):
+        return Whole(int(given), answers)
+    if type(given) in (float, np.float64):
+        return Quantity(leaves.number(given), answers)
+    if type(given) is tuple:
+        return tuple(handle(entry, answers) for entry in given)
+    if type(given) is Quantity:
+        return Quantity(given.node, answers)
+    return given
+
+
+def _quantities_in(given: Any) -> Iterator[Quantity]:
+    if isinstance(given, Quantity):
+        yield given
+    elif isinstance(given, list | tuple | dict):
+        for part in given.values() if isinstance(given, dict) else given:
+            yield from _quantities_in(part)
+
+
+def answers_of(given: Sequence[Any]) -> Answers | None:
+    """Those of the run that is going on. A constant may be left from an earlier one, in a cache of the user's."""
+    answers = None
+    for operand in given:
+        for x in (operand,) if isinstance(operand, Quantity) else _quantities_in(operand):
+            if x.answers is not None and not isinstance(x, Whole) and x.node.rests_on & (LAW | SAMPLES):
+                return x.answers
+            answers = answers or x.answers
+    return answers
+
+
+def _are_constants(given: Any) -> bool:
+    return all(x.node.is_constant for x in _quantities_in(given))
+
+
+def _plain(given: Any) -> Any:
+    """The same, with floats in the place of each constant."""
+    if isinstance(given, dict):
+        return {name: _plain(part) for name, part in given.items()}
+    if type(given) in (list, tuple):
+        return type(given)(map(_plain, given))
+    if not isinstance(given, Quantity):
+        return given
+    floats = given.plain()
+    if isinstance(floats, np.ndarray):
+        floats.flags.writeable = False  # what was written there would not reach the quantity
+    return floats
+
+
+def _written_into(target: Any, result: Any) -> Any:
+    """For ``out=target``. An array takes the floats of a constant, and else NaN, since it cannot hold a formula."""
+    if isinstance(target, Quantity):
+        if target.node.columns:
+            target._become(as_node(result))
+    elif target.dtype.kind == "f" or not isinstance(result, Quantity):
+        try:
+            target[...] = _plain(result)
+        except NoFloat:
+            target[...] = np.nan
+    return result
+
+
+def needs_formula(given: Sequence[Any]) -> bool:
+    """Whether a quantity is among the operands. Beside the arrays of a user's statistic, a constant is its float."""
+    answers = answers_of(given)
+    if answers is not None and answers.running and any(isinstance(x, np.ndarray) and x.ndim for x in given):
+        return not _are_constants(given)
+    return any(True for _ in _quantities_in(given))
+
+
+def _as_index(index: Any) -> Any:
+    if not isinstance(index, Quantity):
+        return index
+    if index.node.rows or not (index.node.is_constant or isinstance(index, Event)):
+        raise TypeError("a variable cannot be an index; for a sum over some outcomes, write event @ cell.p")
+    if isinstance(index, Event):
+        return index.plain()
+    if index.shape:
+        return np.array(list(map(operator.index, index)), np.int64)
+    return operator.index(index)
+
+
+def _as_end(end: Any) -> Any:
+    """Of a range, as ``build.bounded`` takes it."""
+    if isinstance(end, Quantity):
+        return end.node
+    return (lambda: as_node(end())) if callable(end) else end
+
+
+def is_event(given: Any) -> bool:
+    """A truth value of Python or NumPy is one too."""
+    return isinstance(given, Event) or (not isinstance(given, Quantity) and np.asarray(given).dtype == bool)
+
+
+# Operations
+
+
+_ON_INTEGERS: dict[str, Callable[[int, int], Any]] = {
+    **{"add": operator.add, "subtract": operator.sub, "multiply": operator.mul, "power": operator.pow},
+    **{"floor_divide": operator.floordiv, "remainder": operator.mod, "maximum": max, "minimum": min},
+    **{"less": operator.lt, "less_equal": operator.le, "greater": operator.gt, "greater_equal": operator.ge},
+    **{"equal": operator.eq, "not_equal": operator.ne},
+}
+_IN_PYTHON = _ON_INTEGERS | {"divide": operator.truediv, "matmul": operator.matmul}
+
+
+def _binary(name: str, a: Any, b: Any) -> Any:
+    """Python's operator for the function of NumPy that has this name."""
+    own, other = (a, b) if isinstance(a, Quantity) else (b, a)
+    if isinstance(other, Quantity | int | float):
+        return _by_name(name, (a, b))
+    if isinstance(own, Whole) and (isinstance(other, Fraction) or (name == "multiply" and isinstance(other, Sequence))):
+        return _IN_PYTHON[name](*_plain((a, b)))
+    if hasattr(type(other), "__array_ufunc__") and isinstance(other, Real):  # an exact number of a statistic's run
+        return NotImplemented
+    if leaves.is_number(other) or isinstance(other, np.ndarray | list | tuple):
+        if isinstance(other, np.ndarray):
+            return getattr(np, name)(a, b)
+        return _by_name(name, (a, b))
+    if name in ("equal", "not_equal") and not isinstance(other, complex) and not hasattr(other, "__array__"):
+        return NotImplemented
+    if own.node.is_constant:
+        return _IN_PYTHON[name](*_plain((a, b)))
+    return NotImplemented
+
+
+def _by_name(name: str, given: Sequence[Any]) -> Any:
+    """The function of NumPy or SciPy that has this name."""
+    if name in _ON_INTEGERS and all(map(_is_integer, given)):
+        result = _on_integers(name, *given)
+        if result is not None:
+            return result
+    if name in OPERATIONS:
+        return applied(OPERATIONS[name], *given)
+    if name in RELATIONS:
+        return compared(given[0], RELATIONS[name], given[1])
+    if name == "matmul":
+        return Quantity(matrices.matmul(*map(as_node, given)), answers_of(given))
+    if name in _CONNECTIVES:
+        if _CONNECTIVES[name] == "not":
+            return ~_as_event(given[0])
+        return _joined(_CONNECTIVES[name], *given)
+    if name in REWRITTEN:
+        answers = answers_of(given)
+        return REWRITTEN[name](*(Quantity(as_node(x), answers) for x in given))
+    raise NoFormula(f"{name} has no rigorous version for a cell's quantities; compute it inside an rb.statistic")
+
+
+def _is_integer(given: Any) -> bool:
+    return isinstance(given, Whole | int | np.integer) or (isinstance(given, np.ndarray) and given.dtype.kind in "iu")
+
+
+def _on_integers(name: str, a: Any, b: Any) -> Any:
+    """Whole numbers stay whole, and compare as Python's do. None for a negative power."""
+    if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
+        return None if name == "power" else getattr(np, name)(*_plain((a, b)))
+    if name == "power" and int(b) < 0:
+        return None
+    result = _ON_INTEGERS[name](int(a), int(b))
+    if name in RELATIONS:
+        return result
+    return Whole(result, answers_of((a, b)))
+
+
+def applied(operation: Operation, *given: Any) -> Quantity:
+    return Quantity(build.apply(operation, *map(as_node, given)), answers_of(given))
+
+
+def compared(a: Any, relation: str, b: Any) -> Comparison:
+    """A constant on the left of anything else moves to the right."""
+    answers = answers_of((a, b))
+    left, right = Quantity.of(a), Quantity.of(b)
+    if left.answers is None or right.answers is None or isinstance(left, Whole) or isinstance(right, Whole):
+        left, right = (_with_answers(side, answers) for side in (left, right))
+    if left.node.plain_shape and right.node.plain_shape:
+        first, second = aligned([left.node, right.node]).operands
+        left, right = (
+            side if node is side.node else side._new(node) for side, node in ((left, first), (right, second))
+        )
+    if not isinstance(a, Quantity) or (left.node.is_constant and not right.node.is_constant):
+        return Comparison(right, _MIRRORED[relation], left)
+    return Comparison(left, relation, right)
+
+
+def _with_answers(x: Quantity, answers: Answers | None) -> Quantity:
+    if x.answers is answers and not isinstance(x, Whole):
+        return x
+    return Quantity(x.node, answers)
+
+
+def _as_event(given: Any) -> Event:
+    if not is_event(given):
+        raise NoFormula("&, | and ~ join events; put each comparison in brackets, as in (x > 0) & (y > 0)")
+    if isinstance(given, Event):
+        return given
+    return Event(as_node(given), answers_of([given]))
+
+
+def _joined(connective: str, a: Any, b: Any) -> Event:
+    first, second = _as_event(a), _as_event(b)
+    if connective == "xor":
+        return (first | second) & ~(first & second)
+    return Event(
+        build.apply("minimum" if connective == "and" else "maximum", first.node, second.node), answers_of((a, b))
     )
 
 
-for _method, _name in {"add": "add", "sub": "subtract", "mul": "multiply", "truediv": "divide"}.items():
-    setattr(Quantity, f"__{_method}__", _operator(_name, False))
-    setattr(Quantity, f"__r{_method}__", _operator(_name, True))
+def where(event: Any, then: Any, otherwise: Any) -> Quantity:
+    """A value that is not chosen may be undefined. A choice between events is an event."""
+    node = build.where(_as_event(event).node, as_node(then), as_node(otherwise))
+    kind = Event if is_event(then) and is_event(otherwise) else Quantity
+    return kind(node, answers_of((event, then, otherwise)))
 
 
-def _comparison(name: str) -> Callable[[Quantity, Any], Any]:
-    return lambda x, other: NotImplemented if takes_over(other) else _built_on_this().events.compared(name, x, other)
+_METHODS = ("max", "min", "sum", "cumsum", "mean", "prod", "any", "all", "argmax", "argmin")
 
 
-for _method, _name in {"lt": "less", "le": "less_equal", "gt": "greater", "ge": "greater_equal"}.items():
-    setattr(Quantity, f"__{_method}__", _comparison(_name))
+def _array_function(name: str, given: Sequence[Any], options: dict[str, Any]) -> Any:
+    name = {"amax": "max", "amin": "min"}.get(name, name)
+    x = given[0] if given and isinstance(given[0], Quantity) else None
+    if x is not None and name in ("shape", "ndim", "size") and len(given) == 1:
+        return getattr(x, name)
+    if name == "where" and len(given) == 3 and needs_formula(given) and not _chooses_plain_integers(*given):
+        return where(*given)
+    if name == "dot" and len(given) == 2 and not options and needs_formula(given):
+        if all(map(np.ndim, given)):
+            return given[0] @ Quantity.of(given[1])
+        return given[0] * given[1]
+    if name == "clip" and len(given) == 3 and not options and needs_formula(given):
+        return Quantity(as_node(given[0]), answers_of(given)).clip(*given[1:])
+    if x is not None and len(given) == 1 and not options and x.node.columns and not matrices.is_matrix(x.node):
+        if name == "diff":
+            return x[1:] - x[:-1]
+        if name in ("sort", "argsort") and x.node.is_constant:
+            order = np.array(sorted(range(len(x)), key=x.__getitem__), np.int64)
+            return x[order] if name == "sort" else order
+    if x is not None and name in _METHODS and len(given) + len(options) <= 2 and options.keys() <= {"axis"}:
+        axis = given[1] if len(given) == 2 else options.get("axis")
+        if _has_one_reading(x.node, name, axis):
+            return getattr(x, name)() if axis is None else getattr(x, name)(axis)
+    raise NoFormula(f"np.{name} would misread a quantity; {INSTEAD_OF.get(name, INSTEAD)}")
+
+
+def _chooses_plain_integers(event: Any, then: Any, otherwise: Any) -> bool:
+    """Such a choice stays an array of integers, fit for an index, unless the law decides it."""
+    is_fixed = isinstance(event, Quantity) and event.node.is_constant and not event.node.depends_on_law
+    return is_fixed and _is_integer(then) and _is_integer(otherwise)
+
+
+def _has_one_reading(x: Node, name: str, axis: Any) -> bool:
+    """On a variable, NumPy's function without an axis would also run over the samples."""
+    if name in ("prod", "argmax", "argmin"):
+        return x.is_constant and axis is None and x.columns is not None
+    if matrices.is_matrix(x):
+        return True
+    if name == "mean" or x.columns is None:
+        return x.is_constant and axis in (None, -1, 0) and name != "cumsum"
+    if x.rows is None:
+        return axis in (None, -1, 0)
+    return axis in (-1, 1) or (axis is None and name == "cumsum")

@@ -156,7 +156,7 @@ def judge_all(scorer: Scorer, options: HuntOptions, level: float) -> HuntResult:
     scorer = replace(scorer, claim=replace(scorer.claim, function=watched))
     survey, sizes, title = (
         _Survey(scorer, Confirmer(scorer, options, level)),
-        _sizes(scorer.sources.space),
+        _sizes(scorer.problems.space),
         scorer.claim.name,
     )
     open_orbits: dict[Class, list[int]] = {}
@@ -228,7 +228,7 @@ def _space(scorer: Scorer, sizes: range) -> str:
     words += ", each as the only model" * claim.whole_list
     words += f"; n = {sizes[0]}" + f" to {sizes[-1]}" * (len(sizes) > 1)
     values = {name: one.default for name, one in claim.parameters.items()}
-    values |= scorer.sources.space.given.get("at", {}) | scorer.tested
+    values |= scorer.problems.space.given.get("at", {}) | scorer.tested
     return words + "".join(f"; {name} = {x}" for name, x in values.items())
 
 

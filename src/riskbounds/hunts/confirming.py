@@ -7,11 +7,9 @@ one after an exact re-evaluation, and any other on replicates that the search ha
 import math
 from bisect import bisect
 from collections.abc import Iterator
-from contextlib import nullcontext
 from dataclasses import replace
 from itertools import chain, count, repeat
 
-from riskbounds.formulas.events import in_floats
 from riskbounds.hunts.options import HuntOptions
 from riskbounds.hunts.point import Point
 from riskbounds.hunts.result import Findings, Judged
@@ -19,7 +17,7 @@ from riskbounds.hunts.scoring import HAIR, ROUNDING, STRONGEST, WEAKEST, Runs, S
 from riskbounds.hunts.search import CaseSearch, Scored
 from riskbounds.hunts.shrinking import shrunk, size
 from riskbounds.support.seeds import derive_seed
-from riskbounds.verdicts.trials import judge
+from riskbounds.verdicts.rows import judge
 
 _SUSPECTS, _NOISY_SHRINKS, _GRID = 20, 4, 127
 _SAME_SCORE, _SIMPLIFYING_WORK = 1e-6, 50_000
@@ -88,7 +86,7 @@ class Confirmer:
         return self._scorer.runs(point, self._options.confirm, seed), seed, self._level / (j * (j + 1))
 
     def _judge(self, runs: Runs, seed: int, level: float, constants: dict[str, float], re_evaluate: bool) -> Judged:
-        rows = judge(runs.statement(constants), runs.source, level, forecast=False, re_evaluate=re_evaluate)
+        rows = judge(runs.statement(constants), runs.problem, level, forecast=False, re_evaluate=re_evaluate)
         case, exact = (
             runs.case | ({"constants": constants} if constants else {}),
             all(row["method"] == "exact" for row in rows),
@@ -104,8 +102,8 @@ class Confirmer:
         scorer, failed = self._scorer, 1
         found = Findings(score, witness.case["constants"][scorer.constant], witness, as_stated)
         for u in _rungs(score, _EXACT_GAPS if witness.exact else _SAMPLED_GAPS):
-            with passing_over(), nullcontext() if witness.exact else in_floats():
-                hardness = runs.hardness(witness.case.get("level", 0.5), 1, scorer.constants(u))
+            with passing_over():
+                hardness = runs.hardness(witness.case.get("level", 0.5), 1, scorer.constants(u), not witness.exact)
                 if not (hardness and hardness.violated):
                     return found._replace(not_failing_at=scorer.value_of_constant(u))
                 failed += 1
@@ -142,7 +140,7 @@ class Confirmer:
             work.append((found := scorer.score(other, 0, bar)).work)
             return found.exact and found.value >= bar
 
-        if (simple := shrunk(scorer.sources.space, point, is_as_hard)) == point:
+        if (simple := shrunk(scorer.problems.space, point, is_as_hard)) == point:
             return point, score
         found = scorer.score(simple, 0, bar, rigorous=True)
         return (simple, found.value) if found.exact and found.value >= bar else (point, score)
@@ -155,18 +153,17 @@ class Confirmer:
             tried += sorted(one.suspects, key=lambda point: (point.n, size(point)))[:_SUSPECTS]
         tried += (by_ratio.best_exact or ())[:1] if by_ratio else ()
         smallest = next(filter(self._fails, dict.fromkeys(tried)), None)
-        return smallest and shrunk(self._scorer.sources.space, smallest, self._fails)
+        return smallest and shrunk(self._scorer.problems.space, smallest, self._fails)
 
     def _fails(self, point: Point) -> bool:
         """Floats come first, since most candidates do not."""
         with passing_over():
-            with in_floats():
-                rough = self._scorer.runs(point, 2, 0, rigorous=False)
-                if not (hardness := rough.hardness(0.5, 1, self._scorer.tested)) or rough.sampled:
-                    return False
-                if not (hardness.violated or hardness.suspect):
-                    return False
-            hardness = (runs := self._scorer.runs(point, 2, 0)).hardness(0.5, 1, self._scorer.tested)
+            rough = self._scorer.runs(point, 2, 0, rigorous=False)
+            hardness = rough.hardness(0.5, 1, self._scorer.tested)
+            if not hardness or rough.sampled or not (hardness.violated or hardness.suspect):
+                return False
+            runs = self._scorer.runs(point, 2, 0)
+            hardness = runs.hardness(0.5, 1, self._scorer.tested)
             return bool(hardness and hardness.violated and not runs.sampled)
         return False
 
@@ -194,12 +191,11 @@ class Confirmer:
             return _of_ratio(judged)
         step = 1.6 * math.exp(min(estimate, WEAKEST)) / _GRID
 
-        def holds(place: int) -> bool:
-            hardness = runs.hardness(0.75 * level / _GRID, 1, self._short(math.log(place * step)))
+        def holds(place: int, in_floats: bool = False) -> bool:
+            hardness = runs.hardness(0.75 * level / _GRID, 1, self._short(math.log(place * step)), in_floats)
             return not (hardness and hardness.violated)
 
-        with in_floats():
-            last = bisect(range(1, _GRID + 1), False, key=holds)
+        last = bisect(range(1, _GRID + 1), False, key=lambda place: holds(place, in_floats=True))
         while last and (score := math.log(last * step)) >= STRONGEST:
             if (witness := self._judge(runs, seed, 0.75 * level / _GRID, self._short(score), False)).violated:
                 return self._of_constant(score, witness, judged, runs)
@@ -218,7 +214,7 @@ class Confirmer:
             return False
 
         if fails(point):
-            shrunk(self._scorer.sources.space, point, fails)
+            shrunk(self._scorer.problems.space, point, fails)
         return found[-1] if found else None
 
 

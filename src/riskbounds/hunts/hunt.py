@@ -12,28 +12,27 @@ import numpy as np
 from riskbounds.families import FAMILIES
 from riskbounds.families.base import Family
 from riskbounds.families.finite import Finite
-from riskbounds.formulas.events import in_floats
 from riskbounds.hunts.all_classes import judge_all
 from riskbounds.hunts.confirming import Confirmer
 from riskbounds.hunts.moves import Moves
 from riskbounds.hunts.options import HuntOptions, space_of
 from riskbounds.hunts.point import Point
+from riskbounds.hunts.problems import Problems, family_of, law_of
 from riskbounds.hunts.record import recorded
 from riskbounds.hunts.result import HuntResult
 from riskbounds.hunts.scoring import Hardness, Runs, Score, Scorer, passing_over, trouble
 from riskbounds.hunts.search import CaseSearch, Task
-from riskbounds.hunts.sources import Sources, family_of, law_of
 from riskbounds.hunts.space import Case
 from riskbounds.hunts.workers import Scoring, scoring
 from riskbounds.populations.base import Law
 from riskbounds.populations.config import KINDS
+from riskbounds.samples.problem import Problem
 from riskbounds.support.fingerprints import fingerprint
 from riskbounds.support.options import Refused, require
 from riskbounds.support.progress import progress, showing_progress
 from riskbounds.support.ranges import Range
 from riskbounds.support.tracking.watching import watching
 from riskbounds.verdicts.claim import Claim
-from riskbounds.verdicts.source import FromLaw
 
 _LIBRARIES = ("riskbounds", "numpy", "scipy", "scikit-learn", "python-flint")
 _MOST_COLUMNS = 64
@@ -61,10 +60,10 @@ class Hunt:
         default = claim.parameters[options.constant].default if options.constant else 1
         if not (start := options.start or (default if isinstance(default, int | float) and default > 0 else 0)):
             raise Refused(["start"], None, f"{options.constant} has no positive default; give the value to search from")
-        sources, forecast = Sources(space, options.draws, vc_constant), options.confirm / options.replicates / 2
+        problems, forecast = Problems(space, options.draws, vc_constant), options.confirm / options.replicates / 2
         tested = {options.constant: options.refute} if options.constant and options.refute else {}
         self.scorer = Scorer(
-            claim, sources, options.constant, start, options.replicates, forecast, level / 200, seed, tested
+            claim, problems, options.constant, start, options.replicates, forecast, level / 200, seed, tested
         )
         if not _may_be_exact(self.typical(0.5)) and space.free_n:
             space.n = Range(between=(1, _SAMPLED_N), whole=True, log=True)
@@ -155,7 +154,7 @@ class Hunt:
         """
         moves, falls = Moves(self.space, Random(self.scorer.seed)), list[float]()
         for _ in range(min(max((self._options.evaluations or 3000) // 10, 10), 300)):
-            with passing_over(), in_floats():
+            with passing_over(), np.errstate(all="ignore"):
                 runs = self.scorer.runs(moves.fresh(), 2, 0, rigorous=False)
                 low, high = (runs.hardness(0.5, 100, self.scorer.constants(u)) for u in (-0.7, 0.7))
                 self.space.second_law |= self.space.free_law and runs.reads_q
@@ -195,7 +194,7 @@ def _fall(low: Hardness, high: Hardness) -> float:
 
 
 def _may_be_exact(runs: Runs) -> bool:
-    return not isinstance(runs.source, FromLaw) or runs.source.problem.setting.discrete
+    return not isinstance(runs.problem, Problem) or runs.problem.pair.discrete
 
 
 @dataclass

@@ -16,8 +16,8 @@ from riskbounds.hunts.shrinking import whole_weights
 from riskbounds.hunts.space import Case
 from riskbounds.verdicts.judge import Row
 from riskbounds.verdicts.printed import OPPOSITE_SIGNS, SIGNS
+from riskbounds.verdicts.rows import control_label
 from riskbounds.verdicts.summary import distinguished
-from riskbounds.verdicts.trials import control_label
 
 
 class Judged(NamedTuple):

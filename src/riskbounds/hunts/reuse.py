@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from riskbounds.families.base import Family
-from riskbounds.samples.cache import Listing
+from riskbounds.samples.cache import Cache
 
-Listings = dict[Hashable, Listing]
+Caches = dict[Hashable, Cache]
 
 MOST_BYTES, _MOST_FAMILIES = 64 * 2**20, 256
 
@@ -35,17 +35,17 @@ class Reused:
             self._families[key] = make(given)
         return self._families[key]
 
-    def listings(self, problem: Hashable, n: int) -> Listings:
+    def caches(self, problem: Hashable, n: int) -> Caches:
         """For a class on some outcomes. What is known of the class alone serves every n."""
         for shelf in self._last:
             self.nbytes += shelf.growth()
         while self.nbytes > MOST_BYTES:
             self.nbytes -= self._shelves.popitem(last=False)[1].nbytes
         of_class, of_samples = self._last = [self._shelf(problem), self._shelf((problem, n))]
-        if not of_class.listings:
-            of_class.listings["family"] = Listing()
-        of_samples.listings.update(of_class.listings)
-        return of_samples.listings
+        if not of_class.caches:
+            of_class.caches["family"] = Cache()
+        of_samples.caches.update(of_class.caches)
+        return of_samples.caches
 
     def _shelf(self, key: Hashable) -> "_Shelf":
         if shelf := self._shelves.get(key):
@@ -56,12 +56,12 @@ class Reused:
 
 @dataclass(slots=True)
 class _Shelf:
-    listings: Listings
+    caches: Caches
     nbytes: int = 0
 
     def growth(self) -> int:
         """Since it was last asked."""
-        before, self.nbytes = self.nbytes, sum([one.nbytes for one in self.listings.values()])
+        before, self.nbytes = self.nbytes, sum([one.nbytes for one in self.caches.values()])
         return self.nbytes - before
 
 

@@ -19,18 +19,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import ValidationError
 
-from riskbounds.formulas.events import Comparison, in_floats
+from riskbounds.formulas.answers import Answers
 from riskbounds.formulas.printing import logarithm
+from riskbounds.formulas.quantity import Comparison
 from riskbounds.hunts.point import Point
-from riskbounds.hunts.sources import FEWER_DRAWS, Sources
-from riskbounds.samples.problem import TooManySamples
+from riskbounds.hunts.problems import FEWER_DRAWS, Problems
+from riskbounds.samples.closed_form import AnyProblem
+from riskbounds.samples.problem import Problem, TooManySamples
 from riskbounds.statistics import own
 from riskbounds.support.options import refusal
 from riskbounds.support.work import METER, Meter
 from riskbounds.verdicts.claim import Claim, Misuse
-from riskbounds.verdicts.judge import ordered, sides_in_floats, verdict, verdict_in_floats
-from riskbounds.verdicts.source import FromLaw, Source
-from riskbounds.verdicts.trials import inequalities
+from riskbounds.verdicts.judge import Sides, verdict, verdict_in_floats
+from riskbounds.verdicts.rows import inequalities
 
 TIE = 1e-11
 """Sides whose logarithms are no further apart count as equal, which violates only a strict inequality."""
@@ -90,7 +91,7 @@ _SILENT = Hardness(math.nan, math.nan, False)
 @dataclass(eq=False)
 class Scorer:
     claim: Claim
-    sources: Sources
+    problems: Problems
     constant: str | None
     start: float
     replicates: int
@@ -124,7 +125,7 @@ class Scorer:
         """The least constant is worked out only if its score is above ``bar``. ``by_ratio`` keeps it fixed."""
         runs = None
         try:
-            with np.errstate(all="ignore") if rigorous else in_floats():
+            with np.errstate(all="ignore"):
                 runs = self.runs(point, self.replicates, self.seed + step, rigorous)
                 if self.constant and not by_ratio:
                     found = self._of_constant(runs, step, bar + 10**-_GUIDE_DECIMALS)
@@ -173,8 +174,8 @@ class Scorer:
         return {str(self.constant): self.value_of_constant(score)}
 
     def runs(self, point: Point, replicates: int, seed: int, rigorous: bool = True) -> "Runs":
-        source, case = self.sources.of(point, replicates, seed)
-        return Runs(self.claim, source, case, rigorous)
+        problem, case = self.problems.of(point, replicates, seed, rigorous)
+        return Runs(self.claim, problem, case, rigorous)
 
 
 @dataclass(eq=False)
@@ -182,7 +183,7 @@ class Runs:
     """Runs of a claim on one case, which share its samples."""
 
     claim: Claim
-    source: Source
+    problem: AnyProblem
     case: dict[str, Any]
     rigorous: bool
     sampled: bool = False
@@ -192,24 +193,29 @@ class Runs:
 
     @property
     def work(self) -> float:
-        real = isinstance(self.source, FromLaw) and not self.source.problem.setting.binary
+        real = isinstance(self.problem, Problem) and not self.problem.pair.binary
         own = (_CASE + _RUN * self.runs) * (1 + real) * (_RIGOROUS if self.rigorous else 1)
-        in_closed_form = 0 if isinstance(self.source, FromLaw) else self.source.n / 50
+        in_closed_form = 0 if isinstance(self.problem, Problem) else self.problem.n / 50
         return own + (in_closed_form + self._meter.nanoseconds / 10_000) * (1 + self.rigorous)
 
     @property
     def reads_q(self) -> bool:
-        return isinstance(self.source, FromLaw) and "q" in vars(self.source.problem.setting)
+        return isinstance(self.problem, Problem) and self.problem.pair.has_shown_q
 
     def statement(self, constants: dict[str, float]) -> Any:
         return partial(self.claim, **self.case.get("at", {}) | constants)
 
-    def hardness(self, level: float, forecast: float, constants: dict[str, float]) -> Hardness | None:
-        self.runs, more_draws = self.runs + 1, 1 if self.rigorous else FEWER_DRAWS
+    def hardness(
+        self, level: float, forecast: float, constants: dict[str, float], in_floats: bool = False
+    ) -> Hardness | None:
+        """None if the claim asserts nothing. With ``in_floats``, floats alone decide, even on rigorous samples."""
+        self.runs += 1
+        more = forecast, 1 if self.rigorous else FEWER_DRAWS
+        answers = Answers(self.problem.evaluator.rough() if in_floats else self.problem.evaluator)
         token = METER.set(self._meter)
         try:
-            found = inequalities(self.statement(constants), self.source, level, (forecast, more_draws), self._details)
-            measured = [_hardness(inequality, self.rigorous, self.source.n) for inequality, _ in found]
+            found = inequalities(self.statement(constants), self.problem, level, more, self._details, answers=answers)
+            measured = [_hardness(inequality, self.problem.n) for inequality, _ in found]
         finally:
             METER.reset(token)
         self.sampled |= any(sampled for _, sampled in found)
@@ -221,26 +227,24 @@ class Runs:
         )
 
 
-def _hardness(inequality: Comparison, rigorous: bool, n: int) -> Hardness:
-    found = verdict(inequality) if rigorous else verdict_in_floats(inequality, TIE)
-    (a, b), left, violated = sides_in_floats(inequality, refined=rigorous), inequality.left, found == "violated"
-    if rigorous and min(a, b) >= 0 and not (left.estimated or inequality.right.estimated):
-        small, large = ordered(inequality)
-        log_ratio = logarithm(small.refined()) - logarithm(large.refined())
+def _hardness(inequality: Comparison, n: int) -> Hardness:
+    sides = Sides(inequality)
+    law, rigorous = sides.law, sides.law.is_rigorous
+    word = verdict(inequality) if rigorous else verdict_in_floats(sides, TIE)
+    sides.refine()
+    (a, b), violated = sides.floats(), word == "violated"
+    if rigorous and min(a, b) >= 0 and not sides.is_estimated:
+        log_ratio = logarithm(law, sides.small) - logarithm(law, sides.large)
     else:
         log_ratio = _log(a) - _log(b) if b >= 0 else _log(-b) - _log(-a)
-    suspect = "=" not in inequality.relation if math.isclose(a, b, rel_tol=max(TIE, ROUNDING * n)) else violated
-    if (left.impossible and "<" in inequality.relation and b >= 0) or not log_ratio > -math.inf:
-        log_ratio, guide = math.nan if left.impossible or a == b else -math.inf, _NOTHING + max(min(a, 0), -1)
-        return Hardness(log_ratio, guide, violated, 0, suspect)
-    if found == "vacuous":
+    suspect = sides.is_strict if math.isclose(a, b, rel_tol=max(TIE, ROUNDING * n)) else violated
+    if (sides.is_of_impossible_event and sides.is_upper_bound and b >= 0) or not log_ratio > -math.inf:
+        log_ratio = math.nan if sides.is_of_impossible_event or a == b else -math.inf
+        return Hardness(log_ratio, _NOTHING + max(min(a, 0), -1), violated, 0, suspect)
+    if word == "vacuous":
         return Hardness(math.nan, _VACUOUS + max(log_ratio, -1000), False, 0, suspect, log_ratio)
     guide = log_ratio if log_ratio < math.inf else 1000 + math.log(min(max(a - b, 1e-300), 1e300))
-    if (
-        0.5 < min(a, b)
-        and max(a, b) <= 1
-        and (left.range if rigorous or left.estimated else left.stated_range) == (0, 1)
-    ):
+    if 0.5 < min(a, b) and max(a, b) <= 1 and sides.quick_range == (0, 1):
         guide = math.log(max(1 - b, 1e-12) / max(1 - a, 1e-12))  # near 1, what counts is the distance from 1
     if abs(log_ratio) <= (TIE if rigorous else 1e-9):  # ties are mostly degenerate cases, and lead nowhere
         guide = min(guide, 0) - 5

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import permutations
 from math import gcd, lcm
 
-from riskbounds.formulas.floats import fraction_meant
+from riskbounds.formulas.user_floats import fraction_meant
 from riskbounds.hunts.point import Numbers, Point, replaced
 from riskbounds.hunts.space import Space
 from riskbounds.support.ranges import Range

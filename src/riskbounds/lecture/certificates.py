@@ -20,5 +20,5 @@ def certificates(
     same table. A control divides one certificate's margin above the measured error."""
     shrinks = {"holdout": holdout, "counting": counting, "rademacher": rademacher}
     for kind in [kind for kind, shrink in shrinks.items() if shrink != 1] or shrinks:
-        risk, error, bound = (cell.of(Certified(kind, part, delta)) for part in ("risk", "error", "bound"))
+        risk, error, bound = (cell.of(Certified(kind, part, float(delta))) for part in ("risk", "error", "bound"))
         yield (cell.P(risk > error + (bound - error) / shrinks[kind]) <= delta).where(kind, δ=delta)

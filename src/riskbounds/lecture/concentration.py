@@ -8,7 +8,7 @@ import numpy as np
 from numpy import exp, sqrt
 
 from riskbounds.lecture import theorem
-from riskbounds.lecture.estimators import Estimators
+from riskbounds.lecture.estimators import Estimators, value_of
 from riskbounds.support.options import Positive
 from riskbounds.verdicts.cell import Cell
 from riskbounds.verdicts.claim import Inequalities
@@ -36,7 +36,11 @@ def no_mean(cell: Cell) -> Inequalities:
     """Var Rₙ ≤ Rₙ/n, which would have to hold on every sample."""
     R = cell.rademacher / cell.most_rademacher
     least = cell.least(R, computed=True)
-    witness = f"Rₙ = {least.nominal:g} with probability {cell.P(R <= least).nominal:.3g}"
+    chance = cell.P(R <= least)
+
+    def witness() -> str:
+        return f"Rₙ = {value_of(least):g} with probability {value_of(chance):.3g}"
+
     yield (cell.rademacher_variance / cell.most_rademacher**2 <= least / cell.n).where(cell.samples, witness)
 
 

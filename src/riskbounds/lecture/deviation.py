@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import exp, pi, sqrt
 
-from riskbounds.formulas.events import Rate
+from riskbounds.formulas.quantity import Rate
 from riskbounds.lecture import theorem
 from riskbounds.lecture.estimators import Estimators
 from riskbounds.selection.penalties import rademacher_penalty

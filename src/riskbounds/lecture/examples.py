@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from functools import cache
-from math import log, perm
+from math import perm
 from typing import Annotated, Any, ClassVar
 
 import numpy as np
@@ -12,70 +12,23 @@ from pydantic import Field
 
 from riskbounds.families.capacity import ModelCapacity
 from riskbounds.families.walk import mean_distance
-from riskbounds.formulas.axes import FUNCTIONS, Axis
-from riskbounds.formulas.combining import stack
+from riskbounds.formulas import leaves, means
+from riskbounds.formulas.axes import ENTRIES, FUNCTIONS, Axis
 from riskbounds.formulas.counting import all_counts
 from riskbounds.formulas.exact import Number
-from riskbounds.formulas.floats import fraction_meant
-from riskbounds.formulas.operations import ULP
-from riskbounds.formulas.probabilities import Multinomial, Probabilities
+from riskbounds.formulas.nodes import SAMPLES, Node
+from riskbounds.formulas.on_law import OnLaw, Rigorous
+from riskbounds.formulas.operations import ULP, Span
+from riskbounds.formulas.probabilities import ExactWeights, Probabilities
 from riskbounds.formulas.quantity import Quantity
+from riskbounds.formulas.selecting import take_by_sample
+from riskbounds.formulas.user_floats import fraction_meant, read
 from riskbounds.populations.votes import wrong_votes
-from riskbounds.samples.samples import Detail, Statistic
-from riskbounds.statistics.catalogue import OfAllSamples
+from riskbounds.samples.closed_form import ClosedForm, NotKnown
 from riskbounds.support.arrays import Floats, Ints
 from riskbounds.support.options import KEEPING_FRACTIONS, Count, Options, Real, Refused, named, require
-from riskbounds.verdicts.source import Source
 
 Mass = Annotated[Real, Field(gt=0, lt=1), *KEEPING_FRACTIONS]
-
-
-class NotKnown(ValueError):
-    """An example has no closed form for what a claim asks."""
-
-
-class ClosedForm(Source):
-    """The source of one example at one n, and its samples. ``known`` has its constants and variables by name."""
-
-    detail, k = Detail.COUNTS, 1
-
-    def __init__(self, example: "Example", n: int, probabilities: Any, model: ModelCapacity, **known: Any) -> None:
-        self.n, self.population, self.family = n, str(example), example.family
-        self.example, self.probabilities, self.rows = example, probabilities, probabilities.rows
-        self._known = {"discrete": True, "unseen_mass": Quantity.of(0), "capacities": [model]}
-        self._known |= {"vc_dimension": float(model.dimension()[1]), "log_size": log(model.size()[1])} | known
-
-    def constant(self, name: str) -> Any:
-        if name not in self._known:
-            known = ", ".join(sorted(self._known.keys() - {"discrete", "unseen_mass", "capacities"}))
-            raise NotKnown(f"the example {self.example} has no closed form for {name}; it knows {known}")
-        return self._known[name]
-
-    def closed_form(self, name: str) -> Any:
-        return self._known.get(name)
-
-    def risks(self, k: int) -> Quantity:
-        return self.constant("L")
-
-    def samples(self, detail: Detail) -> "ClosedForm":
-        return self
-
-    def at(self, n: int, k: int | None) -> Source:
-        if k != 1:
-            raise NotKnown(f"the example {self.example} has one model")
-        return self.example.source(n)
-
-    def variable(self, statistic: Statistic, copy: int = 0) -> Quantity:
-        if not isinstance(statistic, OfAllSamples):
-            raise NotKnown(f"the example {self.example} has no samples for {statistic!r} to see; {self.example.as_law}")
-        return self.constant(statistic.name)
-
-    def training_errors(self, k: int) -> Quantity:
-        return self.constant("Ln")
-
-    def sup(self, function: Callable[[Quantity, Quantity], Any], k: int) -> Quantity:
-        L, Ln = self.constant("L"), self.constant("Ln")
-        return (0 * Ln + function(L, Ln)).max()
 
 
 class Example(Options):
@@ -94,13 +47,17 @@ class Example(Options):
         """What to write where samples are needed."""
         return "give a law and a family in its place"
 
-    def source(self, n: int) -> ClosedForm:
-        if n not in (sizes := self.sizes):
+    def problem(self, n: int, evaluator: type[OnLaw] = Rigorous) -> ClosedForm:
+        """The example at one size. ``evaluator`` is the kind that is to work out its formulas."""
+        sizes = self.sizes
+        if n not in sizes:
             raise Refused(["n"], n, f"must be from {sizes[0]:,} to {sizes[-1]:,} for {self}")
-        return self._source(n)
+        problem = self._problem(n)
+        problem.evaluator = evaluator()
+        return problem
 
     @abstractmethod
-    def _source(self, n: int) -> ClosedForm: ...
+    def _problem(self, n: int) -> ClosedForm: ...
 
     def __str__(self) -> str:
         options = ", ".join(f"{key}={value}" for key, value in self.model_dump(exclude_none=True).items())
@@ -115,13 +72,28 @@ def _all_labellings(points: int) -> ModelCapacity:
     return ModelCapacity.exactly(points, 1 << points)
 
 
-def _binomial(n: int, p: Quantity, counts: Ints | None = None) -> tuple[Multinomial, Quantity]:
-    """The law of a number of successes, and their share."""
-    counts, q = all_counts(n, 2) if counts is None else counts, (1 - p).nearest()
-    law = Multinomial(
-        Axis("samples", weighted=True), counts, np.array([p.nearest().nominal, q.nominal]), lambda: [p.number, q.number]
-    )
-    return law, Quantity.whole(counts[:, 0], (0, n), law.rows) / n
+def _binomial(n: int, p: Quantity, counts: Ints | None = None) -> tuple[Node, Quantity]:
+    """The probabilities of a number of successes, and their share."""
+    counts = all_counts(n, 2) if counts is None else counts
+    masses = Quantity.of([p, 1 - p], ENTRIES).node
+    chances = means.multinomial(masses, means.Counts(counts, np.arange(2)), Axis("samples", weighted=True))
+    return chances, _whole(counts[:, 0], (0, n), chances) / n
+
+
+def _given(logs: Floats, error: float, weights: ExactWeights) -> Node:
+    """The probabilities with these logarithms, this relative error, and these exact values."""
+    probabilities = Probabilities(logs, error, weights)
+    return means.given_chances(lambda: probabilities, Axis("samples", weighted=True), len(logs))
+
+
+def _whole(values: Any, range: Span, chances: Node) -> Quantity:
+    """A variable on the samples that have these probabilities."""
+    return Quantity(leaves.whole(values, range, chances.rows))
+
+
+def _measured(x: Node, floor: float, ceiling: float) -> Quantity:
+    """A moment or a quantile in closed form, with its range."""
+    return Quantity(means.of_constant(x, floor, ceiling))
 
 
 class OneFunction(Example):
@@ -134,12 +106,13 @@ class OneFunction(Example):
     def as_law(self) -> str:
         return f"in its place, give rb.law('points', eta=[{self.risk!r}]), rb.family('finite', functions=[[0]])"
 
-    def _source(self, n: int) -> ClosedForm:
-        law, Ln = _binomial(n, p := _exactly(self.risk))
-        zero, gap = Quantity.whole(np.zeros(n + 1), (0, 0), law.rows), p - Ln
+    def _problem(self, n: int) -> ClosedForm:
+        p = _exactly(self.risk)
+        law, Ln = _binomial(n, p)
+        zero, gap = _whole(np.zeros(n + 1), (0, 0), law), p - Ln
         known = {"train_error": Ln, "risk": (zero + p).with_range(p, 1), "drawn_rademacher": zero.with_range(-0.5, 0.5)}
         known |= {"deviation": gap.with_range(-1, 1), "absolute_deviation": abs(gap).with_range(0, 1)}
-        known |= {"L": stack([p], FUNCTIONS), "Ln": stack([Ln], FUNCTIONS), "best_risk": p}
+        known |= {"L": Quantity.of([p], FUNCTIONS), "Ln": Quantity.of([Ln], FUNCTIONS), "best_risk": p}
         return ClosedForm(self, n, law, _all_labellings(0), **_NO_NOISE, **known)
 
 
@@ -158,25 +131,38 @@ class TwoPoint(Example):
     def sizes(self) -> range:
         return super().sizes[4:]
 
-    def _source(self, n: int) -> ClosedForm:
+    def _problem(self, n: int) -> ClosedForm:
         p: Any = Quantity.of(1) / 2 - (_exactly(self.gap) / 2 if self.gap else 1 / np.sqrt(Quantity.of(n)))
         counts, split = all_counts(n, 2), bool(self.even_ties) and n % 2 == 0
         counts = np.vstack([counts, counts[n // 2]]) if split else counts
         law, Ln = _binomial(n, p, counts)
         worse = (2 * counts[:, 0].astype(np.int64) > n) | (np.arange(len(counts)) > n)
-        L, gap = stack([p, 1 - p], FUNCTIONS), abs(p - Ln)
-        known = {"risk": L.taken(worse * 1, law.rows, None).with_range(p, 1), "train_error": np.minimum(Ln, 1 - Ln)}
+        L, gap = Quantity.of([p, 1 - p], FUNCTIONS), abs(p - Ln)
+        assert law.rows
+        risk = Quantity(take_by_sample(L.node, worse * 1, law.rows))
+        known = {"risk": risk.with_range(p, 1), "train_error": np.minimum(Ln, 1 - Ln)}
         known |= {"deviation": gap.with_range(-1, 1), "absolute_deviation": gap.with_range(0, 1)}
-        known |= {"L": L, "Ln": stack([Ln, 1 - Ln], FUNCTIONS), "best_risk": p}
+        known |= {"L": L, "Ln": Quantity.of([Ln, 1 - Ln], FUNCTIONS), "best_risk": p}
         chances = _halved(law, [n // 2, n + 1]) if split else law
         return ClosedForm(self, n, chances, _all_labellings(1), **_NO_NOISE, **known)
 
 
-def _halved(law: Probabilities, rows: list[int]) -> Probabilities:
-    def exact(at: Ints) -> list[Number]:
-        return [chance / law.scale / (1 + (row in rows)) for row, chance in zip(at, law.exact_at(at), strict=True)]
+def _halved(chances: Node, rows: list[int]) -> Node:
+    """The same, with half the probability in these rows."""
 
-    return Probabilities(law.rows, law.logs - np.log(2) * np.isin(np.arange(len(law.logs)), rows), law.error, exact)
+    @cache
+    def probabilities() -> Probabilities:
+        whole = Rigorous().enclosures.chances(chances)
+
+        def weights(places: Ints, bits: int) -> list[Number]:
+            weighted = zip(places, whole.weights(places, bits), strict=True)
+            return [weight / whole.scale / (2 if row in rows else 1) for row, weight in weighted]
+
+        is_halved = np.isin(np.arange(len(whole.logs)), rows)
+        return Probabilities(whole.logs - np.log(2) * is_halved, whole.error, weights)
+
+    assert chances.rows
+    return means.given_chances(probabilities, chances.rows, chances.shape[0])
 
 
 class Kolmogorov(Example):
@@ -188,38 +174,33 @@ class Kolmogorov(Example):
     def sizes(self) -> range:
         return range(1, 30_001)
 
-    def _source(self, n: int) -> ClosedForm:
+    def _problem(self, n: int) -> ClosedForm:
         """n·Rₙ is the mean maximum of a simple random walk, which is (E|Sₙ| + E|Sₙ₊₁| − 1)/2 by reflection."""
-        law, maximum = _KolmogorovLaw(n), (_mean_distance(n) + _mean_distance(n + 1) - 1) / 2
-        known = {"absolute_deviation": law.supremum, "mean_rademacher": Quantity.exactly(maximum / n, (0, 0.5))}
-        return ClosedForm(self, n, law, ModelCapacity.exactly(1), **_NO_NOISE, **known)
+        maximum = (_mean_distance(n) + _mean_distance(n + 1) - 1) / 2
+        chances = means.given_chances(_refuse, Axis("samples", weighted=True), 1)
+        supremum = leaves.table(np.full(1, np.nan), _refuse, (0.0, 1.0), rows=chances.rows)
+
+        def quantile(x: Node, q: float) -> Quantity:
+            from riskbounds.populations.kolmogorov import kolmogorov_quantile
+
+            value = kolmogorov_quantile(n, q) if x is supremum else _refuse()
+            error = value * (1e-10 + 64 * ULP * n / min(q, 1 - q))
+            return Quantity(leaves.approximately(value, error, (0.0, 1.0), rests_on=SAMPLES))
+
+        known = {"absolute_deviation": Quantity(supremum), "quantile": quantile}
+        known["mean_rademacher"] = _measured(leaves.exactly(maximum / n), 0, 0.5)
+        return ClosedForm(self, n, chances, ModelCapacity.exactly(1), **_NO_NOISE, **known)
+
+
+def _refuse() -> Any:
+    """Kolmogorov's statistic has no samples to sum over."""
+    raise NotKnown("the example kolmogorov knows only cell.quantile(cell.absolute_deviation, q)")
 
 
 def _mean_distance(steps: int) -> Number:
     """Of a simple random walk from its start."""
     j = (steps + 1) // 2
     return fmpq(2 * j * fmpz.bin_uiui(2 * j, j), 4**j)
-
-
-class _KolmogorovLaw:
-    """It has no samples to sum over, and knows only the quantiles of the supremum."""
-
-    def __init__(self, n: int) -> None:
-        self._n, self.rows = n, Axis("samples", weighted=True)
-        self.supremum = Quantity(np.full(1, np.nan), self._refuse, (0.0, 1.0), rows=self.rows)
-
-    def _refuse(self, *_: Any) -> Any:
-        raise NotKnown("the example kolmogorov knows only cell.quantile(cell.absolute_deviation, q)")
-
-    mean = probability = variance = largest = _refuse
-
-    def quantile(self, x: Quantity, q: Quantity) -> Quantity:
-        from riskbounds.populations.kolmogorov import kolmogorov_quantile
-
-        value = kolmogorov_quantile(self._n, q.nominal) if x is self.supremum else self._refuse()
-        return Quantity.approximately(
-            value, value * (1e-10 + 64 * ULP * self._n / min(q.nominal, 1 - q.nominal)), (0.0, 1.0)
-        )
 
 
 class Region(Example):
@@ -229,7 +210,7 @@ class Region(Example):
     claims = ("rademacher_variance", "rademacher_upper_tail", "rademacher_lower_tail")
     mass: Mass
 
-    def _source(self, n: int) -> ClosedForm:
+    def _problem(self, n: int) -> ClosedForm:
         law, inside = _binomial(n, _exactly(self.mass))
         rademacher = (inside / 2).with_range(-0.5, 0.5)
         return ClosedForm(self, n, law, ModelCapacity.exactly(np.inf), drawn_rademacher=rademacher)
@@ -263,27 +244,24 @@ class Shattered(_OnAtoms):
 
     name, claims = "shattered", ("uniform_convergence", "symmetrization")
 
-    def _source(self, n: int) -> ClosedForm:
+    def _problem(self, n: int) -> ClosedForm:
         atoms, logs, chance = self._seen(n)
-        law = Probabilities(
-            Axis("samples", weighted=True), logs, 4096 * n * ULP, lambda at: [chance(int(j) + 1) for j in at]
-        )
-        unseen = Quantity.whole(atoms - np.arange(1, n + 1), (0, atoms), law.rows) / atoms
-        at_one_atom, steps = _binomial(n, Quantity.of(1) / atoms)[0], np.arange(n + 1)
-        distance = mean_distance(steps)
+        law = _given(logs, 4096 * n * ULP, lambda rows, _: [chance(int(j) + 1) for j in rows])
+        unseen = _whole(atoms - np.arange(1, n + 1), (0, atoms), law) / atoms
+        at_one_atom, _ = _binomial(n, Quantity.of(1) / atoms)
+        distances = mean_distance(np.arange(n + 1))
 
-        def exact(at: Ints) -> list[Number]:
-            return list(map(_mean_distance, at.tolist()))
+        def exact(steps: Ints, _: Any) -> list[Number]:
+            return list(map(_mean_distance, steps.tolist()))
 
-        walk = Quantity(
-            distance, (distance * (1 - 2 * n * ULP), distance * (1 + 2 * n * ULP)), exact=exact, rows=at_one_atom.rows
-        )
+        limits = distances * (1 - 2 * n * ULP), distances * (1 + 2 * n * ULP)
+        walk = leaves.table(distances, limits, exact=exact, rows=at_one_atom.rows)
         known = {
             "deviation": unseen.with_range(-1, 1),
             "absolute_deviation": unseen,
             "unseen_mass": 1 - Quantity.of(n) / atoms,
         }
-        known["mean_rademacher"] = (atoms * at_one_atom.mean(walk) / (2 * n)).with_range(0, 0.5)
+        known["mean_rademacher"] = (atoms * Quantity(means.mean(walk, at_one_atom)) / (2 * n)).with_range(0, 0.5)
         return ClosedForm(self, n, law, **self._known(atoms) | known)
 
 
@@ -292,7 +270,7 @@ class RandomTarget(_OnAtoms):
 
     name, claims = "random_target", ("no_free_lunch",)
 
-    def _source(self, n: int) -> ClosedForm:
+    def _problem(self, n: int) -> ClosedForm:
         from scipy.special import gammaln
 
         atoms, seen, chance = self._seen(n)
@@ -301,12 +279,12 @@ class RandomTarget(_OnAtoms):
             own = start + factorials[unseen] - factorials[: unseen + 1] - factorials[unseen::-1] - unseen * np.log(2)
             logs[: unseen + 1] = np.logaddexp(logs[: unseen + 1], own)
 
-        def exact(at: Ints) -> list[Number]:
+        def exact(at: Ints, _: int) -> list[Number]:
             terms = [(atoms - j, chance(j) / 2 ** (atoms - j)) for j in range(1, n + 1)]
             return [sum(share * fmpz.bin_uiui(unseen, errors) for unseen, share in terms) for errors in at.tolist()]
 
-        law = Probabilities(Axis("samples", weighted=True), logs, 4096 * atoms * ULP, exact)
-        risk = Quantity.whole(np.arange(atoms), (0, atoms), law.rows) / atoms
+        law = _given(logs, 4096 * atoms * ULP, exact)
+        risk = _whole(np.arange(atoms), (0, atoms), law) / atoms
         return ClosedForm(self, n, law, risk=risk, **self._known(atoms))
 
 
@@ -324,11 +302,10 @@ class _Voted(Example):
     def _voted(self, n: int, points: int, mass: Number, margin: Number) -> ClosedForm:
         chances = {wrong: chance for wrong, chance in enumerate(wrong_votes(n, points, mass, margin)) if chance > 0}
         balls, logs = list(chances.values()), np.array([float(one.log()) for one in chances.values()])
-        rows, error = Axis("samples", weighted=True), 4 * ULP * (1 - logs.min())
-        law = Probabilities(rows, logs, error, lambda at: [balls[j] for j in at])
-        bayes, wrong = Quantity.exactly((1 - margin) / 2), Quantity.whole(list(chances), (0, points), rows)
-        known = {"bayes_risk": bayes, "best_risk": bayes, "risk": bayes + wrong * Quantity.exactly(mass * margin)}
-        known |= {"margin": Quantity.exactly(margin)}
+        law = _given(logs, 4 * ULP * (1 - logs.min()), lambda rows, _: [balls[j] for j in rows])
+        bayes, wrong = Quantity(leaves.exactly((1 - margin) / 2)), _whole(list(chances), (0, points), law)
+        risk = bayes + wrong * Quantity(leaves.exactly(mass * margin))
+        known = {"bayes_risk": bayes, "best_risk": bayes, "risk": risk, "margin": Quantity(leaves.exactly(margin))}
         return ClosedForm(self, n, law, _all_labellings(self.V), **known)
 
 
@@ -337,7 +314,7 @@ class RarePoints(_Voted):
 
     name = "rare_points"
 
-    def _source(self, n: int) -> ClosedForm:
+    def _problem(self, n: int) -> ClosedForm:
         return self._voted(n, self.V - 1, fmpq(1, max(4 * n, self.V - 1)), fmpq(1))
 
 
@@ -347,8 +324,8 @@ class NoisyPoints(_Voted):
     name = "noisy_points"
     margin: Mass
 
-    def _source(self, n: int) -> ClosedForm:
-        return self._voted(n, self.V, fmpq(1, self.V), _exactly(self.margin).number)
+    def _problem(self, n: int) -> ClosedForm:
+        return self._voted(n, self.V, fmpq(1, self.V), read(fraction_meant(self.margin)))
 
 
 _NO_NOISE: dict[str, Any] = {"bayes_risk": Quantity.of(0), "margin": Quantity.of(1)}

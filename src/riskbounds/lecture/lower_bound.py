@@ -4,10 +4,11 @@ import numpy as np
 from numpy import sqrt
 from scipy.special import ndtr as Phi
 
+from riskbounds.formulas import leaves
 from riskbounds.formulas.counting import binomial
-from riskbounds.formulas.events import Rate
+from riskbounds.formulas.nodes import SAMPLES
 from riskbounds.formulas.operations import ULP
-from riskbounds.formulas.quantity import Quantity
+from riskbounds.formulas.quantity import Quantity, Rate
 from riskbounds.lecture import theorem
 from riskbounds.verdicts.cell import Cell
 from riskbounds.verdicts.claim import Inequalities
@@ -79,4 +80,5 @@ def normal_distance(n: int, p: float) -> tuple[Quantity, float]:
     counts = np.arange(n + 1)
     t, F = (counts - n * p) / sqrt(n * p * (1 - p)), np.cumsum(binomial(n, p))
     gaps = np.maximum(F - Phi(t), Phi(t) - np.append(0, F[:-1]))
-    return Quantity.approximately(gaps.max(), 8 * ULP * (n + sqrt(n / (p * (1 - p)))), (0, 1)), t[gaps.argmax()]
+    error = 8 * ULP * (n + sqrt(n / (p * (1 - p))))
+    return Quantity(leaves.approximately(gaps.max(), error, (0, 1), rests_on=SAMPLES)), t[gaps.argmax()]

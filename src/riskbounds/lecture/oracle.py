@@ -1,10 +1,11 @@
 """The oracle inequalities. A control divides the penalty's terms on both sides by ``shrink``."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy import log, pi, sqrt
 
-from riskbounds.formulas.events import Rate
-from riskbounds.formulas.quantity import Quantity
+from riskbounds.formulas.quantity import Quantity, Rate
 from riskbounds.lecture import theorem
 from riskbounds.selection.penalties import rademacher_penalty, tight_penalty, vc_penalty
 from riskbounds.verdicts.cell import Cell
@@ -17,12 +18,14 @@ def _log_k(cell: Cell) -> np.typing.NDArray[np.float64]:
     return log(np.arange(1, len(cell.best_risk) + 1))
 
 
-def _rate(cell: Cell, excess: Quantity) -> Rate | None:
+def _rate(cell: Cell, excess: Quantity) -> Callable[[], Rate | None]:
     """The bound falls like 1/√n only if some model holds a Bayes rule."""
-    if isinstance(cell.approximation_error, Quantity):  # the law is left open
-        return None
-    learnable = ((np.asarray(cell.approximation_error) == 0) & (cell.V_bound < np.inf)).any()
-    return Rate("mean excess", excess, -0.5) if learnable else None
+
+    def rate() -> Rate | None:
+        is_learnable = ((cell.approximation_error == 0) & (cell.V_bound < np.inf)).any()
+        return Rate("mean excess", excess, -0.5) if is_learnable else None
+
+    return rate
 
 
 def _rademacher_bound(cell: Cell, shrink: float = 1) -> Quantity:

@@ -1,10 +1,13 @@
 """Theorem 1.1, the fundamental theorem of PAC learning, with a constant for each implication."""
 
+from functools import partial
+
 import numpy as np
 from numpy import log, sqrt
 
-from riskbounds.formulas.events import Rate, where
+from riskbounds.formulas.quantity import Quantity, Rate, where
 from riskbounds.lecture import Chance, theorem
+from riskbounds.lecture.estimators import limits_of, value_of
 from riskbounds.verdicts.cell import Cell
 from riskbounds.verdicts.claim import Inequalities
 
@@ -41,7 +44,7 @@ def erm_deviation(cell: Cell, *, factor: float = 2) -> Inequalities:
     excess = cell.estimation_error
     ratio = where(excess > 0, excess / cell.absolute_deviation, 0).with_range(0, np.inf)
     largest = cell.largest(ratio, computed=True)
-    yield (largest <= factor).where(cell.samples, witness=f"sample {np.argmax(ratio.nominal)}")
+    yield (largest <= factor).where(cell.samples, witness=lambda: f"sample {np.argmax(value_of(ratio))}")
 
 
 @theorem(
@@ -67,8 +70,12 @@ def pac_learning(cell: Cell, delta: Chance = 0.1, *, shrink: float = 1, ignore_n
     for case, epsilon, exponent in cases:
         inequality, enough = cell.P(excess > epsilon / shrink) <= delta, cell.quantile(excess, 1 - delta)
         rate = Rate("quantile of the excess", enough, exponent) if cell.V_bound < np.inf else None
-        limits = " (between {:.4g} and {:.4g})".format(*enough.limits) if enough.estimated else ""
-        yield inequality.where(case, f"ε = {enough.nominal:.4g} would do{limits}", rate, ε=epsilon / shrink, δ=delta)
+        yield inequality.where(case, partial(_would_do, enough), rate, ε=epsilon / shrink, δ=delta)
+
+
+def _would_do(epsilon: Quantity) -> str:
+    limits = " (between {:.4g} and {:.4g})".format(*limits_of(epsilon)) if epsilon.node.is_estimated else ""
+    return f"ε = {value_of(epsilon):.4g} would do{limits}"
 
 
 @theorem(

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 import numpy as np
 from pydantic import AfterValidator, Field, ValidationError, create_model, model_validator
 
-from riskbounds.formulas.floats import fraction_meant
+from riskbounds.formulas.user_floats import fraction_meant
 from riskbounds.populations.base import Law, build
 from riskbounds.populations.lattice import Atoms, Checkerboard, Cloud, Weighted
 from riskbounds.populations.line import Line

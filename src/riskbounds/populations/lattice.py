@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskbounds.formulas.floats import fraction_meant
+from riskbounds.formulas.user_floats import fraction_meant
 from riskbounds.populations.base import ExactMasses, Law, Partition
 from riskbounds.populations.line import exact_eta
 from riskbounds.support.arrays import Floats, Ints, as_features, as_given

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from riskbounds.formulas.floats import fraction_meant
+from riskbounds.formulas.user_floats import fraction_meant
 from riskbounds.populations.base import ExactMasses, Law, Outcomes, Partition
 from riskbounds.support.arrays import Floats, Ints, as_features, as_given
 from riskbounds.support.lazy import cached_property

@@ -9,7 +9,7 @@ from riskbounds.populations.lattice import FiniteLaw
 from riskbounds.support.arrays import Floats, Ints
 
 
-class Table(FiniteLaw):
+class TableLaw(FiniteLaw):
     """Rows that agree in every feature are one point, so the Bayes risk is that of these features alone."""
 
     def __init__(self, X: Floats, y: Ints) -> None:

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import model_validator
 
-from riskbounds.populations.table import Table
+from riskbounds.populations.table import TableLaw
 from riskbounds.populations.table_source import TableSource
 from riskbounds.support.files import checksum
 from riskbounds.support.options import Refused
@@ -27,9 +27,9 @@ class TableConfig(TableSource):
                 raise Refused(["sha256"], wanted, f"{path} is another file, with the SHA-256 {found}")
         return given
 
-    def law(self) -> Table:
+    def law(self) -> TableLaw:
         """What the reader did is said on standard error."""
         X, y, _, notes = self.read()
         for note in notes:
             print(f"Table {self.path or self.dataset}: {note}", file=sys.stderr)
-        return Table(X, y)
+        return TableLaw(X, y)

@@ -137,7 +137,7 @@ def subdivided(values: Any, degree: int, m: int, steps: Ints, last: Ints) -> Any
     if exact:
         _de_casteljau.py_func(values, found, stack, path, steps, last, *_neighbours(degree, m), fmpq(1), 0)
         return found
-    values = raised(values, 3 * degree * depth)
+    values = raised(values, 3 * degree * depth)  # a step has ``degree`` rounds, and each term is rounded thrice in one
     infinite = (values == np.inf).any(axis=1, keepdims=True)
     _de_casteljau(np.where(infinite, 0, values), found, stack, path, steps, last, *_neighbours(degree, m), 1.0, _TINY)
     return raised(np.where(infinite, np.inf, found) if infinite.any() else found)

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from riskbounds.formulas.build import is_applying
 from riskbounds.formulas.counting import all_counts
-from riskbounds.formulas.quantity import Quantity
+from riskbounds.formulas.nodes import Node, in_order
 from riskbounds.proofs.bernstein import corners, shifted
-from riskbounds.proofs.enclosures import Enclosures, Unbounded
-from riskbounds.proofs.formulas import listed
-from riskbounds.proofs.open_law import Condition
+from riskbounds.proofs.on_regions import InFractions, OnRegions, Unbounded
 from riskbounds.proofs.regions import Regions
+from riskbounds.proofs.simplifying import Simplified
+from riskbounds.proofs.tracing import Condition
 from riskbounds.support.arrays import Floats, Ints
 
 _WORK_OF_A_BATCH, _LARGEST_BATCH = 2e7, 2048
@@ -22,6 +23,7 @@ _ROUNDING = 1e-10
 """A bound that passes 0 by no more than this share of the terms in it is tried again in fractions."""
 _PROOF_IN_FRACTIONS, _EVENT_IN_FRACTIONS = 200, 30
 """The evaluations that each counts as."""
+_MOST_FAILURES = 20
 
 
 class Candidate(NamedTuple):
@@ -40,25 +42,35 @@ class Search:
 
     def __init__(
         self,
-        quantity: Quantity,
+        formulas: Simplified,
+        quantity: Node,
         conditions: Sequence[Condition],
         faces: Sequence[Sequence[int]],
         m: int,
         proving: bool = False,
         strict: bool = False,
     ) -> None:
-        self._steps, places = listed([quantity, *(indicator for indicator, _ in conditions)])
-        self._place, self._conditions = places[0], list(zip(places[1:], (own for _, own in conditions), strict=True))
-        self._proving, self._strict, self._kept = proving, strict, dict[Any, Any]()
-        self.with_faces = strict or any(step.kind in ("positive", "largest", "quantile") for step in self._steps)
+        self._formulas = formulas
+        self._quantity = formulas(quantity)
+        self._conditions = [Condition(formulas(event), happens) for event, happens in conditions]
+        self._proving = proving
+        self._strict = strict
+        self._kept = dict[Any, Any]()
+        self.with_faces = strict or _may_jump([self._quantity, *(event for event, _ in self._conditions)])
+        """Whether the faces need regions of their own. A weak inequality of continuous sides carries over to them."""
         if self.with_faces:
-            subsets = (own for face in faces for size in range(len(face), 0, -1) for own in combinations(face, size))
+            subsets = (part for face in faces for size in range(len(face), 0, -1) for part in combinations(face, size))
             faces = list(dict.fromkeys(subsets))
         start = Regions.faces(m, faces)
-        self.regions, self.highs, self._cuts = start[:0], np.empty(0), np.empty((0, 4), np.int64)
+        self.regions = start[:0]
+        self.highs = np.empty(0)
+        self._cuts = np.empty((0, 4), np.int64)
         self.best: Candidate | None = None
         self.may_be_undefined = False
-        self.evaluations, self.work_of_one, self.scale, self._failed = 0, _WORK_OF_A_BATCH, 0.0, 0
+        self.evaluations = 0
+        self.work_of_one = _WORK_OF_A_BATCH
+        self.scale = 0.0
+        self._failed = 0
         self._dropped = -np.inf
         """The largest bound of a region that is done with."""
         self._evaluate(start, np.full(len(start), np.inf), -np.inf)
@@ -76,12 +88,15 @@ class Search:
     def keep(self, kept: Any, bounds: Any = None) -> None:
         """The other regions are done with, under their own bounds or these."""
         self._dropped = float(np.max(self.highs[~kept] if bounds is None else bounds, initial=self._dropped))
-        self.regions, self.highs, self._cuts = self.regions[kept], self.highs[kept], self._cuts[kept]
+        self.regions = self.regions[kept]
+        self.highs = self.highs[kept]
+        self._cuts = self._cuts[kept]
 
     def refine(self, bar: float, most: float) -> bool:
         """Cut the regions with the highest bounds above the bar, within so many evaluations. False if none is cut."""
         self.keep(self.highs > bar)
-        open_, count = np.flatnonzero(~self.stuck), int(min(16 * self._batch, most) // (2 + self.with_faces))
+        open_ = np.flatnonzero(~self.stuck)
+        count = int(min(16 * self._batch, most) // (2 + self.with_faces))
         if not len(open_) or count < 1:
             return False
         count = min(count, max(16, len(open_) // 2))
@@ -99,54 +114,82 @@ class Search:
         return int(np.clip(_WORK_OF_A_BATCH / self.work_of_one, 3, _LARGEST_BATCH))
 
     def _evaluate(self, regions: Regions, inherited: Floats, bar: float) -> None:
-        order, pieces = np.argsort(regions.places, kind="stable"), [(self.regions, self.highs, self._cuts)]
+        order = np.argsort(regions.places, kind="stable")
+        pieces = [(self.regions, self.highs, self._cuts)]
         while len(order):
-            own, order = np.split(order, [self._batch])
-            pieces.append(self._evaluated(regions[own], inherited[own], bar))
+            batch, order = np.split(order, [self._batch])
+            pieces.append(self._evaluated(regions[batch], inherited[batch], bar))
         kept, highs, cuts = zip(*pieces, strict=True)
         self.regions, self.highs, self._cuts = Regions.joined(kept), np.concatenate(highs), np.concatenate(cuts)
 
     def _evaluated(self, regions: Regions, inherited: Floats, bar: float) -> tuple[Regions, Floats, Ints]:
         """The regions that are not done with, their bounds, and where to cut them."""
-        found, count = Enclosures(self._steps, regions, self._kept), len(regions)
-        possibly, surely = np.ones((2, count), bool)
-        for place, answer in self._conditions:
-            can, must = (found[place].bounds[0, :, :, 0, 0] != 0)[:: 1 if answer else -1] == answer
-            possibly, surely = possibly & can, surely & must
-        bounds, degree = found[self._place]
+        on_regions = OnRegions(self._formulas, regions, self._kept)
+        count = len(regions)
+        possibly, surely = self._meeting_the_conditions(on_regions)
+        bounds, degree = on_regions(self._quantity)
         bounds = np.broadcast_to(bounds[..., 0, 0], (len(bounds), 2, count))
-        highs, lows = np.minimum(bounds[:, 0].max(axis=0), inherited), -bounds[corners(degree, found.m), 1]
+        highs = np.minimum(bounds[:, 0].max(axis=0), inherited)  # no polynomial passes its largest coefficient
         if not self.evaluations:
-            sizes = (abs(found[place].bounds) for place in (self._place, *self._steps[self._place].operands))
-            self.scale = max(float(own.max(where=own < 1e100, initial=0)) for own in sizes)
-        self.evaluations += count + found.in_fractions * _EVENT_IN_FRACTIONS
-        self.may_be_undefined |= found.may_be_undefined
-        self.work_of_one = max(found.work / count, 1)
-        vertex, best = np.unravel_index(np.where(surely, lows, -np.inf).argmax(), lows.shape)
-        if surely[best] and lows[vertex, best] > (self.best.value if self.best else -np.inf):
-            self.best = Candidate(float(lows[vertex, best]), int(vertex), regions.vertices[best])
+            self.scale = self._size_of_terms(on_regions)
+        self.evaluations += count + on_regions.in_fractions * _EVENT_IN_FRACTIONS
+        self.may_be_undefined |= on_regions.may_be_undefined
+        self.work_of_one = max(on_regions.work / count, 1)
+        self._note_best(regions, np.where(surely, -bounds[corners(degree, on_regions.m), 1], -np.inf))
         done = self._is_proved(bounds[:, 0]) if self._proving else highs <= bar
-        for i in np.flatnonzero(possibly & ~done & self._may_be_rounding(bounds)) if self._proving else ():
-            if self._failed < 20 and self._is_proved_in_fractions(regions[i : i + 1]):
-                done[i], highs[i] = True, 0
+        if self._proving:
+            for i in np.flatnonzero(possibly & ~done & self._may_be_rounding(bounds)):
+                if self._failed < _MOST_FAILURES and self._is_proved_in_fractions(regions[i : i + 1]):
+                    done[i], highs[i] = True, 0
         self._dropped = float(highs.max(where=possibly & done, initial=self._dropped))
         kept = possibly & ~done
-        cuts = regions[kept].halves(_bends(bounds[:, :, kept], degree, found.m))
-        return regions[kept], highs[kept], _along_edges(cuts, regions[kept], [own[:, :, kept] for own in found.edges])
+        halves = regions[kept].halves(_bends(bounds[:, :, kept], degree, on_regions.m))
+        cuts = _along_edges(halves, regions[kept], [edge[:, :, kept] for edge in on_regions.edges])
+        return regions[kept], highs[kept], cuts
+
+    def _meeting_the_conditions(self, on_regions: OnRegions) -> tuple[Any, Any]:
+        """For each region, whether some of its laws may meet them, and whether all do."""
+        possibly, surely = np.ones((2, len(on_regions.regions)), bool)
+        for event, happens in self._conditions:
+            can_happen, must_happen = on_regions(event).bounds[0, :, :, 0, 0] != 0
+            possibly = possibly & (can_happen if happens else ~must_happen)
+            surely = surely & (must_happen if happens else ~can_happen)
+        return possibly, surely
+
+    def _size_of_terms(self, on_regions: OnRegions) -> float:
+        """That of the quantity and of its operands, beside which a bound counts as small."""
+        operands = self._quantity.operands if self._quantity.depends_on_law else ()
+        sizes = [abs(on_regions(x).bounds) for x in (self._quantity, *operands)]
+        return max(float(size.max(where=size < 1e100, initial=0)) for size in sizes)
+
+    def _note_best(self, regions: Regions, lows: Floats) -> None:
+        """``lows`` has a lower bound at each vertex of each region."""
+        vertex, region = np.unravel_index(lows.argmax(), lows.shape)
+        if lows[vertex, region] > (self.best.value if self.best else -np.inf):
+            self.best = Candidate(float(lows[vertex, region]), int(vertex), regions.vertices[region])
 
     def _is_proved(self, coefficients: Any) -> Any:
+        """On an open region every term of the basis is positive, so one negative coefficient makes the sum negative."""
         return (coefficients <= 0).all(axis=0) & ((coefficients < 0).any(axis=0) | (not self._strict))
 
     def _may_be_rounding(self, bounds: Any) -> Any:
         return (bounds[:, 0] <= _ROUNDING * max(self.scale, 1e-3)).all(axis=0)
 
     def _is_proved_in_fractions(self, region: Regions) -> bool:
-        self.evaluations, proved = self.evaluations + _PROOF_IN_FRACTIONS, False
+        self.evaluations = self.evaluations + _PROOF_IN_FRACTIONS
+        proved = False
         with suppress(Unbounded):
-            found = Enclosures.exactly(self._steps, region, self._kept)
-            proved = bool(self._is_proved(found[self._place].bounds[:, 0].ravel()))
+            bounds, _ = InFractions(self._formulas, region, self._kept)(self._quantity)
+            proved = bool(self._is_proved(bounds[:, 0].ravel()))
         self._failed += -1 if proved else 1
         return proved
+
+
+def _may_jump(formulas: list[Node]) -> bool:
+    """Whether one of them may be discontinuous where a mass reaches 0."""
+    nodes = in_order(formulas, enters=lambda x: x.depends_on_law)
+    jumping = (x for x in nodes if x.kind in ("positive", "largest", "quantile") or is_applying(x, "floor"))
+    return any(x.depends_on_law for x in jumping)
 
 
 def _bends(bounds: Any, degree: int, m: int) -> Floats | None:
@@ -156,8 +199,10 @@ def _bends(bounds: Any, degree: int, m: int) -> Floats | None:
     """
     if degree < 2:
         return None
-    rows, top = np.arange(bounds.shape[2]), bounds[:, 0].argmax(axis=0)
-    counts, peak = all_counts(degree, m)[top], bounds[top, 0, rows, None, None]
+    rows = np.arange(bounds.shape[2])
+    top = bounds[:, 0].argmax(axis=0)
+    counts = all_counts(degree, m)[top]
+    peak = bounds[top, 0, rows, None, None]
     with np.errstate(invalid="ignore"):
         drops = peak - bounds[shifted(degree, m)[top], 0, rows[:, None, None]]
         bends = (drops + drops.swapaxes(1, 2)) * counts[:, :, None] * counts[:, None] / degree
@@ -180,10 +225,13 @@ def _along_edges(cuts: Ints, regions: Regions, edges: list[Any]) -> Ints:
     order = np.lexsort([marks, region])
     distinct = order[(np.diff(region[order], prepend=-1) != 0) | (np.diff(marks[order], prepend=-1) != 0)]
     distinct = distinct[np.bincount(region[distinct], minlength=len(regions))[region[distinct]] <= _FEW_EDGES]
-    region, planes, rows = region[distinct], planes[distinct], np.arange(len(distinct))
+    region = region[distinct]
+    planes = planes[distinct]
+    rows = np.arange(len(distinct))
     values = planes / regions.totals[region]
-    i, j = values.argmax(axis=1), values.argmin(axis=1)
-    own = np.column_stack([i, j, -planes[rows, j], planes[rows, i]])
-    small = own[:, 2] * 1.0 * regions.totals[region, i] + own[:, 3] * 1.0 * regions.totals[region, j] < _LARGEST_CUT
-    cuts[region[small]] = own[small]
+    i = values.argmax(axis=1)
+    j = values.argmin(axis=1)
+    along = np.column_stack([i, j, -planes[rows, j], planes[rows, i]])
+    small = along[:, 2] * 1.0 * regions.totals[region, i] + along[:, 3] * 1.0 * regions.totals[region, j] < _LARGEST_CUT
+    cuts[region[small]] = along[small]
     return cuts

@@ -4,19 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from riskbounds.formulas.divergence import KL
 from riskbounds.formulas.operations import INF, OPERATIONS, ULP, Operation, Span
 from riskbounds.proofs.bernstein import raised
-
-_DOMAINS: dict[tuple[Operation, int], Span] = {
-    **{(OPERATIONS[name], 0): (0, INF) for name in ("sqrt", "log", "log2", "log10", "entr", "power")},
-    **{(OPERATIONS[name], 0): (-INF, INF) for name in ("exp", "expm1")},
-    (OPERATIONS["log1p"], 0): (-1, INF),
-    (OPERATIONS["xlogy"], 1): (0, INF),
-    (KL, 0): (0, 1),
-    (KL, 1): (0, 1),
-}
-"""Where a function is convex in one argument, or else concave, whatever the others are."""
 
 
 def by_intervals(operation: Operation, spans: list[Span]) -> Any:
@@ -30,21 +19,25 @@ def by_lines(operation: Operation, spans: list[Span], place: int) -> tuple[Any, 
 
     Less a line near its chord, a convex function is largest at an end. A concave one stays below each secant from an
     end through the middle, beyond the middle. The slopes are tilted a little, so that a 0 at the lower end is kept.
+    The factor 1.01 allows for a middle that rounding has moved, and 4 ULP for the rounding of a line's value.
     """
-    if (operation, place) not in _DOMAINS:
+    if place not in operation.curved_on:
         return None
-    (a, b), (least, most) = spans[place], _DOMAINS[operation, place]
+    a, b = spans[place]
+    least, most = operation.curved_on[place]
     if operation is not OPERATIONS["power"]:  # the others have no value beyond their domains
-        a, b = np.maximum(a, least), np.minimum(b, most)
+        a = np.maximum(a, least)
+        b = np.minimum(b, most)
     points = a, (a + b) / 2, b
     values = [by_intervals(operation, [*spans[:place], (x, x), *spans[place + 1 :]]) for x in points]
-    chord, signs = (values[2][:, :1] - values[0][:, :1]) / (b - a)[:, None], np.array([1, -1]).reshape(2, 1, 1, 1)
+    chord = (values[2][:, :1] - values[0][:, :1]) / (b - a)[:, None]
+    signs = np.array([1, -1]).reshape(2, 1, 1, 1)
     slopes = chord + 1e-9 * signs * abs(chord)
     above, below = [], []
-    for x, own in zip(points, values, strict=True):
+    for x, value in zip(points, values, strict=True):
         line = signs * slopes * x[:, None]
-        above.append(raised(own - line + 4 * ULP * abs(line)))
-        below.append(-raised(own[:, ::-1] + line + 4 * ULP * abs(line)))
+        above.append(raised(value - line + 4 * ULP * abs(line)))
+        below.append(-raised(value[:, ::-1] + line + 4 * ULP * abs(line)))
     bulge = raised(above[1] + 1.01 * np.maximum(above[1] - np.minimum(below[0], below[2]), 0), 4)
     usable = (least <= a) & (b <= most) & (b - a > 1e-9 * np.maximum(abs(a), abs(b)))
     usable = usable[:, None] & (abs(slopes) > 1e-100) & (abs(slopes) < 1e100)

@@ -29,7 +29,7 @@ class Prior(NamedTuple):
     weights: Floats
 
 
-class Rule(NamedTuple):
+class Strategy(NamedTuple):
     risk: float
     """The largest that was found, which may be short of its worst case."""
     chances: Floats
@@ -46,15 +46,20 @@ class Game:
     def __init__(self, actions: Floats, functions: Floats, faces: Any, n: int, total: int) -> None:
         least = functions.min(axis=0)
         self.scale = max(abs(actions - least).max(), (functions - least).max()) or 1.0
-        self._actions, self._functions = (actions - least) / self.scale, (functions - least) / self.scale
-        self._faces, self._n, self._total, self._rng = faces, n, total, np.random.default_rng(0)
+        self._actions = (actions - least) / self.scale
+        self._functions = (functions - least) / self.scale
+        self._faces = faces
+        self._n = n
+        self._total = total
+        self._rng = np.random.default_rng(0)
         self._counts = all_counts(n, faces.shape[1]).astype(np.float64)
         self._log_ways = gammaln(n + 1) - gammaln(self._counts + 1).sum(axis=1)
-        self._laws, self._idle = np.empty((0, faces.shape[1]), np.int64), np.empty(0, np.int64)
+        self._laws = np.empty((0, faces.shape[1]), np.int64)
+        self._idle = np.empty(0, np.int64)
         self._add(np.vstack([np.eye(faces.shape[1])[faces.any(axis=0)], faces, self._random(_STARTS)]))
         self._unused = np.full((len(self._counts), len(actions)), _IDLE_ROUNDS)
         self.prior = self._reply_to(np.full(len(self._laws), 1 / len(self._laws)))
-        self.rule = Rule(np.inf, self._bayes_rule)
+        self.rule = Strategy(np.inf, self._bayes_rule)
         self._fruitless = 0
         self.evaluations = 0
         """The laws of all its programmes."""
@@ -65,18 +70,21 @@ class Game:
     def play(self) -> bool:
         """One round, which keeps the best prior and rule so far. False if no more is to be gained."""
         self.evaluations += len(self._laws)
-        if (solution := self._solved()) is None:
+        solution = self._solved()
+        if solution is None:
             return False
-        (value, chances, weights), gap = solution, self.rule.risk - self.prior.risk
+        value, chances, weights = solution
+        gap = self.rule.risk - self.prior.risk
         self._unused = np.where(chances > 0, 0, self._unused + 1)
         self.prior = max(self.prior, self._reply_to(weights), key=lambda one: one.risk)
         suspects, self._idle = self._laws[weights > 0] / self._total, np.where(weights > 0, 0, self._idle + 1)
         kept = self._idle < _IDLE_ROUNDS
-        self._laws, self._idle = self._laws[kept], self._idle[kept]
+        self._laws = self._laws[kept]
+        self._idle = self._idle[kept]
         for share in _SHARES if self.rule.risk < np.inf else (1,):
             mixed = share * chances + (1 - share) * self.rule.chances
             risks, laws = self._worst_laws(mixed, suspects)
-            self.rule = min(self.rule, Rule(risks.max() * self.scale, mixed), key=lambda one: one.risk)
+            self.rule = min(self.rule, Strategy(risks.max() * self.scale, mixed), key=lambda one: one.risk)
             self._add(laws[self._risks(chances @ self._actions, laws)[0] > value + _NEGLIGIBLE])
         narrowed = self.rule.risk - self.prior.risk < gap - _NEGLIGIBLE * self.scale
         self._fruitless = 0 if narrowed else self._fruitless + 1
@@ -85,7 +93,7 @@ class Game:
     def learn(self, law: Floats) -> None:
         """Of a law on which the best rule does worse than was thought."""
         risks, laws = self._ascended(self.rule.chances @ self._actions, law[None])
-        self.rule = Rule(max(self.rule.risk, risks[0] * self.scale), self.rule.chances)
+        self.rule = Strategy(max(self.rule.risk, risks[0] * self.scale), self.rule.chances)
         self._add(laws)
 
     def _add(self, laws: Floats) -> None:
@@ -114,7 +122,8 @@ class Game:
     def _reply_to(self, weights: Floats) -> Prior:
         """Offer each sample its Bayes action. Laws without weight decide where the others are all but impossible."""
         laws = self._laws / self._total
-        chances, regrets = self._chances(laws).T, self._regrets(laws)
+        chances = self._chances(laws).T
+        regrets = self._regrets(laws)
         self._bayes = (chances * (weights + _NEGLIGIBLE**2) @ regrets).argmin(axis=1)
         self._unused[np.arange(len(chances)), self._bayes] = 0
         risk = (chances * weights @ regrets).min(axis=1).sum() * self.scale
@@ -129,8 +138,10 @@ class Game:
 
         The variables are the chance of each action that is offered in place of the last Bayes action, and the value.
         """
-        laws, usual = self._laws / self._total, self._bayes_rule
-        chances, regrets = self._chances(laws), self._regrets(laws)
+        laws = self._laws / self._total
+        usual = self._bayes_rule
+        chances = self._chances(laws)
+        regrets = self._regrets(laws)
         sample, action = np.nonzero((self._unused < _IDLE_ROUNDS) & (usual == 0))
         changes = chances[:, sample] * (regrets[:, action] - regrets[:, self._bayes[sample]])
         risks = csr_array(np.column_stack([changes * (abs(changes) > _NEGLIGIBLE), -np.ones(len(laws))]))
@@ -144,7 +155,8 @@ class Game:
         }
         solve = partial(linprog, **programme, options={"presolve": False})
         attempts = (interruptibly(partial(solve, method=method)) for method in ("highs-ds", "highs-ipm"))
-        if (found := next((one for one in attempts if one.success), None)) is None:
+        found = next((one for one in attempts if one.success), None)
+        if found is None:
             return None
         rule = np.zeros(usual.shape)
         rule[sample, action] = np.maximum(found.x[:-1], 0)
@@ -154,7 +166,8 @@ class Game:
 
     def _worst_laws(self, rule: Floats, suspects: Floats) -> tuple[Floats, Floats]:
         """Distinct local maxima of the rule's risk: near the suspects, and near the worst of some random laws."""
-        losses, random = rule @ self._actions, self._random(_RANDOM_LAWS)
+        losses = rule @ self._actions
+        random = self._random(_RANDOM_LAWS)
         order = np.argsort(-self._risks(losses, random)[0])
         inside = self._faces[((suspects > 0) @ ~self._faces.T).argmin(axis=1)]
         starts = np.vstack([suspects + inside * 0.01 / self._n, random[order[:_STARTS]], random[: _STARTS // 2]])
@@ -166,7 +179,8 @@ class Game:
 
     def _risks(self, losses: Floats, laws: Floats) -> tuple[Floats, Floats]:
         """Of a rule with these losses on each sample and outcome; and the slopes in the square roots of the masses."""
-        chances, best = self._chances(laws), self._functions[(laws @ self._functions.T).argmin(axis=1)]
+        chances = self._chances(laws)
+        best = self._functions[(laws @ self._functions.T).argmin(axis=1)]
         terms = chances * (laws @ losses.T - (laws * best).sum(axis=1, keepdims=True))
         risks = terms.sum(axis=1)
         slopes = terms @ self._counts + laws * (chances @ losses - best - (self._n + 1) * risks[:, None])
@@ -174,14 +188,16 @@ class Game:
 
     def _ascended(self, losses: Floats, laws: Floats) -> tuple[Floats, Floats]:
         """By Barzilai and Borwein's steps on the sphere of the square roots, where a face is no boundary."""
-        roots, (risks, slopes) = np.sqrt(laws), self._risks(losses, laws)
+        roots = np.sqrt(laws)
+        risks, slopes = self._risks(losses, laws)
         steps = np.full(len(laws), 0.3 / np.sqrt(self._n))
         for _ in range(_STEPS):
             tried = roots + steps[:, None] * slopes
             tried /= np.linalg.norm(tried, axis=1, keepdims=True)
             values, own = self._risks(losses, tried**2)
             own *= np.sign(tried)
-            moved, better = tried - roots, values >= risks
+            moved = tried - roots
+            better = values >= risks
             bend = (moved * (slopes - own)).sum(axis=1)
             secant = np.where(bend > 1e-30, (moved**2).sum(axis=1) / np.maximum(bend, 1e-30), 4 * steps)
             steps = np.where(better, np.minimum(secant, 1e6), steps / 4)

@@ -1,33 +1,33 @@
 """All laws on some outcomes, for one class and one n; and the engine's own verdict on any one of them."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, MutableMapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, MutableMapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from math import gcd, lcm
 from typing import Any
 
 import numpy as np
 
 from riskbounds.families.base import Family
-from riskbounds.formulas.events import Comparison
-from riskbounds.formulas.floats import noting_floats
+from riskbounds.formulas.nodes import in_order
 from riskbounds.populations.base import Outcomes
 from riskbounds.populations.outcomes import OnOutcomes
 from riskbounds.proofs.bounding import Candidate
-from riskbounds.proofs.open_law import MOST_OUTCOMES, Assertion, OpenSetting, admit
-from riskbounds.samples.cache import Listing
-from riskbounds.samples.family_on_law import Setting
+from riskbounds.proofs.simplifying import Simplified
+from riskbounds.proofs.terms import admit
+from riskbounds.proofs.tracing import Assertion, Branching, assertions, formulas_of
+from riskbounds.samples.any_law import FamilyOnAnyLaw
+from riskbounds.samples.cache import Cache
+from riskbounds.samples.family_on_law import FamilyOnLaw
 from riskbounds.samples.problem import Problem
 from riskbounds.support.options import Refused
-from riskbounds.verdicts.cell import Cell
 from riskbounds.verdicts.judge import Row
-from riskbounds.verdicts.plain_floats import computed, with_other_roundings
+from riskbounds.verdicts.plain_floats import computed_floats, with_other_roundings
 from riskbounds.verdicts.premises import Premises
-from riskbounds.verdicts.source import FromLaw
-from riskbounds.verdicts.trials import judge
+from riskbounds.verdicts.rows import Statement, judge
 
-Statement = Callable[[Cell], Iterable[Comparison]]
+MOST_OUTCOMES = 12
 Weights = tuple[int, ...]
 """A law, by whole numbers in proportion to its masses."""
 
@@ -43,64 +43,86 @@ class AllLaws:
     realizable: bool = False
     absolute: bool = False
     premises: Premises = field(default_factory=Premises, init=False)
-    _listings: MutableMapping[Hashable, Listing] = field(default_factory=dict, init=False)
+    _caches: MutableMapping[Hashable, Cache] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         if self.m > MOST_OUTCOMES:
             raise Refused(["population"], self.m, f"all laws can be bounded on at most {MOST_OUTCOMES} outcomes")
         admit(self.n, self.m)
-        self.setting.admit()
+        self.pair.admit()
 
     @property
     def m(self) -> int:
         return len(self.outcomes.y)
 
     @cached_property
-    def setting(self) -> OpenSetting:
-        return OpenSetting(self.law([1] * self.m), self.family, listings=self._listings)
+    def pair(self) -> FamilyOnAnyLaw:
+        return FamilyOnAnyLaw(self.law([1] * self.m), self.family, caches=self._caches)
 
     @cached_property
     def faces(self) -> list[Sequence[int]]:
         """The sets of outcomes that the laws may have mass on."""
         if not self.realizable:
             return [range(self.m)]
-        rows = (row == 0 for k in self._source(self.setting).problem.ks for row in self.setting.loss(k))
-        found = {tuple(np.flatnonzero(row.quantity.limits[0]).tolist()) for row in rows} - {()}
-        if not found:
+        losses = (self.pair.loss(k) for k in self._problem(self.pair).ks)
+        is_free = np.concatenate([self.pair.limits(matrix == 0)[0] for matrix in losses])
+        faces = {tuple(np.flatnonzero(row).tolist()) for row in is_free} - {()}
+        if not faces:
             raise Refused(["realizable"], True, "no function has the loss 0 on any outcome")
-        return [face for face in sorted(found) if not any(set(face) < set(other) for other in found)]
+        return [face for face in sorted(faces) if not any(set(face) < set(other) for other in faces)]
 
     def population(self, weights: Sequence[int]) -> dict[str, Any]:
         """As ``rb.law`` takes it."""
-        own, X = self.outcomes, self.outcomes.X[self.outcomes.point]
-        X = X.astype(np.int64) if not (X % 1).any() and abs(X).max() < 2**53 else X
-        found = {"kind": "outcomes"} | ({"x": (X[:, 0] if X.shape[1] == 1 else X).tolist()} if X.any() else {})
-        labels = [int(y) if y % 1 == 0 else y for y in own.labels.tolist()]
-        return (
-            found
-            | {"y": labels, "mass": list(weights)}
-            | ({} if own.test_mass is None else {"test_mass": list(own.test_mass)})
-        )
+        outcomes = self.outcomes
+        X = self.outcomes.X[self.outcomes.point]
+        if not (X % 1).any() and abs(X).max() < 2**53:
+            X = X.astype(np.int64)
+        population: dict[str, Any] = {"kind": "outcomes"}
+        if X.any():
+            population["x"] = (X[:, 0] if X.shape[1] == 1 else X).tolist()
+        population["y"] = [int(y) if y % 1 == 0 else y for y in outcomes.labels.tolist()]
+        population["mass"] = list(weights)
+        if outcomes.test_mass is not None:
+            population["test_mass"] = list(outcomes.test_mass)
+        return population
 
     def law(self, weights: Sequence[int]) -> OnOutcomes:
-        own = self.outcomes
-        return OnOutcomes(own.labels, own.X[own.point], np.array(weights, dtype=object), own.test_mass)
+        outcomes = self.outcomes
+        X = outcomes.X[outcomes.point]
+        return OnOutcomes(outcomes.labels, X, np.array(weights, dtype=object), outcomes.test_mass)
 
-    def _source(self, setting: Setting) -> FromLaw:
-        return FromLaw(Problem(setting, self.n, self.k, "all laws", absolute=self.absolute, exact_only=True))
+    def _problem(self, pair: FamilyOnLaw) -> Problem:
+        return Problem(pair, self.n, self.k, "all laws", replicates=0, absolute=self.absolute, exact_only=True)
 
-    def assertions(self, statement: Statement) -> list[list[Assertion]]:
-        """What the statement asserts; and the same under each other rounding of its constants that moves its floats."""
-        trace = partial(self.setting.assertions, statement, self._source(self.setting), self.premises)
-        with noting_floats() as floats:
-            first = trace()
-        self.premises.floats.update(dict.fromkeys(computed(floats)))
-        return [first, *with_other_roundings(trace, floats)]
+    def assertions(self, statement: Statement) -> tuple[Simplified, list[list[Assertion]]]:
+        """What the statement asserts; and the same under each other rounding of its constants that moves its floats.
+
+        They come with the evaluator that simplifies them, which has refused any polynomial that is too large.
+        """
+        problem = self._problem(self.pair)
+        constants = self.pair.evaluator
+
+        def trace(direction: int) -> list[Assertion]:
+            return assertions(statement, problem, Branching(constants, direction), self.premises)
+
+        answers = Branching(constants)
+        traces = [assertions(statement, problem, answers, self.premises)]
+        if answers.has_rounded:
+            traces += with_other_roundings(trace, traces[0], formulas_of)
+        problem.forget()
+        self.premises.floats.update(dict.fromkeys(computed_floats(formulas_of(traces[0]))))
+        simplified = Simplified(constants)
+        for x in in_order(formulas_of(traces[0])):
+            if simplified.terms.has_rule_for(x):
+                simplified.terms(x)
+        return simplified, traces
 
     def judged(self, statement: Statement, weights: Weights) -> list[Row]:
         """On one law, as ``rb.check`` does it."""
-        source = self._source(Setting(self.law(weights), self.family, listings=self._listings))
-        return judge(statement, source, forecast=False, re_evaluate=True)
+        problem = self._problem(FamilyOnLaw(self.law(weights), self.family, caches=self._caches))
+        rows = judge(statement, problem, forecast=False, re_evaluate=True)
+        problem.forget()
+        return rows
 
     def allows(self, weights: Weights) -> bool:
         return any({j for j, weight in enumerate(weights) if weight} <= set(face) for face in self.faces)
@@ -109,10 +131,8 @@ class AllLaws:
 def near(candidate: Candidate) -> Iterator[Weights]:
     """Its vertex, and then laws inside its region that come closer and closer to that."""
     vertices = [[Fraction(weight, sum(own)) for weight in own] for own in candidate.vertices.tolist()]
-    vertex, centre = (
-        vertices[candidate.vertex],
-        [sum(own, Fraction()) / len(own) for own in zip(*vertices, strict=True)],
-    )
+    vertex = vertices[candidate.vertex]
+    centre = [sum(own, Fraction()) / len(own) for own in zip(*vertices, strict=True)]
     shares = [Fraction(0), *(Fraction(1, 10**digits) for digits in (0, 1, 2, 4, 7, 12))]
     laws = (whole([a + share * (b - a) for a, b in zip(vertex, centre, strict=True)]) for share in shares)
     return iter(dict.fromkeys(laws))
@@ -120,7 +140,10 @@ def near(candidate: Candidate) -> Iterator[Weights]:
 
 def whole(masses: Sequence[Fraction]) -> Weights:
     common = lcm(*(mass.denominator for mass in masses))
-    weights = [int(mass * common) for mass in masses]
+    return _in_lowest_terms([int(mass * common) for mass in masses])
+
+
+def _in_lowest_terms(weights: Sequence[int]) -> Weights:
     return tuple(weight // gcd(*weights) for weight in weights)
 
 
@@ -128,14 +151,15 @@ def simplest(weights: Weights, serves: Callable[[Weights], bool]) -> Weights:
     """A law near this one that serves as well, with few outcomes and a small denominator."""
     for j in np.argsort(np.array(weights, dtype=object)).tolist():
         fewer = (*weights[:j], 0, *weights[j + 1 :])
-        if weights[j] and any(fewer) and serves(fewer := whole(list(map(Fraction, fewer)))):
-            weights = fewer
+        if weights[j] and any(fewer) and serves(_in_lowest_terms(fewer)):
+            weights = _in_lowest_terms(fewer)
     total, tried = sum(weights), set[Weights]()
     for size in (*range(1, 7), 8, *(own * 10**digits for digits in range(1, 18) for own in (1, 2, 5))):
         if size >= total:
             break
         ends = [(2 * size * sum(weights[:j]) + total) // (2 * total) for j in range(len(weights) + 1)]
-        if (rounded := whole(list(map(Fraction, np.diff(ends).tolist())))) not in tried and serves(rounded):
+        rounded = _in_lowest_terms(np.diff(ends).tolist())
+        if rounded not in tried and serves(rounded):
             return rounded
         tried.add(rounded)
     return weights

@@ -8,20 +8,18 @@ import numpy as np
 
 from riskbounds.families.finite import Finite
 from riskbounds.formulas.counting import all_counts, placements
-from riskbounds.formulas.matrices import Matrix
 from riskbounds.proofs.bernstein import multinomials
 from riskbounds.proofs.game import Game
 from riskbounds.proofs.laws import AllLaws, Weights, whole
 from riskbounds.proofs.suprema import Bracket, supremum
 from riskbounds.proofs.tabled import Tabled
-from riskbounds.samples.problem import TooManySamples
+from riskbounds.samples.problem import ENUMERATE_UP_TO, TooManySamples
 from riskbounds.statistics.learner import Learner, learner
 from riskbounds.statistics.outputs import losses_of_actions
 from riskbounds.support.arrays import Floats, Ints
 from riskbounds.support.files import Failure
 from riskbounds.support.progress import Gauge
 from riskbounds.verdicts.cell import Cell
-from riskbounds.verdicts.source import ENUMERATE_UP_TO
 
 _MOST_ENTRIES = 2e6
 """Of the table of a learner: samples × actions."""
@@ -43,7 +41,8 @@ class Solution(NamedTuple):
 
 
 def admit(laws: AllLaws, actions: Finite) -> None:
-    if (samples := placements(laws.n, laws.m)) > ENUMERATE_UP_TO or samples * len(actions.rows) > _MOST_ENTRIES:
+    samples = placements(laws.n, laws.m)
+    if samples > ENUMERATE_UP_TO or samples * len(actions.rows) > _MOST_ENTRIES:
         raise TooManySamples(
             f"a minimax learner on {laws.m} outcomes at n = {laws.n:,} chooses among {len(actions.rows):,} actions on "
             f"each of {samples:,} samples; at most {ENUMERATE_UP_TO:,} samples and {_MOST_ENTRIES:,.0f} such pairs can "
@@ -54,22 +53,26 @@ def admit(laws: AllLaws, actions: Finite) -> None:
 def solved(laws: AllLaws, actions: Finite, tolerance: float, evaluations: int | None, gauge: Gauge) -> Solution:
     """The game is played until it seems to be solved. If the search then finds a worse law, it goes on with that."""
     assert laws.k
-    own, functions = losses_of_actions(actions, laws.setting).matrix, laws.setting.loss(laws.k)
+    pair = laws.pair
+    of_actions = losses_of_actions(actions, pair).matrix
+    of_functions = pair.loss(laws.k)
     faces = np.array([np.isin(np.arange(laws.m), face) for face in laws.faces])
     total = 10 ** ceil(log10(3 * laws.n / np.sqrt(tolerance)))
-    game = Game(_floats(own), _floats(functions), faces, laws.n, total)
+    game = Game(pair.values(of_actions), pair.values(of_functions), faces, laws.n, total)
     usual = np.clip(_USUAL_WORK / placements(laws.n, laws.m), *_USUAL_LAWS)
-    budget, regions = int(_SHARE_OF_THE_GAME * evaluations if evaluations else usual), 0
+    budget = int(_SHARE_OF_THE_GAME * evaluations if evaluations else usual)
+    regions = 0
     tried = list[tuple[float, Learner]]()
 
     def is_within(share: float, low: float, high: float) -> bool:
         return high - low <= share * max(tolerance * abs(low), LEAST_GAP * game.scale)
 
     for _ in range(_MOST_SEARCHES):
-        while not (seems_solved := is_within(_SHARE_OF_THE_GAME, game.prior.risk, game.rule.risk)):
+        while not is_within(_SHARE_OF_THE_GAME, game.prior.risk, game.rule.risk):
             gauge.share = _SHARE_OF_THE_GAME * game.evaluations / max(budget, 1)
             if game.evaluations + len(game) > budget or not game.play():
                 break
+        seems_solved = is_within(_SHARE_OF_THE_GAME, game.prior.risk, game.rule.risk)
         table = Tabled(laws.outcomes, laws.n, actions, _in_parts(game.rule.chances))
         rule = learner(table, symmetric=True)
         left = evaluations and max(evaluations - game.evaluations - regions, 1)
@@ -83,7 +86,7 @@ def solved(laws: AllLaws, actions: Finite, tolerance: float, evaluations: int | 
         if spent or is_within(_SHARE_OF_THE_GAME, game.prior.risk, game.rule.risk):
             break
     weights = _in_parts(game.prior.weights)
-    low = bayes_risk(game.prior.laws, weights, laws.n, own, functions)
+    low = bayes_risk(game.prior.laws, weights, laws.n, pair.limits(of_actions)[0], pair.limits(of_functions)[1])
     high, rule = min(tried, key=lambda one: one[0])
     if low > high:
         raise Failure(f"the Bayes risk {low} of a prior is above the worst case {high} of a learner")
@@ -102,33 +105,35 @@ def _worst_case(laws: AllLaws, rule: Learner, tolerance: float, evaluations: int
     return supremum(laws, statement, tolerance, evaluations, Gauge())
 
 
-def _floats(losses: Matrix) -> Floats:
-    return np.reshape(losses.flat.nominal, losses.shape)
-
-
 def _in_parts(chances: Floats) -> Ints:
     parts = np.rint(chances * _PARTS).astype(np.int64)
     return parts // np.gcd.reduce(parts, axis=-1, keepdims=True)
 
 
-def bayes_risk(laws: Ints, weights: Ints, n: int, actions: Matrix, functions: Matrix) -> float:
+def bayes_risk(laws: Ints, weights: Ints, n: int, actions: Floats, functions: Floats) -> float:
     """The least mean estimation error under a prior, rounded down. The rows of ``laws`` have one sum.
 
     It is worked out in integers, from lower limits of the actions' losses and upper limits of the functions'.
     """
-    counts, masses, shares = all_counts(n, laws.shape[1]), laws.astype(object), weights.astype(object)
+    counts = all_counts(n, laws.shape[1])
+    masses = laws.astype(object)
+    shares = weights.astype(object)
     joint = np.zeros(counts.shape, object)
     for share, law in zip(shares, masses, strict=True):
         powers = law[:, None] ** np.arange(n + 1, dtype=object)
         joint += np.outer(powers[np.arange(len(law)), counts].prod(axis=1), share * law)
-    (own, below), (best, above), total = _whole(actions, 0), _whole(functions, 1), masses[0].sum()
+    own, below = _whole(actions)
+    best, above = _whole(functions)
+    total = masses[0].sum()
     risk = Fraction(multinomials(counts) @ (joint @ own.T).min(axis=1), below * total**n)
     exact = (risk - Fraction(shares @ (masses @ best.T).min(axis=1), above)) / (total * shares.sum())
-    return float(exact) if float(exact) <= exact else nextafter(float(exact), -np.inf)
+    if float(exact) <= exact:
+        return float(exact)
+    return nextafter(float(exact), -np.inf)
 
 
-def _whole(losses: Matrix, side: int) -> tuple[Any, int]:
-    """Their lower or upper limits, as integers over a denominator."""
-    limits = list(map(Fraction, np.broadcast_to(losses.flat.limits[side], losses.flat.shape).tolist()))
-    common = max(one.denominator for one in limits)
-    return np.array([int(one * common) for one in limits], dtype=object).reshape(losses.shape), common
+def _whole(losses: Floats) -> tuple[Any, int]:
+    """As integers over a denominator."""
+    fractions = list(map(Fraction, losses.ravel().tolist()))
+    common = max(loss.denominator for loss in fractions)
+    return np.array([int(loss * common) for loss in fractions], dtype=object).reshape(losses.shape), common

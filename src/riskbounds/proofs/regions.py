@@ -17,20 +17,20 @@ _SHORT = 0.01
 """The square of an edge, as a share of that of the longest."""
 
 
-class Moves:
+class VertexMoves:
     """All the steps of a search, in the rows that ``bernstein.subdivided`` reads. Row 0 is the whole simplex."""
 
     def __init__(self) -> None:
-        self.rows, self._count = np.zeros((256, 6), np.int64), 1
+        self.rows = np.zeros((256, 6), np.int64)
+        self._count = 1
 
     def add(self, before: Ints, stays: Ints, moves: int, towards: Ints, kept: Ints) -> Ints:
         numbers = self._count + np.arange(len(before))
         self._count += len(before)
         if self._count > len(self.rows):
             self.rows = np.resize(self.rows, (2 * self._count, 6))
-        self.rows[numbers] = np.column_stack(
-            [before, self.rows[before, 1] + 1, stays, 0 * stays + moves, towards, kept]
-        )
+        for column, values in enumerate([before, self.rows[before, 1] + 1, stays, moves, towards, kept]):
+            self.rows[self._count - len(before) : self._count, column] = values
         return numbers
 
 
@@ -42,7 +42,7 @@ class Regions:
     takes each with its boundary, and needs no regions for the faces.
     """
 
-    steps: Moves
+    steps: VertexMoves
     vertices: Ints
     last: Ints
     """The step that gave each."""
@@ -52,9 +52,13 @@ class Regions:
     @classmethod
     def faces(cls, m: int, supports: Iterable[Sequence[int]]) -> "Regions":
         """The laws on each of these sets of outcomes."""
-        inside = np.array([np.isin(np.arange(m), support) for support in supports])
-        count, first, unit = len(inside), inside.argmax(axis=1), np.eye(m, dtype=np.int64)
-        whole = cls(Moves(), np.tile(unit, (count, 1, 1)), np.zeros(count, np.int64), np.arange(count, dtype=float))
+        inside = np.array([[j in support for j in range(m)] for support in supports])
+        count = len(inside)
+        first = inside.argmax(axis=1)
+        unit = np.eye(m, dtype=np.int64)
+        whole = cls(
+            VertexMoves(), np.tile(unit, (count, 1, 1)), np.zeros(count, np.int64), np.arange(count, dtype=float)
+        )
         return whole._moved(~inside, first, unit[first], np.ones(count, np.int64), np.zeros(count, np.int64))
 
     def __len__(self) -> int:
@@ -91,29 +95,42 @@ class Regions:
         It is the edge with the largest gain among those that are not short, or else the longest. The weights are 0
         where there is no edge, or one too short to cut.
         """
-        m, rows = self.vertices.shape[1], np.arange(len(self))
+        m = self.vertices.shape[1]
+        rows = np.arange(len(self))
         lengths = ((self.masses[:, :, None] - self.masses[:, None]) ** 2).sum(axis=3).reshape(len(self), m * m)
         gains = np.where(
             lengths > _SHORT * lengths.max(axis=1, keepdims=True), 0 if gains is None else gains.reshape(-1, m * m), 0
         )
         i, j = np.divmod(np.where(gains.max(axis=1) > 0, gains.argmax(axis=1), lengths.argmax(axis=1)), m)
-        a, b = self.totals[rows, i], self.totals[rows, j]
+        a = self.totals[rows, i]
+        b = self.totals[rows, j]
         possible = (i != j) & (np.maximum(a, b) < LARGEST_TOTAL // 3)
         return np.column_stack([i, j, *(np.maximum((x + y // 2) // y, 1) * possible for x, y in ((b, a), (a, b)))])
 
     def split(self, cuts: Ints, with_faces: bool) -> "Regions":
-        """The two sides of each cut, and with faces also the cut itself."""
-        (i, j, of_i, of_j), rows = cuts.T, np.arange(len(self))
-        first, second = self.vertices[rows, i], self.vertices[rows, j]
-        new, a, b = of_i[:, None] * first + of_j[:, None] * second, of_i * first.sum(axis=1), of_j * second.sum(axis=1)
+        """The two sides of each cut, and with faces also the cut itself.
+
+        A new vertex lies on an edge. A mixture of the old vertices can trade equal parts of that edge's ends for it,
+        until one end is used up. It then lies in the side that lacks that end, or on the cut if both are used up.
+        """
+        i, j, of_i, of_j = cuts.T
+        rows = np.arange(len(self))
+        first = self.vertices[rows, i]
+        second = self.vertices[rows, j]
+        new = of_i[:, None] * first + of_j[:, None] * second
+        a = of_i * first.sum(axis=1)
+        b = of_j * second.sum(axis=1)
         new //= np.gcd.reduce(new, axis=1, keepdims=True)
         at_first, at_second = ((self.vertices == end[:, None]).all(axis=2) for end in (first, second))
-        near_first, near_second = self._moved(at_second, i, new, a, b), self._moved(at_first, j, new, b, a)
+        near_first = self._moved(at_second, i, new, a, b)
+        near_second = self._moved(at_first, j, new, b, a)
         sides = [near_first, replace(near_second, places=self.places + 0.5 ** (self.depths + 1.0))]
         return Regions.joined([*sides, near_first._moved(at_first, j, new, 0 * a + 1, 0 * a)] if with_faces else sides)
 
     def _moved(self, moving: Any, stays: Ints, to: Ints, towards: Ints, kept: Ints) -> "Regions":
-        vertices, last = np.where(moving[..., None], to[:, None], self.vertices), self.last.copy()
-        for vertex, own in enumerate(moving.T):
-            last[own] = self.steps.add(last[own], stays[own], vertex, towards[own], kept[own])
+        vertices = np.where(moving[..., None], to[:, None], self.vertices)
+        last = self.last.copy()
+        for vertex in np.flatnonzero(moving.any(axis=0)).tolist():
+            rows = np.flatnonzero(moving[:, vertex])
+            last[rows] = self.steps.add(last[rows], stays[rows], vertex, towards[rows], kept[rows])
         return Regions(self.steps, vertices, last, self.places)

@@ -8,14 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from riskbounds.formulas.quantity import Quantity, Undefined
+from riskbounds.formulas.build import apply
+from riskbounds.formulas.leaves import number
+from riskbounds.formulas.nodes import Node, Undefined
+from riskbounds.formulas.operations import INF
 from riskbounds.proofs.bounding import Candidate, Search
-from riskbounds.proofs.formulas import alternatives, degree
-from riskbounds.proofs.laws import AllLaws, Statement, Weights, near, simplest
-from riskbounds.proofs.open_law import Assertion
+from riskbounds.proofs.laws import AllLaws, Weights, near, simplest
+from riskbounds.proofs.simplifying import Simplified
+from riskbounds.proofs.tracing import Assertion
 from riskbounds.support.files import Failure
 from riskbounds.support.progress import Gauge
-from riskbounds.verdicts.judge import Row
+from riskbounds.verdicts.judge import Row, Sides
+from riskbounds.verdicts.rows import Statement
 
 _USUAL_WORK, _USUAL_EVALUATIONS = 3e10, (2000, 1_000_000)
 _MAGNIFIED = (
@@ -53,10 +57,13 @@ class Proof(NamedTuple):
     """Whether the claim branches on the law."""
 
 
-def _parts(x: Quantity) -> list[Quantity]:
+def _parts(formulas: Simplified, x: Node) -> list[Node]:
     """A maximum of two terms, or of polynomials such as a mean risk less each risk, is bounded one term at a time."""
-    largest, parts = alternatives(x) or (False, [])
-    return parts if largest and (len(parts) == 2 or all(degree(part) is not None for part in parts)) else [x]
+    alternatives = formulas.alternatives(formulas(x))
+    if alternatives is None or not alternatives.is_largest:
+        return [x]
+    parts = alternatives.parts
+    return parts if len(parts) == 2 or all(formulas.degree(part) < INF for part in parts) else [x]
 
 
 def _budget(evaluations: int | None, searches: list[Search]) -> int:
@@ -78,19 +85,22 @@ def _where_defined() -> Iterator[None]:
         yield
 
 
-def _traced(laws: AllLaws, statement: Statement) -> list[list[Assertion]]:
+def _traced(laws: AllLaws, statement: Statement) -> tuple[Simplified, list[Assertion]]:
     """What is asserted under each rounding of the constants must be bounded, since the truth may be any of them."""
-    traces = laws.assertions(statement)
+    formulas, traces = laws.assertions(statement)
     if len(traces) > 1:
         laws.premises.doubts[_MAGNIFIED] = None
-    return traces
+    return formulas, list(chain.from_iterable(traces))
 
 
 def supremum(laws: AllLaws, statement: Statement, tolerance: float, evaluations: int | None, gauge: Gauge) -> Bracket:
     """Of the left sides of the statement's inequalities."""
-    assertions = chain.from_iterable(_traced(laws, statement))
-    goals = [(part, conditions) for one, conditions in assertions for part in _parts(one.left)]
-    searches = [Search(part, conditions, laws.faces, laws.m) for part, conditions in goals]
+    formulas, assertions = _traced(laws, statement)
+    searches = [
+        Search(formulas, part, conditions, laws.faces, laws.m)
+        for inequality, conditions in assertions
+        for part in _parts(formulas, inequality.left.node)
+    ]
     scale = max((search.scale for search in searches), default=0)
 
     @cache
@@ -124,13 +134,16 @@ def supremum(laws: AllLaws, statement: Statement, tolerance: float, evaluations:
 
 def proof(laws: AllLaws, statement: Statement, evaluations: int | None, gauge: Gauge) -> Proof:
     """A counterexample is the engine's own verdict on one law. So is the proof for a region that is a single law."""
-    searches, assertions = [], list(chain.from_iterable(_traced(laws, statement)))
-    for one, conditions in assertions:
-        small, large = (one.left, one.right) if "<" in one.relation else (one.right, one.left)
-        gap = small - large if small is not large else small * 0
-        searches += [
-            Search(part, conditions, laws.faces, laws.m, True, "=" not in one.relation) for part in _parts(gap)
-        ]
+    formulas, assertions = _traced(laws, statement)
+    searches = []
+    for inequality, conditions in assertions:
+        sides = Sides(inequality)
+        if sides.small is sides.large:
+            gap = apply("multiply", sides.small, number(0))
+        else:
+            gap = apply("subtract", sides.small, sides.large)
+        for part in _parts(formulas, gap):
+            searches.append(Search(formulas, part, conditions, laws.faces, laws.m, True, sides.is_strict))
 
     @cache
     def rows(weights: Weights) -> list[Row] | None:

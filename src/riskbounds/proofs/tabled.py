@@ -21,8 +21,10 @@ class OnPoints:
     values: tuple[Any, ...]
 
     def __call__(self, X: Floats) -> Any:
-        own, asked = dict(zip(self.points, self.values, strict=True)), list(map(tuple, as_features(X).tolist()))
-        if stray := set(asked) - own.keys():
+        own = dict(zip(self.points, self.values, strict=True))
+        asked = list(map(tuple, as_features(X).tolist()))
+        stray = set(asked) - own.keys()
+        if stray:
             raise ValueError(f"the minimax learner was made for other points, and has no value at x = {_x(min(stray))}")
         return np.array([own[point] for point in asked], dtype=object)
 
@@ -47,7 +49,9 @@ class Tabled:
     is_defined_on_floats = True
 
     def __init__(self, outcomes: Outcomes, n: int, actions: Finite, weights: Ints) -> None:
-        self.__name__, self.n, self.actions = "minimax", n, actions
+        self.__name__ = "minimax"
+        self.n = n
+        self.actions = actions
         self.outcomes = examples(outcomes.X[outcomes.point], outcomes.y)
         self.weights = dict(zip(map(tuple, all_counts(n, len(outcomes.y)).tolist()), weights.tolist(), strict=True))
 
@@ -60,7 +64,8 @@ class Tabled:
 
     def _by_value(self, s: Any) -> tuple[int, ...]:
         seen = Counter(examples(s.X, s.y))
-        if stray := seen.keys() - self.outcomes:
+        stray = seen.keys() - self.outcomes
+        if stray:
             x, y = min(stray)
             raise ValueError(f"this minimax learner was made for other outcomes, without (x, y) = ({_x(x)}, {y:g})")
         return tuple(seen[outcome] for outcome in self.outcomes)

@@ -38,7 +38,9 @@ class Path:
     def describe(self, k: int) -> str:
         """The minimiser in model k, in words. A tree names the columns of a data frame."""
         words = self._classifiers.describe(as_integer(k, "k", 1, len(self.errors)))
-        return re.sub(r"\bx(\d+)(?= ≤)", lambda x: str(self._columns[int(x[1]) - 1]), words) if self._columns else words
+        if self._columns:
+            return re.sub(r"\bx(\d+)(?= ≤)", lambda x: str(self._columns[int(x[1]) - 1]), words)
+        return words
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,19 +83,21 @@ def erm(family: Family, X: ArrayLike, y: ArrayLike) -> Path:
 def losses_on_sample(family: Any, X: Floats, y: Any) -> tuple[Any, Ints]:
     """The losses of a finite family on the distinct examples, and which of those each point is."""
     from riskbounds.formulas.axes import OUTCOMES
+    from riskbounds.formulas.on_law import Rigorous
     from riskbounds.samples.losses import RealLosses, defining
 
     if family.losses or y is None or np.shape(y) != (len(X),):
         raise ValueError("a real loss on a sample needs a family with functions, and a label y for each row of X")
     _, firsts, index = np.unique(np.c_[X, as_features(y)], axis=0, return_index=True, return_inverse=True)
-    return RealLosses(family, X[firsts], np.arange(len(firsts)), defining(as_given(y)[firsts], OUTCOMES)), index
+    labels = defining(as_given(y)[firsts], OUTCOMES)
+    return RealLosses(family, X[firsts], np.arange(len(firsts)), labels, Rigorous()), index
 
 
 def _minimise_loss(family: Any, X: Floats, y: ArrayLike) -> tuple[Any, Classifiers]:
     losses, index = losses_on_sample(family, X, y)
     totals = losses.matrix @ np.bincount(index)
-    picks = [own[(totals[own] > totals[own].min()).quantity.nominal.argmin()] for own in family.lists]
-    return totals.nominal[picks], family.decode(np.array(picks)[:, None])
+    picks = [model[np.argmin(totals[model] > totals[model].min())] for model in family.lists]
+    return np.asarray(totals)[picks], family.decode(np.array(picks)[:, None])
 
 
 def _names(X: object) -> list[object]:

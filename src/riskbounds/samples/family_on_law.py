@@ -11,15 +11,16 @@ from flint import fmpq
 from riskbounds.families.base import Family
 from riskbounds.families.finite import Finite, Variable
 from riskbounds.families.labellings import Labellings, TooMany, labellings
-from riskbounds.formulas.axes import ENTRIES, FUNCTIONS, OUTCOMES, Axis
+from riskbounds.formulas import leaves
+from riskbounds.formulas.axes import ENTRIES, FUNCTIONS, OUTCOMES, Axis, pairs
 from riskbounds.formulas.exact import Number
-from riskbounds.formulas.matrices import Matrix
-from riskbounds.formulas.meant import fractions_of
+from riskbounds.formulas.nodes import LAW, Node
+from riskbounds.formulas.on_law import OnLaw, Rigorous
 from riskbounds.formulas.operations import TINY, ULP, Span, widened
-from riskbounds.formulas.probabilities import Multinomial, Probabilities
-from riskbounds.formulas.quantity import IN_FLOATS, Quantity
+from riskbounds.formulas.quantity import Quantity, where
 from riskbounds.populations.base import Law, Outcomes, Partition
-from riskbounds.samples.cache import Listing
+from riskbounds.samples.cache import Cache
+from riskbounds.samples.detail import Detail
 from riskbounds.samples.losses import RealLosses, defining
 from riskbounds.samples.risks import best_risks
 from riskbounds.support.arrays import Floats, Ints
@@ -28,10 +29,11 @@ from riskbounds.support.options import Refused
 
 _LEAST_MASS = 1e-290
 _MOST_MEANT = 10_000
+_MOST_LISTED_POINTS, _MOST_LISTED_FUNCTIONS = 64, 4096
 _UNIT = (0.0, 1.0)
 
 
-class Support(NamedTuple):
+class PossibleOutcomes(NamedTuple):
     """The outcomes that can occur."""
 
     outcome: Ints
@@ -39,37 +41,61 @@ class Support(NamedTuple):
     y: Any
     mass: Floats
     whole_mass: Any
-    """The exact masses times ``Setting.denominator``, if there are any."""
+    """The exact masses times ``FamilyOnLaw.denominator``, if there are any."""
 
 
-class Setting:
-    """``family`` is a fixed class. ``unbound`` is what it was bound from.
+def _are_many(functions: Labellings) -> bool:
+    return len(functions) > _MOST_LISTED_FUNCTIONS
 
-    Settings with the same family and outcomes may be given the same ``listings``, whatever their masses.
+
+class FamilyOnLaw:
+    """A fixed class and a law. A variable that holds one is called ``pair``.
+
+    ``unbound`` is what the class was bound from. Pairs with the same family and outcomes may be given the same
+    ``caches``, whatever their masses. ``evaluator`` is the kind that is to work out the formulas on this law.
     """
-
-    over_laws = False
-    """Whether the masses are left open."""
-    running = ""
-    """The name of a user's statistic, while that is being called."""
 
     def __init__(
         self,
         law: Law,
         family: Family,
         unbound: Family | None = None,
-        listings: MutableMapping[Hashable, Listing] | None = None,
+        caches: MutableMapping[Hashable, Cache] | None = None,
+        evaluator: type[OnLaw] = Rigorous,
     ) -> None:
-        self.law, self.family, self.unbound = law, family, unbound or family
+        self.law = law
+        self.family = family
+        self.unbound = unbound or family
         self.continuous = law.support == np.inf
         self.binary = law.binary and family.classifies
-        """Whether it is classification into 0 and 1, which the solvers serve."""
-        self.listings = WeakValueDictionary() if listings is None else listings
-        self._of_family = self.listing("family")
-        self._kept = Listing()
+        """Whether it is classification into 0 and 1."""
+        self.caches = WeakValueDictionary() if caches is None else caches
+        self.evaluator = evaluator()
+        self._of_family = self.cache("family")
+        self._of_law = Cache()
 
-    def listing(self, key: Hashable) -> Listing:
-        return self.listings.get(key) or self.listings.setdefault(key, Listing())
+    def cache(self, key: Hashable) -> Cache:
+        return self.caches.get(key) or self.caches.setdefault(key, Cache())
+
+    def values(self, x: Quantity) -> Any:
+        """The floats of a formula on this law."""
+        return np.reshape(self.evaluator.floats(x.node), x.shape)[()]
+
+    def limits(self, x: Quantity) -> Span:
+        low, high = self.evaluator.limits(x.node)
+        return np.reshape(low, x.shape)[()], np.reshape(high, x.shape)[()]
+
+    def numbers(self, x: Quantity) -> Any:
+        """The exact values of a constant, as an array of objects."""
+        return np.array(self.evaluator.numbers(x.node), dtype=object).reshape(x.shape)
+
+    def labels_of_rows(self, x: Node) -> Any:
+        """Rows of floats that are equal wherever the variable is."""
+        return self.evaluator.floats(x)
+
+    def shown_to(self, statistic: str) -> "FamilyOnLaw":
+        """Itself, for a user's statistic that reads the law."""
+        return self
 
     def admit(self) -> None:
         """Refuse a family that is not defined on the law's outcomes."""
@@ -82,9 +108,26 @@ class Setting:
         if self.binary or kind == "classification":
             return self.binary and kind in ("classification", "losses")
         if kind == "regression":
-            square = self.real.family.loss == "square"
-            return square and _are_in_unit(self.labels) and _are_in_unit(self.real.predictions.flat)
-        return (kind == "losses" or isinstance(self.family, Variable)) and _are_in_unit(self.real.matrix.flat)
+            is_square = self.real.family.loss == "square"
+            return is_square and self._are_in_unit(self.labels) and self._are_in_unit(self.real.predictions)
+        return (kind == "losses" or isinstance(self.family, Variable)) and self._are_in_unit(self.real.matrix)
+
+    def _are_in_unit(self, x: Quantity) -> bool:
+        values = self.values(x)
+        if values.min() > 1e-9 and values.max() < 1 - 1e-9:
+            return True
+        surely, _ = self.limits((x >= 0) & (x <= 1))
+        return bool(surely.all())
+
+    @property
+    def has_solver(self) -> bool:
+        """Whether risks and suprema may come from the family's solver, in the place of a list of its functions."""
+        return self.binary
+
+    @property
+    def least_detail(self) -> Detail:
+        """Only whole numbers show which losses are equal."""
+        return Detail.LOSSES if self.loss_denominator else Detail.COUNTS
 
     # The law
 
@@ -101,7 +144,7 @@ class Setting:
         """The points, or one in each part of the line."""
         return self.parts.X if self.law.binary else self.outcomes.X
 
-    def finite(self) -> "Setting":
+    def finite(self) -> "FamilyOnLaw":
         """Itself, for what runs over the outcomes."""
         if self.continuous:
             raise ValueError("a continuous law has no list of outcomes; give the line atoms")
@@ -113,37 +156,46 @@ class Setting:
 
     @cached_property
     def exact_labels(self) -> Any:
-        return fractions_of(self.labels)
+        return self.numbers(self.labels)
 
     @cached_property
     def has_rounded_labels(self) -> bool:
         """Whether some label is not its float, as 3/10 is not."""
-        pairs = zip(self.labels.nominal.tolist(), self.exact_labels, strict=True)
-        return any(fmpq(*value.as_integer_ratio()) != number for value, number in pairs)
+        labels = zip(self.values(self.labels).tolist(), self.exact_labels, strict=True)
+        return any(fmpq(*value.as_integer_ratio()) != number for value, number in labels)
 
     @cached_property
     def meant_by_float(self) -> dict[float, fmpq]:
         """The label or the point that a float stands for. It is left out if it could stand for two."""
         if self.continuous or len(self.outcomes.y) > _MOST_MEANT:
             return {}
-        pairs = set(zip(self.labels.nominal.tolist(), self.exact_labels, strict=True))
+        meanings = set(zip(self.values(self.labels).tolist(), self.exact_labels, strict=True))
         if self.X.shape[1] == 1:
-            pairs |= set(zip(self.X[:, 0].tolist(), fractions_of(defining(self.X[:, 0], ENTRIES)), strict=True))
-        meanings = Counter(value for value, _ in pairs)
-        return {value: number for value, number in pairs if meanings[value] == 1}
+            points = self.X[:, 0]
+            meanings |= set(zip(points.tolist(), self.numbers(defining(points, ENTRIES)), strict=True))
+        counts = Counter(value for value, _ in meanings)
+        return {value: number for value, number in meanings if counts[value] == 1}
 
     @cached_property
     def p(self) -> Quantity:
         """The mass of each outcome."""
-        mass = self.outcomes.mass
-        if IN_FLOATS.get() or self.outcomes.exact is None:
-            return Quantity.approximately(mass, self.rounding(), (mass, mass), None, OUTCOMES)
-        return _shares(self.outcomes.exact)
+        outcomes = self.outcomes
+        if outcomes.exact is None:
+            value = leaves.approximately(outcomes.mass, self.rounding(), None, None, OUTCOMES)
+        else:
+            value = _shares(outcomes.exact)
+        return Quantity(leaves.masses(len(outcomes.y), value))
 
     @cached_property
     def q(self) -> Quantity:
         """The second law, or else the first."""
-        return self.p if self.outcomes.test_mass is None else _shares(self.outcomes.test_mass)
+        if self.outcomes.test_mass is None:
+            return self.p
+        return Quantity(_shares(self.outcomes.test_mass))
+
+    @property
+    def has_shown_q(self) -> bool:
+        return "q" in self.__dict__
 
     @cached_property
     def given(self) -> bool:
@@ -158,7 +210,9 @@ class Setting:
     @cached_property
     def denominator(self) -> int:
         """That of the mass of every outcome, or 0 if there is none."""
-        return int(self.outcomes.exact.sum()) if self.discrete and self.outcomes.exact is not None else 0
+        if self.discrete and self.outcomes.exact is not None:
+            return int(self.outcomes.exact.sum())
+        return 0
 
     @property
     def best_denominator(self) -> int:
@@ -166,33 +220,21 @@ class Setting:
         return self.parts.exact.total if self.parts.exact else 0
 
     @cached_property
-    def atoms(self) -> Support:
-        own = self.outcomes
-        if IN_FLOATS.get() or own.exact is None:
-            (some,) = own.mass.nonzero()
-            return Support(some, own.point[some], own.y[some], own.mass[some], None)
-        (some,) = own.exact.nonzero()
-        mass = (own.exact[some] / own.exact.sum()).astype(np.float64)
+    def atoms(self) -> PossibleOutcomes:
+        outcomes = self.outcomes
+        if outcomes.exact is None:
+            (places,) = outcomes.mass.nonzero()
+            return PossibleOutcomes(places, outcomes.point[places], outcomes.y[places], outcomes.mass[places], None)
+        (places,) = outcomes.exact.nonzero()
+        mass = (outcomes.exact[places] / outcomes.exact.sum()).astype(np.float64)
         if mass.min() < _LEAST_MASS:
             raise ValueError(f"a pair (x, y) has a probability below {_LEAST_MASS:g}, which is the least allowed")
-        return Support(some, own.point[some], own.y[some], mass, own.exact[some])
+        return PossibleOutcomes(places, outcomes.point[places], outcomes.y[places], mass, outcomes.exact[places])
 
     @cached_property
     def support(self) -> Hashable:
-        """Which outcomes can occur, and in which arithmetic. Nothing else of the masses enters a listing."""
-        return self.atoms.outcome.tobytes(), IN_FLOATS.get()
-
-    def probabilities(self, rows: Axis, counts: Ints, kinds: Ints, ordered: bool) -> Probabilities:
-        """Of samples with these counts of each kind of atom."""
-        masses = np.asarray(np.bincount(kinds, self.atoms.mass), np.float64)
-
-        def exact() -> list[fmpq]:
-            whole = self.atoms.whole_mass
-            return [fmpq(int(whole[kinds == kind].sum()), self.denominator) for kind in range(len(masses))]
-
-        found = Multinomial(rows, counts, masses, None if self.atoms.whole_mass is None else exact, ordered)
-        found.error += sum(counts[0].tolist()) * (2 * self.law.accuracy / min(masses.tolist()) + ULP * len(kinds))
-        return found
+        """Which outcomes can occur, and for which evaluator. Nothing else of the masses enters a cache."""
+        return self.atoms.outcome.tobytes(), type(self.evaluator)
 
     def locate(self, X: Floats, y: Ints) -> Ints:
         """The atom of each point of a sample."""
@@ -201,8 +243,9 @@ class Setting:
         else:
             keys, order = self._sorted_points
             part = order[np.searchsorted(keys, _as_keys(X))]
-        order = np.argsort(pairs := 2 * self.atoms.part + self.atoms.y)  # a law may list its outcomes in any order
-        return order[np.searchsorted(pairs, 2 * part + y, sorter=order)]
+        codes = 2 * self.atoms.part + self.atoms.y
+        order = np.argsort(codes)  # a law may list its outcomes in any order
+        return order[np.searchsorted(codes, 2 * part + y, sorter=order)]
 
     @cached_property
     def _inner_edges(self) -> Floats:
@@ -210,20 +253,23 @@ class Setting:
 
     @cached_property
     def _sorted_points(self) -> tuple[Any, Ints]:
-        order = np.argsort(keys := _as_keys(self.X))
+        keys = _as_keys(self.X)
+        order = np.argsort(keys)
         return keys[order], order
 
     # The functions, one by one
 
     @cached_property
     def real(self) -> RealLosses:
-        """The losses, unless the setting is binary."""
-        if not isinstance(self.family, Finite):
-            raise Refused(["family"], str(self.family), "takes the labels 0 and 1; for others, use a finite family")
+        """The losses, unless it is classification into 0 and 1."""
         family = self.family
-        return self._of_family.once(
-            ("real", IN_FLOATS.get()), lambda: RealLosses(family, self.X, self.outcomes.point, self.labels)
-        )
+        kind = type(self.evaluator)
+        if not isinstance(family, Finite):
+            raise Refused(["family"], str(family), "takes the labels 0 and 1; for others, use a finite family")
+        X = self.X
+        point = self.outcomes.point
+        labels = self.labels
+        return self._of_family.once(("real", kind), lambda: RealLosses(family, X, point, labels, kind()))
 
     @property
     def loss_denominator(self) -> int:
@@ -235,8 +281,7 @@ class Setting:
         """The least and the largest loss of the family."""
         if self.binary:
             return _UNIT
-        losses = self.real.matrix.flat.nominal
-        return float(losses.min()), float(losses.max())
+        return float(self.real.floats.min()), float(self.real.floats.max())
 
     def labellings(self, k: int, give_up: Callable[[Labellings], bool] | None = None) -> Labellings:
         if not self.discrete:
@@ -244,7 +289,7 @@ class Setting:
         return self._of_family.once(("labellings", k), lambda: labellings(self.family, self.X, k, give_up))
 
     def losses(self, k: int) -> Any:
-        """A row for each function of model k, and a column for each atom."""
+        """An array with a row for each function of model k, and a column for each atom."""
 
         def on_atoms() -> Any:
             if self.binary:
@@ -253,56 +298,74 @@ class Setting:
 
         return self._of_family.once(("losses", k, self.support), on_atoms)
 
-    def loss(self, k: int) -> Matrix:
-        """The same on every outcome, for arithmetic."""
+    def loss(self, k: int) -> Quantity:
+        """The same on every outcome, as a formula."""
         if self.binary:
             return _whole_matrix(self.labellings(k).take(self.outcomes.point, axis=1) != self.outcomes.y)
         return self._of_model(self.real.matrix, k)
 
-    def predictions(self, k: int) -> Matrix:
+    def predictions(self, k: int) -> Quantity:
         if self.binary:
             return _whole_matrix(self.labellings(k).take(self.outcomes.point, axis=1))
         return self._of_model(self.real.predictions, k)
 
-    def _of_model(self, matrix: Matrix, k: int) -> Matrix:
-        return matrix[self.real.family.lists[k - 1]] if self.real.family.members else matrix
+    def _of_model(self, matrix: Quantity, k: int) -> Quantity:
+        if self.real.family.members:
+            return matrix[self.real.family.lists[k - 1]]
+        return matrix
 
     def loss_of(self, predictions: Quantity) -> Quantity:
-        """On each outcome. In a binary setting a prediction is the probability of a 1."""
+        """On each outcome. With the labels 0 and 1, a prediction is the probability of a 1."""
         if self.binary:
-            return np.where(self.outcomes.y == 1, 1 - predictions, predictions).with_range(0, 1)  # type: ignore[attr-defined]
+            return where(self.outcomes.y == 1, 1 - predictions, predictions).with_range(0, 1)
         return self.real.of(predictions, self.labels)
 
-    def can_list(self, k: int, give_up: Callable[[Labellings], bool] = lambda found: len(found) > 4096) -> bool:
+    def can_list(self, k: int, give_up: Callable[[Labellings], bool] = _are_many) -> bool:
         """Whether they can be listed at little cost. The answer is the same if they have been listed already."""
         try:
-            return self.given or (len(self.X) <= 64 and not give_up(self.labellings(k, give_up)))
+            return self.given or (len(self.X) <= _MOST_LISTED_POINTS and not give_up(self.labellings(k, give_up)))
         except TooMany:
             return False
 
     def risks(self, k: int) -> Quantity:
         """L of each function of model k."""
-        return self._kept.once(("risks", k), lambda: self._risks(k))
 
-    def _risks(self, k: int) -> Quantity:
-        if not self.binary:
+        def computed() -> Quantity:
+            if self.has_solver:
+                return self._risks_of_classifiers(k)
             return self.loss(k) @ self.p
-        losses, mass, whole_mass = self.losses(k), self.atoms.mass, self.atoms.whole_mass
-        value = np.minimum(np.add.reduce(losses * mass, axis=1), 1)
 
-        def exact(at: Ints) -> list[Number]:
-            return [fmpq(int(whole_mass[row].sum()), self.denominator) for row in losses[at]]
+        return self._of_law.once(("risks", k), computed)
 
-        def limits() -> Any:
-            low, high = widened((value, value), ULP * (1 + len(mass)))
-            return np.maximum(low - self.law.accuracy, 0), np.minimum(high + self.law.accuracy, 1)
+    def nearest_risks(self, k: int) -> Floats:
+        """Their floats, as closely as the evaluator has them."""
+        return self._of_law.once(("nearest risks", k), lambda: self.evaluator.nearest(self.risks(k).node))
 
-        return Quantity(value, limits, (value, value), None if whole_mass is None else exact, None, FUNCTIONS)
+    def _risks_of_classifiers(self, k: int) -> Quantity:
+        """Each is a sum of some masses."""
+        losses = self.losses(k)
+        mass = self.atoms.mass
+        whole_mass = self.atoms.whole_mass
+        denominator = self.denominator
+        accuracy = self.law.accuracy
+        risks = np.minimum(np.add.reduce(losses * mass, axis=1), 1)
+
+        def numbers(places: Ints, _: Any) -> list[Number]:
+            return [fmpq(int(whole_mass[errs].sum()), denominator) for errs in losses[places]]
+
+        def limits() -> Span:
+            low, high = widened((risks, risks), ULP * (1 + len(mass)))
+            return np.maximum(low - accuracy, 0), np.minimum(high + accuracy, 1)
+
+        exact = None if whole_mass is None else numbers
+        return Quantity(leaves.table(risks, limits, None, exact, None, FUNCTIONS, LAW))
 
     @cached_property
     def worst_risk(self) -> Quantity:
-        """No function has more. In a binary setting it is the risk of the Bayes rule's opposite."""
-        return 1 - self.bayes_risk if self.binary else (self.real.matrix @ self.p).max()
+        """No function has more. With the labels 0 and 1 it is the risk of the Bayes rule's opposite."""
+        if self.binary:
+            return 1 - self.bayes_risk
+        return (self.real.matrix @ self.p).max()
 
     # Values from the solver
 
@@ -310,51 +373,28 @@ class Setting:
         """A bound on the error of a risk, or of a supremum over a sample of n points, as a solver computes it."""
         return 8 * ULP * (8 + len(self.X) + n) + 2 * self.law.accuracy
 
-    def solved(
-        self,
-        value: Any,
-        error: float,
-        denominator: Callable[[], int],
-        otherwise: Callable[[], Quantity | None],
-        rows: Axis | None = None,
-        columns: Axis | None = None,
-    ) -> Quantity:
-        """Floats with an error bound. The exact re-evaluation rounds them to multiples of 1/denominator if those are
-        further apart than the error, and else takes what ``otherwise`` gives, if anything.
-        """
-        second: list[Quantity] = []
-
-        def look() -> Quantity:
-            if not second and 0 < (common := denominator()) < 0.25 / error:
-                second.append(Quantity.whole(np.rint(value * common), _UNIT, rows, columns) / common)
-            elif not second:
-                other = otherwise()
-                second.append(Quantity.approximately(value, error, _UNIT, rows, columns) if other is None else other)
-            return second[0]
-
-        def limits() -> Any:
-            return value - error, value + error
-
-        return Quantity(value, limits, (value, value), lambda at: look().exact_at(at), rows, columns)
-
     def best_risks(self, models: int) -> Floats:
-        return self._kept.once(("best risks", models), lambda: best_risks(self.law, self.family, models))
+        return self._of_law.once(("best risks", models), lambda: best_risks(self.law, self.family, models))
 
     @cached_property
     def bayes_risk(self) -> Quantity:
         if not self.binary:
-            return self.real.bayes_risk(self.p).nearest()
+            return self.real.bayes_risk(self.p)
         parts = self.law.partition()
-        if IN_FLOATS.get() or not parts.exact:
-            return Quantity.approximately(parts.bayes_risk, self.rounding(), (parts.bayes_risk, parts.bayes_risk))
-        return Quantity.exactly(fmpq(int(np.minimum(parts.exact.ones, parts.exact.zeros).sum()), parts.exact.total))
+        if not parts.exact:
+            return Quantity(leaves.approximately(parts.bayes_risk, self.rounding(), None, rests_on=LAW))
+        ones, zeros, total = parts.exact
+        return Quantity(leaves.exactly(fmpq(int(np.minimum(ones, zeros).sum()), total), rests_on=LAW))
 
     @cached_property
     def margin(self) -> Quantity:
-        if IN_FLOATS.get() or not (exact := self.law.partition().exact):
-            return Quantity.approximately(margin := self.law.margin, self.rounding(), (margin, margin))
-        masses = {pair for pair in zip(exact.ones, exact.zeros, strict=True) if any(pair)}
-        return Quantity.exactly(min(fmpq(abs(ones - zeros), ones + zeros) for ones, zeros in masses))
+        """The least |2η − 1|."""
+        exact = self.law.partition().exact
+        if not exact:
+            return Quantity(leaves.approximately(self.law.margin, self.rounding(), None, rests_on=LAW))
+        masses = set(zip(exact.ones, exact.zeros, strict=True)) - {(0, 0)}
+        margin = min(fmpq(abs(ones - zeros), ones + zeros) for ones, zeros in masses)
+        return Quantity(leaves.exactly(margin, rests_on=LAW))
 
     # Facts that the lecture's claims ask about
 
@@ -369,32 +409,64 @@ class Setting:
             return Quantity.of(int(self.family.shatters_all))
         masses = self.parts.exact
         assert masses
-        return Quantity.exactly(fmpq(sum(sorted(masses.ones + masses.zeros)[:-n]), masses.total))
+        unseen = sum(sorted(masses.ones + masses.zeros)[:-n])
+        return Quantity(leaves.exactly(fmpq(unseen, masses.total), rests_on=LAW))
 
 
-def _shares(whole: Any) -> Quantity:
-    value = (whole / (total := whole.sum())).astype(np.float64)
+def solved(
+    values: Any,
+    error: float,
+    denominator: Callable[[], int],
+    otherwise: Callable[[], Quantity | None],
+    rows: Axis | None = None,
+    columns: Axis | None = None,
+    rests_on: int = LAW,
+) -> Quantity:
+    """A solver's floats, with a bound on their error.
 
-    def exact(at: Ints) -> list[Number]:
-        return [fmpq(int(one), int(total)) for one in whole[at]]
+    Their exact values are the nearest multiples of 1/denominator, if those are further apart than the error. Else they
+    are those of the formula that ``otherwise`` gives, if any.
+    """
+    looked_up: list[Node] = []
+
+    def formula() -> Node:
+        common = denominator()
+        if 0 < common < 0.25 / error:
+            return (Quantity(leaves.whole(np.rint(values * common), _UNIT, rows, columns)) / common).node
+        other = otherwise()
+        if other is None:
+            return leaves.approximately(values, error, _UNIT, rows, columns)
+        return other.node
+
+    def numbers(places: Ints, evaluator: Any) -> list[Number]:
+        if not looked_up:
+            looked_up.append(formula())
+        return evaluator.at(looked_up[0], places)
 
     def limits() -> Span:
-        low, high = widened((value, value), ULP)
-        may_underflow = (value < TINY) & (whole != 0)
+        return values - error, values + error
+
+    return Quantity(leaves.table(values, limits, None, numbers, rows, columns, rests_on))
+
+
+def _shares(whole: Any) -> Node:
+    """The masses that are in proportion to these whole numbers."""
+    total = whole.sum()
+    masses = (whole / total).astype(np.float64)
+
+    def numbers(places: Ints, _: Any) -> list[Number]:
+        return [fmpq(int(weight), int(total)) for weight in whole[places]]
+
+    def limits() -> Span:
+        low, high = widened((masses, masses), ULP)
+        may_underflow = (masses < TINY) & (whole != 0)
         return np.where(may_underflow, 0.0, low), np.where(may_underflow, 2 * TINY, high)
 
-    return Quantity(value, limits, (value, value), exact, None, OUTCOMES)
+    return leaves.table(masses, limits, None, numbers, None, OUTCOMES)
 
 
-def _whole_matrix(values: Labellings) -> Matrix:
-    flat = values.ravel().astype(np.float64)
-    return Matrix(Quantity.whole(flat, (flat, flat), None, ENTRIES), (FUNCTIONS, OUTCOMES), values.shape)
-
-
-def _are_in_unit(x: Quantity) -> bool:
-    if x.nominal.min() > 1e-9 and x.nominal.max() < 1 - 1e-9:
-        return True
-    return bool(((x >= 0) & (x <= 1)).quantity.limits[0].all())
+def _whole_matrix(values: Labellings) -> Quantity:
+    return Quantity(leaves.whole(values.ravel(), None, None, pairs((FUNCTIONS, OUTCOMES), values.shape)))
 
 
 def _as_keys(X: Floats) -> Any:

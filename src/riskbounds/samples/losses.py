@@ -1,5 +1,6 @@
 """Real losses: the matrix of a family of given functions on a law's outcomes, and the loss of any prediction."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from numbers import Real
 from typing import Any
@@ -7,27 +8,29 @@ from typing import Any
 import numpy as np
 
 from riskbounds.families.finite import Finite, Variable
-from riskbounds.formulas.axes import ENTRIES, FUNCTIONS, OUTCOMES, Axis
-from riskbounds.formulas.combining import stack
-from riskbounds.formulas.denominators import denominator
-from riskbounds.formulas.exact import Number, is_whole
-from riskbounds.formulas.floats import fraction_meant, read
-from riskbounds.formulas.known import known
+from riskbounds.formulas import build, leaves
+from riskbounds.formulas.answers import Answers
+from riskbounds.formulas.axes import ENTRIES, FUNCTIONS, OUTCOMES, Axis, pairs
+from riskbounds.formulas.exact import Number
 from riskbounds.formulas.math_view import with_exact_math
-from riskbounds.formulas.matrices import Matrix
+from riskbounds.formulas.nodes import FLOAT, Index, Node
+from riskbounds.formulas.on_law import OnLaw
 from riskbounds.formulas.operations import TINY, ULP, Span
-from riskbounds.formulas.quantity import IN_FLOATS, Quantity
+from riskbounds.formulas.quantity import Quantity, Whole, as_node, where
+from riskbounds.formulas.selecting import aligned, take, take_columns
+from riskbounds.formulas.user_floats import fraction_meant, read
 from riskbounds.support.arrays import LARGEST_SAMPLE, Floats, Ints
 from riskbounds.support.lazy import cached_property
 from riskbounds.support.options import Refused
 from riskbounds.support.progress import progress
 from riskbounds.support.user_files import place
 
-_NAMED = {
-    "zero_one": lambda prediction, label: (prediction != label).quantity,
+_NAMED: dict[str, Callable[[Quantity, Quantity], Any]] = {
+    "zero_one": lambda prediction, label: +(prediction != label),
     "square": lambda prediction, label: (prediction - label) ** 2,
     "absolute": lambda prediction, label: abs(prediction - label),
 }
+_SPANS = {"zero_one": (0.0, 1.0), "square": (0.0, np.inf), "absolute": (0.0, np.inf)}
 
 
 class UnknownBayesRisk(ValueError):
@@ -38,14 +41,18 @@ def defining(numbers: Any, columns: Axis) -> Quantity:
     """Numbers that define a law or a family. Each is the fraction that it stands for."""
     floats = numbers.astype(np.float64)
     if not (floats % 1).any() and (abs(floats) < 2**53).all() and (numbers == floats).all():
-        return Quantity.whole(floats, (floats, floats), None, columns)
+        return Quantity(leaves.whole(floats, None, None, columns))
 
     def limits() -> Span:
-        error = 16 * ULP * abs(floats) + ULP * ((1 - (1 - floats) == floats) & (floats != 0))
-        error += TINY * ((abs(floats) < 1e-290) & (numbers != 0))
+        may_have_cancelled = (1 - (1 - floats) == floats) & (floats != 0)
+        may_underflow = (abs(floats) < 1e-290) & (numbers != 0)
+        error = 16 * ULP * abs(floats) + ULP * may_have_cancelled + TINY * may_underflow
         return floats - error, floats + error
 
-    return Quantity(floats, limits, (floats, floats), lambda at: list(map(_meant, numbers[at].tolist())), None, columns)
+    def fractions(places: Ints, _: Any) -> list[Number]:
+        return list(map(_meant, numbers[places].tolist()))
+
+    return Quantity(leaves.table(floats, limits, None, fractions, None, columns))
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -54,21 +61,26 @@ def _meant(number: Any) -> Number:
 
 
 class RealLosses:
-    """Of all the functions of a family, on every outcome."""
+    """Of all the functions of a family, on every outcome. Outcome j is the example (X[point[j]], labels[j])."""
 
-    def __init__(self, family: Finite, X: Floats, point: Ints, labels: Quantity) -> None:
-        """Outcome j is the example (X[point[j]], labels[j])."""
-        self.family, self._X, self._point, self._labels = family, X, point, labels
+    def __init__(self, family: Finite, X: Floats, point: Ints, labels: Quantity, evaluator: OnLaw) -> None:
+        self.family = family
+        self._X = X
+        self._point = point
+        self._labels = labels
+        self._evaluator = evaluator
         self._shape = len(family.rows), len(point)
+        self._entries = pairs((FUNCTIONS, OUTCOMES), self._shape)
         if family.losses and len(family.losses[0]) != len(point):
             needed = f"must have a column for each of the law's {len(point):,} outcomes"
             raise Refused(["family", "losses"], list(family.losses[0]), needed)
 
     @cached_property
-    def predictions(self) -> Matrix:
+    def predictions(self) -> Quantity:
+        """A matrix with a row for each function, and a column for each outcome."""
         self.require_predictions()
         values = self.family.predictions(self._X, range(self._shape[0]))[:, self._point]
-        return Matrix(defining(values.ravel(), ENTRIES), (FUNCTIONS, OUTCOMES), self._shape)
+        return defining(values.ravel(), self._entries)
 
     def require_predictions(self) -> None:
         if self.family.losses or isinstance(self.family, Variable):
@@ -78,58 +90,84 @@ class RealLosses:
             )
 
     @cached_property
-    def matrix(self) -> Matrix:
+    def matrix(self) -> Quantity:
+        """The same for the losses."""
+        functions, outcomes = self._shape
+        labels = Quantity(take_columns(self._labels.node, np.tile(np.arange(outcomes), functions), self._entries))
         if isinstance(self.family, Variable):
-            flat = self._labels.taken(slice(None), None, ENTRIES, self._labels.range)
+            matrix = labels
         elif self.family.losses:
-            flat = defining(np.array(self.family.losses, dtype=object).ravel(), ENTRIES)
+            matrix = defining(np.array(self.family.losses, dtype=object).ravel(), self._entries)
         else:
-            index = np.tile(np.arange(self._shape[1]), self._shape[0])
-            flat = self.of(self.predictions.flat, self._labels.taken(index, None, ENTRIES))
-            flat = flat.ranged((flat.nominal, flat.nominal))
-        if not np.isfinite(flat.nominal).all():
-            f, j = divmod(int(np.isfinite(flat.nominal).argmin()), self._shape[1])
-            raise ValueError(f"function {f} has the loss {flat.nominal.reshape(self._shape)[f, j]} on outcome {j}")
-        return Matrix(flat, (FUNCTIONS, OUTCOMES), self._shape)
+            matrix = self.of(self.predictions, labels)
+        floats = self._evaluator.value(matrix.node).reshape(self._shape)
+        if not np.isfinite(floats).all():
+            f, j = np.argwhere(~np.isfinite(floats))[0]
+            raise ValueError(f"function {f} has the loss {floats[f, j]} on outcome {j}")
+        return matrix
+
+    @cached_property
+    def floats(self) -> Floats:
+        return self._evaluator.value(self.matrix.node).reshape(self._shape)
 
     @cached_property
     def denominator(self) -> int:
         """It makes every loss whole, and so small that floats hold their sum over any sample. 0 if none does."""
-        flat = self.matrix.flat
-        if IN_FLOATS.get() or not (common := denominator(flat)):
-            return int(not (flat.nominal % 1).any() and IN_FLOATS.get() and abs(flat.nominal).max() < 2**20)
-        sharp = np.max(flat.limits[1] - flat.limits[0]) * common < 0.25
-        return common if sharp and common * max(1, abs(flat.nominal).max()) * LARGEST_SAMPLE < 2**53 else 0
+        common = self._evaluator.denominator(self.matrix.node)
+        if not common:
+            return 0
+        low, high = self._evaluator.limits(self.matrix.node)
+        is_sharp = np.max(high - low) * common < 0.25
+        is_small = common * max(1, abs(self.floats).max()) * LARGEST_SAMPLE < 2**53
+        return common if is_sharp and is_small else 0
 
     @cached_property
     def numbers(self) -> Any:
         """The losses times the denominator as integers, or else their floats."""
-        floats = self.matrix.flat.nominal.reshape(self._shape)
-        return np.rint(floats * self.denominator).astype(np.int64) if self.denominator else floats
+        if not self.denominator:
+            return self.floats
+        return np.rint(self.floats * self.denominator).astype(np.int64)
 
     def of(self, predictions: Quantity, labels: Quantity) -> Quantity:
         """The loss of each prediction. A user's function is called once for each pair of values."""
-        if isinstance(loss := self.family.loss, str):
+        loss = self.family.loss
+        if isinstance(loss, str):
             return _NAMED[loss](predictions, labels)
-        pairs = np.stack(np.broadcast_arrays(_kinds(predictions), _kinds(labels)), axis=-1).reshape(-1, 2)
-        _, firsts, index = np.unique(pairs, axis=0, return_index=True, return_inverse=True)
-        found, exact_loss = [], with_exact_math(loss)
+        together = aligned([predictions.node, labels.node])
+        kinds = [np.broadcast_to(self._kinds(x), together.shape).ravel() for x in together.operands]
+        _, firsts, index = np.unique(np.column_stack(kinds), axis=0, return_index=True, return_inverse=True)
+        losses = []
+        exact_loss = with_exact_math(loss)
         for first in progress(firsts.tolist(), f"The loss {place(loss)}", "pairs"):
-            given = (
-                x.taken(np.unravel_index(first % x.nominal.size, x.shape), None, None) for x in (predictions, labels)
-            )
-            value = exact_loss(*map(_as_argument, given))
+            row, column = divmod(first, together.shape[1])
+            value = exact_loss(*(self._argument(x, row, column) for x in together.operands))
             if np.ndim(value) or not isinstance(value, Real | np.bool_ | np.ndarray):
                 raise ValueError(f"{place(loss)} must give one number for a prediction and a label, not {value!r:.80}")
-            found.append(Quantity.of(value).as_written())
-        return stack(found, ENTRIES).taken(index.reshape(predictions.shape), predictions.rows, predictions.columns)
+            losses.append(build.as_written(as_node(value)))
+        distinct = self._evaluator.tabled(build.stack(losses, ENTRIES))
+        return Quantity(take(distinct, Index(None, index.reshape(together.shape)), together.rows, together.columns))
+
+    def _argument(self, x: Node, row: int, column: int) -> Quantity:
+        """One entry, as a constant. A whole number can be an index."""
+        height, width = x.shape
+        entry = Quantity(self._evaluator.entry(x, (row % height) * width + column % width), Answers(self._evaluator))
+        number = entry.fraction()
+        is_whole = number is not None and number.denominator == 1 and abs(number) < 2**53
+        return Whole(int(entry), entry.answers) if is_whole else entry
+
+    def _kinds(self, x: Node) -> Any:
+        """Equal for equal entries. Equal floats may hide different fractions."""
+        floats, low, high = self._evaluator.enclosures(x)
+        if x.rests_on & FLOAT or low is high:
+            return floats
+        kinds: dict[str, int] = {}
+        numbers = self._evaluator.numbers(x)
+        return np.reshape([kinds.setdefault(str(number), len(kinds)) for number in numbers], x.shape)
 
     @property
     def span_of_predictions(self) -> tuple[float, float]:
         """The range of the loss of any prediction whatever."""
-        return {"zero_one": (0.0, 1.0), "square": (0.0, np.inf), "absolute": (0.0, np.inf)}.get(
-            "" if self.family.losses else self.family.loss, (-np.inf, np.inf)
-        )
+        return _SPANS.get("" if self.family.losses else self.family.loss, leaves.ANYWHERE)
 
     def bayes_risk(self, p: Quantity) -> Quantity:
         """At each point, the best prediction is the mean label under square loss, and else one of the labels.
@@ -138,36 +176,22 @@ class RealLosses:
         """
         if not self.family.functions or isinstance(self.family, Variable):
             return (self.matrix @ p).min()
-        if callable(self.family.loss) and self.predictions.flat.step != ("whole",):
+        if callable(self.family.loss) and not self.predictions.node.detail.is_whole:
             raise UnknownBayesRisk(
                 "the Bayes risk of real predictions is not known under a loss of your own; compare with "
                 "cell.best_risk, or give the family as a matrix of losses"
             )
-        return stack([self._least(p, np.flatnonzero(self._point == i)) for i in range(len(self._X))]).sum()
+        at_each_point = [self._least_loss(p, np.flatnonzero(self._point == i)) for i in range(len(self._X))]
+        return Quantity.of(at_each_point).sum()
 
-    def _least(self, p: Quantity, at: Ints) -> Quantity:
-        mass, y = p[at], self._labels[at]
+    def _least_loss(self, p: Quantity, outcomes: Ints) -> Quantity:
+        """Of any one prediction on these outcomes, weighted by their masses."""
+        mass = p[outcomes]
+        y = self._labels[outcomes]
         if callable(self.family.loss):
-            classes = np.unique(self.predictions.flat.nominal).astype(np.int64)
-            return stack([mass @ self.of(Quantity.of(np.full(len(at), one)), y) for one in classes]).min()
+            classes = np.unique(self.predictions.node.detail.floats).astype(np.int64)
+            return Quantity.of([mass @ self.of(Quantity.of(int(label)), y) for label in classes]).min()
         if self.family.loss != "square":
-            return stack([mass @ self.of(label, y) for label in y]).min()
-        mean = np.where(mass.sum() > 0, mass @ y / mass.sum(), 0).within(y.nominal.min(), y.nominal.max())  # type: ignore[attr-defined]
+            return Quantity.of([mass @ self.of(label, y) for label in y]).min()
+        mean = where(mass.sum() > 0, mass @ y / mass.sum(), 0).within(y.min(), y.max())
         return mass @ (y - mean) ** 2
-
-
-def _as_argument(x: Quantity) -> Any:
-    """A whole number is an int, so that it can be an index."""
-    if IN_FLOATS.get():
-        return int(x.nominal) if x.nominal % 1 == 0 and abs(x.nominal) < 2**53 else known(x)
-    number = x.as_written().number
-    return known(int(number)) if is_whole(number) and abs(number) < 2**53 else known(x)
-
-
-def _kinds(x: Quantity) -> Any:
-    """Equal for equal entries. Equal floats may hide different fractions."""
-    if IN_FLOATS.get() or x.from_floats or x.limits[0] is x.limits[1]:
-        return x.nominal
-    kinds: dict[str, int] = {}
-    numbers = x.exact_at(np.arange(np.size(x.nominal)))
-    return np.reshape([kinds.setdefault(str(number), len(kinds)) for number in numbers], x.shape)

@@ -1,58 +1,98 @@
 """One family on one law at one sample size, seen through model k or through its whole list of models."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 
 from riskbounds.families.base import Family, TooMuchWork
 from riskbounds.families.capacity import ModelCapacity
+from riskbounds.formulas import build
 from riskbounds.formulas.axes import MODELS, Axis
-from riskbounds.formulas.combining import stack
-from riskbounds.formulas.quantity import IN_FLOATS, Quantity
-from riskbounds.samples.family_on_law import Setting
-from riskbounds.support.arrays import Floats
+from riskbounds.formulas.on_law import OnLaw
+from riskbounds.formulas.quantity import Quantity
+from riskbounds.samples.family_on_law import FamilyOnLaw, solved
+from riskbounds.support.arrays import Floats, as_integer
 from riskbounds.support.lazy import cached_property
+
+ENUMERATE_UP_TO = 25_000
+_USUAL_MODEL = 4
+_OPTIONS = ("seed", "replicates", "draws", "absolute", "enumerate_up_to", "vc_constant")
 
 
 class TooManySamples(ValueError):
     """For a problem that is to be exact, or else left out."""
 
 
+def usual_models(ks: list[int] | None, models: int) -> list[int]:
+    """Those on which a claim about one model is judged. Where the list is too short, its last one stands in."""
+    return list(dict.fromkeys(min(k, models) for k in ks or [_USUAL_MODEL]))
+
+
+def options_of(config: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields of a problem that a config, or a call of ``rb.check``, gives under the same names."""
+    return {name: config[name] for name in _OPTIONS}
+
+
+def _nothing_stored(name: str) -> None:
+    return None
+
+
 @dataclass(eq=False)
 class Problem:
-    setting: Setting
+    pair: FamilyOnLaw
     n: int
     k: int | None
     population: str = "law"
     """The law's name, which enters the seeds."""
     seed: int = 0
+    replicates: int = 200
     draws: int = 1000
     absolute: bool = False
-    stored: Callable[[str], Floats | None] = field(default=lambda name: None)
+    enumerate_up_to: int = ENUMERATE_UP_TO
+    vc_constant: float | None = None
+    stored: Callable[[str], Floats | None] = _nothing_stored
     """A column of the stages' tables, shaped (replicates, models), if the workflow has it."""
     exact_only: bool = False
-    cell: Hashable = None
+    key: Hashable = None
     """What its needs of detail are noted under, if not under n and k."""
     parts: Any = None
     """Those that it is one of, if it was split off."""
+    kept: dict[Hashable, Any] = field(default_factory=dict)
+    """Its samples, and the problems at other sizes, from one run of a claim to the next."""
 
     def __post_init__(self) -> None:
-        self.cell = self.cell or (self.n, self.k)
-        if not (IN_FLOATS.get() or self.setting.family.unbound):
-            self.setting.family.verify(self.setting.X)
+        self.key = self.key or (self.n, self.k)
+        if self.pair.evaluator.is_rigorous and not self.pair.family.unbound:
+            self.pair.family.verify(self.pair.X)
 
     def changed(self, **changes: Any) -> "Problem":
         """Another problem, for which the workflow has no columns."""
-        return replace(self, stored=lambda name: None, **changes)
+        return replace(self, stored=_nothing_stored, kept={}, **changes)
+
+    def at(self, n: int, k: int | None) -> "Problem":
+        """The same family and law at another size, or through another model."""
+        if (n, k) not in self.kept:
+            model = k and as_integer(k, "k", 1, self.pair.family.models(2**62))
+            self.kept[n, k] = self.changed(n=n, k=model, key=None, parts=None)
+        return self.kept[n, k]
+
+    def forget(self) -> None:
+        """Free its samples. They refer to it, so they would stay until the next collection of garbage."""
+        for other in self.kept.values():
+            if isinstance(other, Problem):
+                other.forget()
+        self.kept.clear()
 
     def affords(self, draws: int) -> bool:
         """Whether so many solves on a sample surely stay within the family's work limit."""
-        setting, points = self.setting, int(min(self.n, self.setting.law.support))
-        levels = [points] if setting.continuous else [min(points, len(np.unique(x))) for x in setting.X.T]
+        pair = self.pair
+        points = int(min(self.n, pair.law.support))
+        levels = [points] if pair.continuous else [min(points, len(np.unique(x))) for x in pair.X.T]
         try:
-            setting.family.admit(points, levels, draws)
+            pair.family.admit(points, levels, draws)
         except TooMuchWork:
             return False
         return True
@@ -62,19 +102,18 @@ class Problem:
         if self.exact_only:
             raise TooManySamples(f"there are too many samples at n = {self.n:,} to go through them all")
 
+    # The models
+
     @cached_property
     def models(self) -> int:
         """An endless list stops where it saturates."""
-        return max(self.setting.family.models(int(min(self.n, self.setting.law.support))), self.k or 1)
-
-    @property
-    def most_rademacher(self) -> float:
-        low, high = self.setting.span
-        return max(-low, high) if self.absolute else (high - low) / 2
+        return max(self.pair.family.models(int(min(self.n, self.pair.law.support))), self.k or 1)
 
     @property
     def ks(self) -> range:
-        return range(self.k, self.k + 1) if self.k else range(1, self.models + 1)
+        if self.k:
+            return range(self.k, self.k + 1)
+        return range(1, self.models + 1)
 
     @property
     def columns(self) -> Axis | None:
@@ -83,42 +122,110 @@ class Problem:
     @cached_property
     def family(self) -> Family:
         """With the same list of models on any part of a sample."""
-        family = self.setting.family
-        return family if family.models(1) == family.models(2**62) else family.first(self.models)
+        family = self.pair.family
+        if family.models(1) == family.models(2**62):
+            return family
+        return family.first(self.models)
 
-    def own(self, values: Floats) -> Floats:
+    def of_its_models(self, values: Floats) -> Floats:
         """From a value for each model, along the last axis."""
         return values[..., self.k - 1][()] if self.k else values
 
     def by_model(self, quantity: Callable[[int], Quantity]) -> Quantity:
-        return quantity(self.k) if self.k else stack([quantity(k) for k in self.ks])
+        """That of model k, or those of all models side by side."""
+        if self.k:
+            return quantity(self.k)
+        return Quantity(build.stack([quantity(k).node for k in self.ks]))
+
+    def if_listed(self, quantity: Callable[[int], Quantity]) -> Quantity | None:
+        """The same, if the functions of each model can be listed at little cost."""
+        if all(map(self.pair.can_list, self.ks)):
+            return self.by_model(quantity)
+        return None
+
+    @property
+    def most_rademacher(self) -> float:
+        low, high = self.pair.span
+        return max(-low, high) if self.absolute else (high - low) / 2
+
+    # What a cell asks of it, and of an example in closed form
+
+    @property
+    def evaluator(self) -> OnLaw:
+        return self.pair.evaluator
+
+    @property
+    def convention(self) -> str:
+        return "absolute" if self.absolute else "signed"
+
+    @property
+    def family_name(self) -> str:
+        return str(self.pair.family)
+
+    @cached_property
+    def identity(self) -> str:
+        """No other problem has it."""
+        return uuid4().hex
+
+    def is_of(self, kind: str) -> bool:
+        """Whether a claim with this ``on`` speaks of it."""
+        return self.pair.is_of(kind)
+
+    def risks(self, k: int) -> Quantity:
+        return self.pair.risks(k)
+
+    def constant(self, name: str) -> Any:
+        """One of its own properties below, or one of the pair's."""
+        is_own = name in ("best_risk", "unseen_mass", "vc_dimension", "log_size", "capacities")
+        return getattr(self if is_own else self.pair, name)
 
     @cached_property
     def best_risk(self) -> Quantity:
-        setting = self.setting
+        pair = self.pair
 
-        def listed() -> Quantity | None:
-            return self.by_model(lambda k: setting.risks(k).min()) if all(map(setting.can_list, self.ks)) else None
+        def least_risk(k: int) -> Quantity:
+            return pair.risks(k).min()
 
-        if setting.given or setting.over_laws:
-            best = self.by_model(lambda k: setting.risks(k).min())
+        if pair.given or not pair.has_solver:
+            best = self.by_model(least_risk)
         else:
             stored = self.stored("best_risk")
-            value = self.own(setting.best_risks(self.models) if stored is None else stored[0])
-            best = setting.solved(
-                value, setting.rounding(), lambda: setting.best_denominator, listed, None, self.columns
+            values = self.of_its_models(pair.best_risks(self.models) if stored is None else stored[0])
+            unkept = self.changed()  # the formula must not keep the samples alive
+            best = solved(
+                values,
+                pair.rounding(),
+                lambda: pair.best_denominator,
+                lambda: unkept.if_listed(least_risk),
+                columns=self.columns,
             )
-        return best if IN_FLOATS.get() else best.zero_within_rounding()
+        return Quantity(build.snapped(best.node))
+
+    @property
+    def unseen_mass(self) -> Quantity:
+        return self.pair.unseen_mass(self.n)
 
     @cached_property
-    def sizes(self) -> dict[str, Floats]:
-        """Upper bounds on the VC dimension and on the logarithm of the size."""
-        found = self.setting.family.constants(self.models, self.setting.X.shape[1])
-        return {name: self.own(np.asarray(values, dtype=np.float64)) for name, values in found.items()}
+    def _sizes(self) -> dict[str, Floats]:
+        sizes = self.pair.family.constants(self.models, self.pair.X.shape[1])
+        return {name: self.of_its_models(np.asarray(values, dtype=np.float64)) for name, values in sizes.items()}
+
+    @property
+    def vc_dimension(self) -> Floats:
+        """An upper bound."""
+        return self._sizes["vc_dimension"]
+
+    @property
+    def log_size(self) -> Floats:
+        """An upper bound on the logarithm of the number of functions."""
+        return self._sizes["log_size"]
 
     @cached_property
     def capacities(self) -> list[ModelCapacity]:
         """Of model k, or of each model."""
-        family, X = self.setting.family, self.setting.X
-        bounds = np.broadcast(self.sizes["vc_dimension"], self.sizes["log_size"])
-        return [family.capacity(k, X).at_most(*own) for k, own in zip(self.ks, bounds, strict=True)]
+        family, X = self.pair.family, self.pair.X
+        bounds = np.broadcast(self.vc_dimension, self.log_size)
+        return [family.capacity(k, X).at_most(*sizes) for k, sizes in zip(self.ks, bounds, strict=True)]
+
+    def __str__(self) -> str:
+        return f"{self.family_name} on {self.population}, n = {self.n}" + (f", k = {self.k}" if self.k else "")

@@ -7,8 +7,9 @@ import numpy as np
 
 from riskbounds.populations.drawing import data_generator
 from riskbounds.populations.outcomes import OnOutcomes
+from riskbounds.samples.detail import Detail
 from riskbounds.samples.problem import Problem
-from riskbounds.samples.samples import Detail, LeftOut, Sample, Samples
+from riskbounds.samples.samples import LeftOut, Sample, Samples
 from riskbounds.support.arrays import Floats, Ints
 from riskbounds.support.lazy import cached_property
 
@@ -21,18 +22,24 @@ class Replicates(Samples):
 
     def __init__(self, problem: Problem, numbers: range) -> None:
         super().__init__(problem)
-        self._numbers, self.count, self.listed = numbers, len(numbers), not problem.setting.binary
+        self._numbers = numbers
+        self.count = len(numbers)
+        self.listed = not problem.pair.binary
         self._last: Sample | None = None
 
     def sample(self, i: int) -> Sample:
-        problem, number, setting = self.problem, self._numbers[i], self.problem.setting
+        problem = self.problem
+        number = self._numbers[i]
+        pair = self.problem.pair
         if not self._last or self._last.number != number:
-            rng, atoms = data_generator(problem.population, problem.n, problem.seed, number), None
-            if isinstance(setting.law, OnOutcomes):  # two of its outcomes may be the same example
-                atoms = np.searchsorted(setting.atoms.outcome, setting.law.draw_outcomes(problem.n, rng))
-                X, y = setting.X[setting.atoms.part[atoms]], setting.atoms.y[atoms]
+            rng = data_generator(problem.population, problem.n, problem.seed, number)
+            atoms = None
+            if isinstance(pair.law, OnOutcomes):  # two of its outcomes may be the same example
+                atoms = np.searchsorted(pair.atoms.outcome, pair.law.draw_outcomes(problem.n, rng))
+                X = pair.X[pair.atoms.part[atoms]]
+                y = pair.atoms.y[atoms]
             else:
-                X, y = setting.law.sample(problem.n, rng)
+                X, y = pair.law.sample(problem.n, rng)
             self._last = Sample(problem, number, X, y, np.ones(problem.n, np.int64), None, atoms)
         return self._last
 
@@ -44,21 +51,23 @@ class Replicates(Samples):
         return self._counts(range(self.count))
 
     def _counts(self, rows: range) -> Ints:
-        atoms = len(self.problem.setting.atoms.y)
+        atoms = len(self.problem.pair.atoms.y)
         return np.array([np.bincount(self.sample(i).atoms, minlength=atoms) for i in self.each("Counting", rows)])
 
     def errors(self, k: int) -> Any:
-        if self.count <= (step := max(1, _MOST_COUNTS // self.losses(k).shape[1])):
+        step = max(1, _MOST_COUNTS // self.losses(k).shape[1])
+        if self.count <= step:
             return super().errors(k)
         blocks = (self._counts(range(self.count)[start : start + step]) for start in range(0, self.count, step))
-        return self.listing.once(("errors", k), lambda: np.hstack([self._total_losses(k, own) for own in blocks]))
+        return self.cache.once(("errors", k), lambda: np.hstack([self._total_losses(k, block) for block in blocks]))
 
     def left_out(self, in_order: bool) -> LeftOut:
         """If the order does not matter, one point of each atom stands for all."""
         sequences = np.array([self.sample(i).atoms for i in range(self.count)])
         atoms = sequences if in_order else np.broadcast_to(np.arange(self.counts.shape[1]), self.counts.shape)
         ways = np.ones_like(atoms) if in_order else self.counts
-        (owner, column), n = np.nonzero(ways), self.problem.n
+        owner, column = np.nonzero(ways)
+        n = self.problem.n
 
         def kept(i: int) -> tuple[Sample, Any]:
             place = column[i] if in_order else (sequences[owner[i]] == column[i]).argmax()

@@ -28,7 +28,8 @@ def largest_deviations(
     table's weights whole. ``times`` multiplies Lₙ.
     """
     counts = np.ones((1, len(y)), np.int64) if counts is None else counts
-    n, (parts, mass) = counts[0].sum(), _parts(law, family, X[:, 0])
+    n = counts[0].sum()
+    parts, mass = _parts(law, family, X[:, 0])
     counts = times * counts
     w = np.hstack([counts * (2.0 * y - 1) * parts.total, np.tile(-n * mass, (len(counts), 1))])
     constant = n * parts.ones.sum() - parts.total * (counts @ y)[:, None]

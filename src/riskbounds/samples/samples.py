@@ -1,54 +1,27 @@
-"""What a statistic may ask of a source of samples."""
+"""What a statistic may ask of the samples of a problem."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from enum import IntEnum
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from riskbounds.families.base import Classifiers, Solver
+from riskbounds.formulas import build, leaves
 from riskbounds.formulas.axes import FUNCTIONS, OUTCOMES, Axis
+from riskbounds.formulas.nodes import Node
+from riskbounds.formulas.operations import Span
 from riskbounds.formulas.quantity import Quantity
-from riskbounds.formulas.tabulated import Tabulated
-from riskbounds.samples.cache import Listing
+from riskbounds.formulas.selecting import lookup
+from riskbounds.samples.cache import Cache
+from riskbounds.samples.detail import Detail, NeedsDetail
 from riskbounds.samples.erm import errors_of, minimisers
 from riskbounds.samples.problem import Problem
 from riskbounds.support.arrays import Floats, Ints, counting_floats
 from riskbounds.support.lazy import cached_property
 from riskbounds.support.progress import progress
 from riskbounds.support.work import charge
-
-T = TypeVar("T")
-
-
-class Detail(IntEnum):
-    """How much of a sample is kept. A claim is tried on each in turn, until its statistics ask for no more."""
-
-    LOSSES = 0
-    """A count for each kind of point, where points on which every function has the same loss are of one kind."""
-    COUNTS = 1
-    """A count for each pair (x, y)."""
-    ORDERED = 2
-    RANDOM = 3
-    """Replicates."""
-
-
-class NeedsDetail(BaseException):
-    """It ends the run of a claim, which starts again. A user's ``except Exception`` must not stop it."""
-
-    def __init__(self, cell: Hashable, detail: Detail) -> None:
-        self.cell, self.detail = cell, detail
-
-
-def in_enough_detail(run: Callable[[], T], details: dict[Hashable, Detail]) -> T:
-    """Run again and again, each time with what the last run found a cell to need."""
-    while True:
-        try:
-            return run()
-        except NeedsDetail as need:
-            details[need.cell] = need.detail
 
 
 @dataclass(eq=False)
@@ -67,13 +40,15 @@ class Sample:
     @cached_property
     def atoms(self) -> Ints:
         """The atom of each point."""
-        return self.problem.setting.locate(self.X, self.y) if self.known_atoms is None else self.known_atoms
+        if self.known_atoms is None:
+            return self.problem.pair.locate(self.X, self.y)
+        return self.known_atoms
 
     @cached_property
     def solver(self) -> Solver:
         known, key = ({}, b"") if self.solvers is None else (self.solvers, self.X.tobytes())
         if key not in known:
-            known[key] = self.problem.setting.family.solver(self.X, self.problem.models)
+            known[key] = self.problem.pair.family.solver(self.X, self.problem.models)
         return known[key]
 
     @cached_property
@@ -103,6 +78,8 @@ class Statistic(ABC):
     name: str
     symmetric: bool | None = None
     """Whether a user has declared that the order of the points does not matter. None for ours, where it does not."""
+    is_built_in = False
+    """Whether a cell has it as an attribute."""
 
     @abstractmethod
     def variable(self, samples: "Samples", copy: int) -> Quantity:
@@ -122,10 +99,13 @@ class Samples(ABC):
     """Whether a replicate stands for others with the same points, which only a declared symmetry allows."""
     has_shown_the_law = False
     """To a user's statistic."""
+    chances: Node | None = None
+    """The probability of each sample. Replicates have none."""
 
     def __init__(self, problem: Problem, weighted: bool = False) -> None:
-        self.problem, self.rows = problem, Axis("samples", weighted, problem.parts)
-        self.listing = Listing()
+        self.problem = problem
+        self.rows = Axis("samples", weighted, problem.parts)
+        self.cache = Cache()
         self.digests: dict[Hashable, str | None] = {}
         """Of users' functions. They are forgotten whenever a user's code has run, which may have changed them."""
         self.doubts: dict[str, None] = {}
@@ -147,7 +127,7 @@ class Samples(ABC):
 
     def losses(self, k: int) -> Any:
         """A row for each function of model k, and a column for each column of ``counts``."""
-        return self.problem.setting.losses(k)
+        return self.problem.pair.losses(k)
 
     def affords(self, calls: float) -> bool:
         """Whether so many calls, each for one sample, are within the limit."""
@@ -156,11 +136,11 @@ class Samples(ABC):
     def admit(self, calls: float) -> None:
         if not self.affords(calls):
             self.problem.admit_replicates()
-            raise NeedsDetail(self.problem.cell, Detail.RANDOM)
+            raise NeedsDetail(self.problem.key, Detail.RANDOM)
 
     def require(self, detail: Detail) -> None:
         if self.detail < detail:
-            raise NeedsDetail(self.problem.cell, detail)
+            raise NeedsDetail(self.problem.key, detail)
 
     def stored(self, name: str) -> Floats | None:
         return None
@@ -173,26 +153,48 @@ class Samples(ABC):
         return progress(numbers, f"{what} at n = {self.problem.n:,}", "samples")
 
     def variable(self, statistic: Statistic, copy: int = 0) -> Quantity:
-        """A key may be dear, so it is taken only where there is something to find."""
+        """That of a statistic, worked out once. A key may be dear, so it is taken only if there is one to match."""
         self.digests.clear()
         namesakes = self._variables.setdefault((statistic.name, copy), {})
-        if (before := statistic.key(self) if namesakes else None) in namesakes:
-            return namesakes[before]
-        found = statistic.variable(self, copy)
-        for key in filter(None, (before, statistic.key(self))):  # a function may fill a cache of its own as it runs
-            namesakes[key] = found
-        return found
+        key_before = statistic.key(self) if namesakes else None
+        if key_before in namesakes:
+            return namesakes[key_before]
+        variable = statistic.variable(self, copy)
+        for key in (key_before, statistic.key(self)):  # a function may fill a cache of its own as it runs
+            if key:
+                namesakes[key] = variable
+        return variable
 
     def column(self, measure: Measurement, name: str) -> Floats:
         """For the problem's model, or for each."""
-        if (values := self.stored(name)) is None:
+        values = self.stored(name)
+        if values is None:
             if measure not in self._columns:
                 self.require(Detail.COUNTS)
                 self._columns[measure] = self._measured(measure, name)
             values = self._columns[measure][name]
-        if np.isnan(values := self.problem.own(values)).any():
+        values = self.problem.of_its_models(values)
+        if np.isnan(values).any():
             raise ValueError(f"{name} is NaN")
         return values
+
+    def whole(self, values: Any, range: Span, columns: Axis | None = None) -> Quantity:
+        """The variable that has these whole numbers as its values."""
+        return Quantity(leaves.whole(values, range, self.rows, columns))
+
+    def checked(self, x: Quantity, name: str, floor: Any, ceiling: Any) -> Quantity:
+        """``with_range``, after refusing a solver's value that is surely outside."""
+        pair = self.problem.pair
+        ranged = x.with_range(floor, ceiling)
+        if pair.evaluator.is_rigorous:
+            bounds = ranged.node.detail
+            low, high = pair.limits(x)
+            least, _ = pair.evaluator.limits(build.end_of(bounds.floor))
+            _, most = pair.evaluator.limits(build.end_of(bounds.ceiling))
+            is_stray = (high < least) | (low > most)
+            if is_stray.any():
+                raise ValueError(f"{name} is {pair.values(x)[is_stray][0]} on one sample, which no sample can give")
+        return ranged
 
     def _measured(self, measure: Measurement, name: str) -> dict[str, Floats]:
         columns: dict[str, Floats] = {}
@@ -209,17 +211,25 @@ class Samples(ABC):
     def shares(self) -> Quantity:
         """pn, the share of each outcome."""
         self.require(Detail.COUNTS)
-        setting, counts = self.problem.setting, self.counts
-        if counts.shape[1] < len(setting.outcomes.y):
-            counts = np.zeros((len(setting.outcomes.y), self.count), counts.dtype).T
-            counts[:, setting.atoms.outcome] = self.counts
-        found = Tabulated.shares(counts, self.problem.n, self.rows, OUTCOMES)
-        found.sums_to_one = True
-        return found
+        pair = self.problem.pair
+        counts = self.counts
+        if counts.shape[1] < len(pair.outcomes.y):
+            counts = np.zeros((len(pair.outcomes.y), self.count), counts.dtype).T
+            counts[:, pair.atoms.outcome] = self.counts
+        return Quantity(build.summing_to_one(self._over_n(counts, OUTCOMES).node))
+
+    def _over_n(self, counts: Ints, columns: Axis) -> Quantity:
+        """If these are all the samples, each column of counts is constant or takes every value up to n."""
+        n = self.problem.n
+        if not self.rows.weighted or len(counts) <= 4 * (n + 1):
+            return self.whole(counts, (0, n), columns) / n
+        occurring = np.clip(np.arange(n + 1)[:, None], counts.min(axis=0), counts.max(axis=0))
+        shares = Quantity(leaves.whole(occurring, (0, n), Axis("counts"), columns)) / n
+        return Quantity(lookup(shares.node, counts, self.rows))
 
     def errors(self, k: int) -> Any:
         """A row for each function of model k, with the sum of its ``losses`` on each sample."""
-        return self.listing.once(("errors", k), lambda: self._total_losses(k, self.counts))
+        return self.cache.once(("errors", k), lambda: self._total_losses(k, self.counts))
 
     def _total_losses(self, k: int, counts: Ints) -> Any:
         losses, counts = self.losses(k), counts.T
@@ -229,46 +239,46 @@ class Samples(ABC):
         losses = losses.astype(counting_floats(self.problem.n) if losses.dtype == bool else np.float64)
         if counts.shape[1] < 2000:
             return (losses @ counts.astype(losses.dtype)).astype(kind)
-        errors, step = np.empty((len(losses), counts.shape[1]), kind), max(1, 2**18 // max(losses.shape))
+        errors = np.empty((len(losses), counts.shape[1]), kind)
+        step = max(1, 2**18 // max(losses.shape))
         for start in range(0, counts.shape[1], step):
             errors[:, start : start + step] = losses @ counts[:, start : start + step].astype(losses.dtype)
         return errors
 
     def training_errors(self, k: int) -> Quantity:
         """Lₙ of each function."""
-        setting, n = self.problem.setting, self.problem.n
-        if setting.binary:
-            return Tabulated.shares(self.errors(k).T, n, self.rows, FUNCTIONS)
-        if not setting.loss_denominator:
-            return setting.loss(k) @ self.shares
+        pair, n = self.problem.pair, self.problem.n
+        if pair.binary:
+            return self._over_n(self.errors(k).T, FUNCTIONS)
+        if not pair.loss_denominator:
+            return pair.loss(k) @ self.shares
         span = n * self.losses(k).min(axis=1), n * self.losses(k).max(axis=1)
-        return Quantity.whole(self.errors(k).T, span, self.rows, FUNCTIONS) / (n * setting.loss_denominator)
+        return self.whole(self.errors(k).T, span, FUNCTIONS) / (n * pair.loss_denominator)
 
     def minimal(self, k: int) -> Any:
         """A row for each function, which says on which samples it has the least Lₙ. A tie counts as equal."""
-        if self.problem.setting.loss_denominator:
-            return (errors := self.errors(k)) == errors.min(axis=0)
+        if self.problem.pair.loss_denominator:
+            errors = self.errors(k)
+            return errors == errors.min(axis=0)
         Ln = self.training_errors(k)
-        return (Ln > Ln.min()).quantity.nominal.T == 0
+        return self.problem.pair.values(Ln > Ln.min()).T == 0
 
     def shown_errors(self, k: int) -> Any:
         """For a user's code. Even where they are rounded, exactly the minimisers have the least float."""
 
         def with_ties() -> Any:
-            least = (errors := self.errors(k)).min(axis=0)
+            errors = self.errors(k)
+            least = errors.min(axis=0)
             return np.where(self.minimal(k), least, np.maximum(errors, least + 8 * np.spacing(abs(least))))
 
-        return self.errors(k) if self.problem.setting.loss_denominator else self.listing.once(("shown", k), with_ties)
+        if self.problem.pair.loss_denominator:
+            return self.errors(k)
+        return self.cache.once(("shown", k), with_ties)
 
     def sup(self, function: Callable[[Quantity, Quantity], Any], k: int) -> Quantity:
         """Of a function of L and Lₙ, over model k."""
         Ln = self.training_errors(k)
-        return _like(function(self.problem.setting.risks(k), Ln), Ln).max()
-
-
-def _like(given: Any, Ln: Quantity) -> Quantity:
-    """What a function of L and Lₙ returned, with an entry for each sample and function."""
-    result = Quantity.of(given, FUNCTIONS)
-    if (result.rows, result.columns, result.shape) == (Ln.rows, FUNCTIONS, Ln.shape):
-        return result
-    return result + Quantity.whole(np.zeros(Ln.shape), (0, 0), Ln.rows, FUNCTIONS)
+        values = Quantity.of(function(self.problem.pair.risks(k).copy(), Ln), FUNCTIONS)
+        if (values.node.rows, values.node.columns, values.shape) != (self.rows, FUNCTIONS, Ln.shape):
+            values = values + self.whole(np.zeros(Ln.shape), (0, 0), FUNCTIONS)
+        return values.max()

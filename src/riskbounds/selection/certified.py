@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 
 from riskbounds.families.base import Family
-from riskbounds.formulas.floats import read_limits
+from riskbounds.formulas import leaves
 from riskbounds.formulas.quantity import Quantity
+from riskbounds.formulas.user_floats import read_limits
+from riskbounds.samples.detail import Detail
 from riskbounds.samples.risks import true_risks
-from riskbounds.samples.samples import Detail, Measurement, Sample, Samples, Statistic
+from riskbounds.samples.samples import Measurement, Sample, Samples, Statistic
 from riskbounds.support.seeds import generator
 
 
@@ -22,7 +24,7 @@ def attempts(delta: float, sample: Sample) -> dict[str, Any]:
     from riskbounds.selection.catalogue import RULES
     from riskbounds.selection.certify import KINDS, Rows, building_rows, certify, split
 
-    problem, unbound, n, row = sample.problem, sample.problem.setting.unbound, sample.problem.n, dict[str, Any]()
+    problem, unbound, n, row = sample.problem, sample.problem.pair.unbound, sample.problem.n, dict[str, Any]()
     if not unbound.countable or n < 2:
         raise ValueError("certificates need a class that can be counted, and n ≥ 2")
     bound: dict[int, Family] = {}
@@ -34,7 +36,7 @@ def attempts(delta: float, sample: Sample) -> dict[str, Any]:
             bound[len(building.y)] = unbound.bind(*building) if unbound.unbound else unbound
         family = unbound if kind == "holdout" else bound[len(building.y)]
         chosen = certify(kind, family, RULES["no_penalty"], delta, building, certified, rng)
-        risk = true_risks(problem.setting.law, chosen.family, chosen.classifiers)[chosen.k - 1]
+        risk = true_risks(problem.pair.law, chosen.family, chosen.classifiers)[chosen.k - 1]
         row |= {f"{kind}_risk": risk, f"{kind}_error": chosen.errors / len(certified.y), f"{kind}_bound": chosen.bound}
     return {name: np.full(problem.k or 1, value) for name, value in row.items()}
 
@@ -57,4 +59,4 @@ class Certified(Statistic):
     def variable(self, samples: Samples, copy: int) -> Quantity:
         samples.require(Detail.RANDOM)
         values = np.clip(samples.column(_measurement(float(self.delta)), self.name), 0, 1)
-        return Quantity(values, read_limits(values), (0.0, 1.0), rows=samples.rows)
+        return Quantity(leaves.table(values, read_limits(values), (0.0, 1.0), rows=samples.rows))

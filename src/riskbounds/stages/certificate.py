@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from riskbounds.samples.family_on_law import Setting
+from riskbounds.samples.family_on_law import FamilyOnLaw
 from riskbounds.samples.problem import Problem
 from riskbounds.samples.samples import Sample
 from riskbounds.selection.certified import attempts
@@ -15,10 +15,10 @@ from riskbounds.stages.storage.samples import Group, write_for_samples
 
 
 def run(output: str, law: dict[str, Any], family: dict[str, Any], delta: float, seed: int, **given: Any) -> None:
-    setting = Setting(laws.load(law), load_family(family))
+    pair = FamilyOnLaw(laws.load(law), load_family(family))
 
     def rows(group: Group, n: int) -> Iterator[dict[str, Any]]:
-        problem = Problem(setting, n, 1, given["key"]["population"], seed)
+        problem = Problem(pair, n, 1, given["key"]["population"], seed)
         for replicate, X, y in group:
             found = attempts(delta, Sample(problem, replicate, X, y, np.ones_like(y)))
             yield {"replicate": replicate, "k": np.ones(1, np.int64)} | found

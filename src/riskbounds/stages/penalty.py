@@ -17,20 +17,20 @@ def run(
     """The ``law`` is given only with real losses, for the outcomes on which they are defined."""
     fitted, width = load_family(family), 1.0
     if law:
-        from riskbounds.samples.family_on_law import Setting
+        from riskbounds.samples.family_on_law import FamilyOnLaw
         from riskbounds.samples.problem import Problem
         from riskbounds.stages.atoms import label_column, with_atoms
         from riskbounds.stages.storage import laws
 
-        setting = Setting(laws.load(law), fitted)
-        losses = np.asarray(setting.real.matrix)[:, setting.atoms.outcome]
-        width, given["label"] = max(1, np.ptp(losses)), label_column(setting)  # the theorems are for losses in [0, 1]
+        pair = FamilyOnLaw(laws.load(law), fitted)
+        losses = pair.real.floats[:, pair.atoms.outcome]
+        width, given["label"] = max(1, np.ptp(losses)), label_column(pair)  # the theorems are for losses in [0, 1]
 
     def measured(group: Group, n: int, models: int, draws: int, absolute: bool) -> Iterator[Rademacher]:
         signs = [sign_seed(seed, given["key"]["population"], n, replicate) for replicate, _, _ in group]
         if law:
-            for sample, own in zip(with_atoms(Problem(setting, n, None), group), signs, strict=True):
-                yield of_real_losses(setting.real.family.lists, losses, sample.atoms, draws, own, absolute)
+            for sample, own in zip(with_atoms(Problem(pair, n, None), group), signs, strict=True):
+                yield of_real_losses(pair.real.family.lists, losses, sample.atoms, draws, own, absolute)
         else:
             for (_, X, y), own in zip(group, signs, strict=True):
                 yield on_replicate(fitted, models, X, y, draws, own, absolute)

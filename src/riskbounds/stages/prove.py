@@ -5,7 +5,7 @@ from typing import Any
 from riskbounds.api.prove import prove
 from riskbounds.stages.calls import Rows, write
 from riskbounds.stages.storage.verdicts import find_claim
-from riskbounds.verdicts.trials import control_label
+from riskbounds.verdicts.rows import control_label
 
 
 def run(output: list[str], calls: list[dict[str, Any]]) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from riskbounds.api.worst import worst
 from riskbounds.stages.calls import Rows, brackets, write
 from riskbounds.stages.storage.models import load_function
-from riskbounds.verdicts.trials import control_label
+from riskbounds.verdicts.rows import control_label
 
 
 def run(output: list[str], calls: list[dict[str, Any]]) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from riskbounds.formulas.quantity import Quantity
 from riskbounds.samples.samples import Samples, Statistic
+from riskbounds.statistics.learner import Learner
 
 MODULES = tuple(f"riskbounds.statistics.{one.name}" for one in pkgutil.iter_modules([str(Path(__file__).parent)]))
 
@@ -18,6 +19,7 @@ class OfAllSamples(Statistic):
     """A statistic that is worked out for all samples at once. It serves as a decorator."""
 
     function: Callable[[Samples], Quantity]
+    is_built_in = True
 
     @property
     def name(self) -> str:  # type: ignore[override]
@@ -29,7 +31,6 @@ class OfAllSamples(Statistic):
 
 @cache
 def built_in() -> dict[str, Statistic]:
-    from riskbounds.statistics.learner import Learner
-
-    found = (one for name in MODULES for one in vars(import_module(name)).values())
-    return {one.name: one for one in found if isinstance(one, Statistic) and not isinstance(one, Learner)}
+    """By their names."""
+    defined = (value for name in MODULES for value in vars(import_module(name)).values())
+    return {value.name: value for value in defined if isinstance(value, Statistic) and not isinstance(value, Learner)}

@@ -7,16 +7,19 @@ import numpy as np
 from flint import fmpq
 
 from riskbounds.families.labellings import distinct_columns
+from riskbounds.formulas import build, leaves
 from riskbounds.formulas.axes import OUTCOMES, Axis
 from riskbounds.formulas.counting import all_counts, placements, position
 from riskbounds.formulas.exact import Number
 from riskbounds.formulas.operations import ULP, Span, widened
 from riskbounds.formulas.quantity import Quantity
+from riskbounds.samples.detail import Detail
 from riskbounds.samples.enumeration import SIGNS_FOR_A_CALL
-from riskbounds.samples.samples import Detail, Sample, Samples
+from riskbounds.samples.family_on_law import solved
+from riskbounds.samples.samples import Sample, Samples
 from riskbounds.statistics.catalogue import OfAllSamples
 from riskbounds.statistics.rademacher import all_signs, of_real_losses, on_replicate, sign_seed
-from riskbounds.statistics.signs import Signs, chances, enumerate_signs, multiplicities
+from riskbounds.statistics.signs import SignSums, chances, enumerate_signs, multiplicities
 from riskbounds.support.arrays import Floats, Ints, counting_floats
 from riskbounds.support.work import charge
 
@@ -26,15 +29,20 @@ _BLOCK, _REMEMBERED = 2**21, 20_000
 
 
 def drawn(sample: Sample) -> dict[str, Any]:
+    """The columns of Rₙ on one replicate."""
     problem = sample.problem
-    seed = sign_seed(problem.seed, problem.population, problem.n, sample.number)
-    if (setting := problem.setting).binary:
-        r = on_replicate(setting.family, problem.models, sample.X, sample.y, problem.draws, seed, problem.absolute)
+    pair = sample.problem.pair
+    signs = problem.draws, sign_seed(problem.seed, problem.population, problem.n, sample.number), problem.absolute
+    if pair.binary:
+        R = on_replicate(pair.family, problem.models, sample.X, sample.y, *signs)
     else:
-        losses = np.asarray(setting.real.matrix)[:, setting.atoms.outcome]
-        r = of_real_losses(setting.real.family.lists, losses, sample.atoms, problem.draws, seed, problem.absolute)
-    found = {"rademacher": r.mean, "rademacher_stderr": r.stderr, "draws": np.full(problem.models, r.draws)}
-    return found | {"constant": not (r.draws or problem.absolute or problem.setting.discrete)}  # only the order counts
+        R = of_real_losses(pair.real.family.lists, pair.real.floats[:, pair.atoms.outcome], sample.atoms, *signs)
+    return {
+        "rademacher": R.mean,
+        "rademacher_stderr": R.stderr,
+        "draws": np.full(problem.models, R.draws),
+        "constant": not (R.draws or problem.absolute or pair.discrete),  # then only the order of the points counts
+    }
 
 
 def _over_all_signs(sample: Sample) -> dict[str, Any]:
@@ -45,20 +53,26 @@ def _over_all_signs(sample: Sample) -> dict[str, Any]:
 def drawn_rademacher(samples: Samples) -> Quantity:
     """R̂: the mean over the sign draws, or Rₙ itself where none were needed."""
     problem = samples.problem
-    most, shape, binary = problem.most_rademacher, (samples.rows, problem.columns), problem.setting.binary
+    pair = samples.problem.pair
+    most = problem.most_rademacher
     if samples.detail == Detail.RANDOM:
-        value = samples.column(drawn, "rademacher")
-        error = _FORMULA_ERROR * (abs(value) if binary else max(map(abs, problem.setting.span)))
-        return Quantity.approximately(value, error, (-1, 1), *shape).checked("rademacher", -most, most)
+        values = samples.column(drawn, "rademacher")
+        error = _FORMULA_ERROR * (abs(values) if pair.binary else max(map(abs, pair.span)))
+        R = Quantity(leaves.approximately(values, error, (-1, 1), samples.rows, problem.columns))
+        return samples.checked(R, "rademacher", -most, most)
     reduced = {k: _reduced(samples.losses(k), problem.absolute) for k in problem.ks if samples.listed}
-    if reduced and all(samples.affords(one.calls(problem.n)) for one in reduced.values()):
-        found = problem.by_model(lambda k: _from_losses(samples, k, reduced[k]))
-        return found.with_range(-most, most) if binary else found.ranged((0.0, most))
-    samples.admit(0 if binary else np.inf)
-    samples.admit(placements(problem.n, 2 * len(problem.setting.atoms.y)) / SIGNS_FOR_A_CALL)
-    value, error = samples.column(_over_all_signs, "rademacher"), ULP * (64 + 8 * problem.n + samples.count)
+    if reduced and all(samples.affords(losses.calls(problem.n)) for losses in reduced.values()):
+        R = problem.by_model(lambda k: _from_losses(samples, k, reduced[k]))
+        if pair.binary:
+            return R.with_range(-most, most)
+        return Quantity(build.ranged(R.node, (0.0, most)))
+    samples.admit(0 if pair.binary else np.inf)
+    samples.admit(placements(problem.n, 2 * len(pair.atoms.y)) / SIGNS_FOR_A_CALL)
+    values = samples.column(_over_all_signs, "rademacher")
+    error = ULP * (64 + 8 * problem.n + samples.count)
     denominator = problem.n << min(problem.n + 1, 64)
-    return problem.setting.solved(value, error, lambda: denominator, lambda: None, *shape).with_range(-most, most)
+    R = solved(values, error, lambda: denominator, lambda: None, samples.rows, problem.columns, rests_on=0)
+    return R.with_range(-most, most)
 
 
 class _Reduced:
@@ -71,14 +85,19 @@ class _Reduced:
     def __init__(self, raw: bytes, kind: Any, functions: int, absolute: bool) -> None:
         losses = np.frombuffer(raw, kind).reshape(functions, -1)
         losses = losses if absolute else losses != losses[0] if kind == np.bool_ else losses - losses[0]
-        (firsts, kinds), some = distinct_columns(losses), np.logical_or.reduce(losses).tolist()
+        firsts, kinds = distinct_columns(losses)
+        some = np.logical_or.reduce(losses).tolist()
         if kind == np.float64:
-            firsts, kinds, some = list(range(len(some))), list(range(len(some))), [True] * len(some)
+            firsts = list(range(len(some)))
+            kinds = list(range(len(some)))
+            some = [True] * len(some)
         telling = {kinds[j]: j for j in firsts if some[j]}
         places = {kind: place for place, kind in enumerate(telling)}
-        self.kinds, self.absolute = tuple([places.get(kind, len(places)) for kind in kinds]), absolute
+        self.kinds = tuple([places.get(kind, len(places)) for kind in kinds])
+        self.absolute = absolute
         self.losses = losses.take(list(telling.values()), axis=1).astype(np.float32 if kind == np.bool_ else float)
-        self.telling, self.idle = len(telling), len(telling) < len(firsts)
+        self.telling = len(telling)
+        self.idle = len(telling) < len(firsts)
 
     def signs(self, n: int) -> float:
         return placements(n, 2 * self.telling + self.idle)
@@ -89,7 +108,7 @@ class _Reduced:
     def counts(self, n: int) -> Ints:
         return all_counts(n, self.telling + self.idle)[:, : self.telling]
 
-    def means(self, signs: Signs) -> Any:
+    def means(self, signs: SignSums) -> Any:
         """Of sup Σ σᵢ lossᵢ."""
         sums = self.losses @ signs.sums
         suprema = np.maximum.reduce(np.abs(sums) if self.absolute else sums)
@@ -108,7 +127,8 @@ def _values(reduced: _Reduced, n: int) -> tuple[Floats, Ints]:
     if reduced.signs(n) <= _REMEMBERED:
         means = reduced.means(_remembered_signs(n, reduced.telling, reduced.idle))
     else:
-        blocks = np.cumsum(((counts := reduced.counts(n)) + 1.0).prod(axis=1)) * max(reduced.losses.shape) // _BLOCK
+        counts = reduced.counts(n)
+        blocks = np.cumsum((counts + 1.0).prod(axis=1)) * max(reduced.losses.shape) // _BLOCK
         parts = np.split(counts, np.flatnonzero(np.diff(blocks)) + 1)
         means = np.concatenate([reduced.means(enumerate_signs(part, chances)) for part in parts])
     rows = (_remembered_rows if placements(n, len(reduced.kinds)) <= _REMEMBERED else _rows)(n, reduced.kinds)
@@ -116,38 +136,42 @@ def _values(reduced: _Reduced, n: int) -> tuple[Floats, Ints]:
 
 
 def _from_losses(samples: Samples, k: int, reduced: _Reduced) -> Quantity:
-    n, setting = samples.problem.n, samples.problem.setting
+    """Rₙ of each sample, from the list of the functions of model k."""
+    n = samples.problem.n
+    pair = samples.problem.pair
     if not reduced.telling:
-        return Quantity.whole(np.zeros(samples.count), (0, 0), samples.rows)
-    each = len(reduced.losses) + (4 if reduced.signs(n) <= _REMEMBERED else 40 * reduced.telling)
-    charge(reduced.signs(n) * each / 600)
-    value, rows = (_remembered_values if samples.count <= 2000 else _values)(reduced, n)
-    value = value / (common := setting.loss_denominator or 1)
+        return samples.whole(np.zeros(samples.count), (0, 0))
+    work_of_a_sum = len(reduced.losses) + (4 if reduced.signs(n) <= _REMEMBERED else 40 * reduced.telling)
+    charge(reduced.signs(n) * work_of_a_sum / 600)
+    values, rows = (_remembered_values if samples.count <= 2000 else _values)(reduced, n)
+    common = pair.loss_denominator or 1
+    values = values / common
 
-    def totals(signs: Signs) -> Any:
-        if setting.loss_denominator:
+    def totals(signs: SignSums, evaluator: Any) -> Any:
+        if pair.loss_denominator:
             return reduced.means(signs)
-        sums = setting.loss(k)[:, setting.atoms.outcome] @ Quantity.whole(
-            signs.sums.T, (-n, n), Axis("signs"), OUTCOMES
-        )
-        suprema = (abs(sums) if reduced.absolute else sums).max().exact_at(np.arange(len(signs.weights)))
+        signed_counts = Quantity(leaves.whole(signs.sums.T, (-n, n), Axis("signs"), OUTCOMES))
+        sums = pair.loss(k)[:, pair.atoms.outcome] @ signed_counts
+        suprema = evaluator.all((abs(sums) if reduced.absolute else sums).max().node)
         return np.add.reduceat(signs.weights * np.array(suprema, dtype=object), signs.starts)
 
-    def exact(at: Ints) -> list[Number]:
-        distinct, index = np.unique(rows[at], return_inverse=True)
-        sums = totals(enumerate_signs(counts := reduced.counts(n)[distinct], multiplicities))
-        found = [total / fmpq(common * n << sum(row)) for total, row in zip(sums, counts.tolist(), strict=True)]
-        return [found[i] for i in index]
+    def numbers(places: Ints, evaluator: Any) -> list[Number]:
+        distinct, index = np.unique(rows[places], return_inverse=True)
+        counts = reduced.counts(n)[distinct]
+        sums = totals(enumerate_signs(counts, multiplicities), evaluator)
+        means = [total / fmpq(common * n << sum(row)) for total, row in zip(sums, counts.tolist(), strict=True)]
+        return [means[i] for i in index]
 
     def limits() -> Span:
-        low, high = widened((value, value), ULP * (8 * n + (reduced.counts(n) + 1.0).prod(axis=1).max()))
-        if setting.loss_denominator:
+        most_terms = (reduced.counts(n) + 1.0).prod(axis=1).max()
+        low, high = widened((values, values), ULP * (8 * n + most_terms))
+        if pair.loss_denominator:
             return low, high
-        flat = setting.loss(k).flat
-        error = 2 * np.max(flat.limits[1] - flat.limits[0] + ULP * (4 + reduced.telling) * abs(flat.nominal))
+        least, most = pair.limits(pair.loss(k))
+        error = 2 * np.max(most - least + ULP * (4 + reduced.telling) * abs(most))
         return np.maximum(low - error, 0), high + error
 
-    return Quantity(value, limits, (0, 1), exact, samples.rows)
+    return Quantity(leaves.table(values, limits, (0, 1), numbers, samples.rows))
 
 
 def _rows(n: int, kinds: tuple[int, ...]) -> Ints:
@@ -163,5 +187,5 @@ _remembered_rows = lru_cache(maxsize=512)(_rows)
 
 
 @lru_cache(maxsize=512)
-def _remembered_signs(n: int, telling: int, idle: bool) -> Signs:
+def _remembered_signs(n: int, telling: int, idle: bool) -> SignSums:
     return enumerate_signs(all_counts(n, telling + idle)[:, :telling], chances)

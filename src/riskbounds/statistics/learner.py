@@ -12,16 +12,21 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from riskbounds.families.base import Family
+from riskbounds.formulas import build, leaves
 from riskbounds.formulas.axes import ENTRIES
 from riskbounds.formulas.exact import ZERO, Number, total
-from riskbounds.formulas.floats import read, relative_error
 from riskbounds.formulas.meant import as_fractions
+from riskbounds.formulas.nodes import FLOAT, LAW, Index
 from riskbounds.formulas.quantity import Quantity
+from riskbounds.formulas.selecting import take
+from riskbounds.formulas.user_floats import read, relative_error
 from riskbounds.populations.base import Partition
+from riskbounds.samples.detail import Detail
+from riskbounds.samples.family_on_law import solved
 from riskbounds.samples.problem import Problem
-from riskbounds.samples.samples import Detail, Samples, Statistic
-from riskbounds.statistics.outputs import Mixture, Output, Outputs, OutputTable, require_means, unknown_on
-from riskbounds.statistics.own import OfOneSample, as_range, best
+from riskbounds.samples.samples import Samples, Statistic
+from riskbounds.statistics.outputs import LearnerOutput, Mixture, Outputs, OutputTable, require_means, unknown_on
+from riskbounds.statistics.own import UserFunction, as_range, best
 from riskbounds.statistics.rounding import Settled
 from riskbounds.statistics.view import View
 from riskbounds.support.arrays import Floats, Ints, as_features, as_labels
@@ -62,22 +67,26 @@ class Learner(Statistic):
         """The chance that it returns each function of the model."""
 
     def predictions(self, samples: Samples, k: int, copy: int) -> Quantity:
-        require_means(samples.problem.setting, weights := self.weights(samples, k, copy))
-        return weights @ samples.problem.setting.predictions(k)
+        weights = self.weights(samples, k, copy)
+        require_means(samples.problem.pair, weights)
+        return weights @ samples.problem.pair.predictions(k)
 
     def losses(self, samples: Samples, k: int, copy: int) -> Quantity:
-        return self.weights(samples, k, copy) @ samples.problem.setting.loss(k)
+        return self.weights(samples, k, copy) @ samples.problem.pair.loss(k)
 
     def left_out(self, samples: Samples, k: int, copy: int) -> Quantity:
         """The mean loss on each point, of the fit to the others."""
         samples.require(Detail.COUNTS)
-        if (n := samples.problem.n) < 2:
+        n = samples.problem.n
+        if n < 2:
             raise ValueError("the leave-one-out error needs at least 2 points")
         smaller, index, atoms, ways = samples.left_out(in_order=self.symmetric is False)
         losses = self.losses(smaller, k, copy)
         samples.doubts.update(smaller.doubts)
-        own = losses.taken((index, samples.problem.setting.atoms.outcome[atoms]), samples.rows, ENTRIES)
-        return (own @ Quantity.whole(ways, (0, n), samples.rows, ENTRIES) / n).ranged(lambda: losses.spread)
+        outcomes = samples.problem.pair.atoms.outcome[atoms]
+        on_left_out = Quantity(take(losses.node, Index(index, outcomes), samples.rows, ENTRIES))
+        mean = on_left_out @ samples.whole(ways, (0, n), ENTRIES) / n
+        return Quantity(build.ranged(mean.node, lambda ranges: ranges.spread(losses.node)))
 
 
 @dataclass(eq=False)
@@ -88,13 +97,15 @@ class OfLearner(Statistic):
     method: str
 
     def __post_init__(self) -> None:
-        self.name, self.symmetric = self.learner.name, self.learner.symmetric
+        self.name = self.learner.name
+        self.symmetric = self.learner.symmetric
 
     def key(self, samples: Samples) -> Hashable:
-        return (own := self.learner.key(samples)) and (self.method, own)
+        key = self.learner.key(samples)
+        return key and (self.method, key)
 
     def variable(self, samples: Samples, copy: int) -> Quantity:
-        samples.problem.setting.finite()
+        samples.problem.pair.finite()
         return samples.problem.by_model(lambda k: getattr(self.learner, self.method)(samples, k, copy))
 
     def __repr__(self) -> str:
@@ -108,22 +119,22 @@ def _described(error: Exception, function: Any, s: View) -> Exception:
     return error
 
 
-class _Outputs(OfOneSample[Output]):
+class _Outputs(UserFunction[LearnerOutput]):
     """What a learner returns on each sample."""
 
-    def returned(self, s: View) -> Output:
+    def returned(self, s: View) -> LearnerOutput:
         try:
-            return Output.of(self.function(_Blind(s)), s._samples.problem.setting, s.k)
+            return LearnerOutput.of(self.function(_Blind(s)), s._samples.problem.pair, s.k)
         except Exception as error:
             raise _described(error, self.function, s) from None
 
-    def numbers(self, returned: Output) -> Any:
+    def numbers(self, returned: LearnerOutput) -> Any:
         return returned.scaled
 
-    def differ(self, a: Output, b: Output, problem: Problem) -> bool:
+    def differ(self, a: LearnerOutput, b: LearnerOutput, problem: Problem) -> bool:
         return a.differs(b)
 
-    def collected(self, results: list[Settled[Output]], samples: Samples) -> OutputTable:
+    def collected(self, results: list[Settled[LearnerOutput]], samples: Samples) -> OutputTable:
         return OutputTable(list(map(best, results)), [result.is_open for result in results])
 
     def variable(self, samples: Samples, copy: int) -> Quantity:
@@ -150,60 +161,76 @@ class _Risks(list[Settled[_Risk]]):
         return 500 * len(self)
 
 
-class Procedure(OfOneSample[_Risk], Learner):
+class UserLearner(UserFunction[_Risk], Learner):
     """``span`` bounds its losses, if that was declared."""
 
     work = 150
 
     def variable(self, samples: Samples, copy: int) -> Quantity:
-        problem, setting = samples.problem, samples.problem.setting
-        if setting.continuous and not setting.binary:
+        problem = samples.problem
+        pair = samples.problem.pair
+        if pair.continuous and not pair.binary:
             raise ValueError("under a continuous law a learner needs 0-1 loss; give the line atoms")
-        if setting.binary and not setting.over_laws and (setting.continuous or len(setting.X) > _FEW_POINTS):
+        if pair.has_solver and (pair.continuous or len(pair.X) > _FEW_POINTS):
             return problem.by_model(lambda k: self._risk(samples, self.values(samples, k, copy)))
-        found = problem.by_model(lambda k: self.losses(samples, k, copy) @ setting.p)
-        return found.with_range(lambda: setting.bayes_risk, lambda: setting.worst_risk) if setting.binary else found
+        risks = problem.by_model(lambda k: self.losses(samples, k, copy) @ pair.p)
+        if pair.binary:
+            return risks.with_range(lambda: pair.bayes_risk, lambda: pair.worst_risk)
+        return risks
 
     def _outputs(self, samples: Samples, k: int, copy: int) -> Outputs:
-        (returned := _Outputs(self.function, self.symmetric, self.span)).work = self.work
-        return returned.outputs(samples, k, copy)
+        statistic = _Outputs(self.function, self.symmetric, self.span)
+        statistic.work = self.work
+        return statistic.outputs(samples, k, copy)
 
     def weights(self, samples: Samples, k: int, copy: int) -> Quantity:
         return self._outputs(samples, k, copy).weights()
 
     def predictions(self, samples: Samples, k: int, copy: int) -> Quantity:
-        found = self._outputs(samples, k, copy).predictions()
-        return found.with_range(0, 1) if samples.problem.setting.binary else found
+        predictions = self._outputs(samples, k, copy).predictions()
+        if samples.problem.pair.binary:
+            return predictions.with_range(0, 1)
+        return predictions
 
     def losses(self, samples: Samples, k: int, copy: int) -> Quantity:
         """Confidence limits rest on their range, which for real predictions only a declaration can give."""
-        found, setting = (outputs := self._outputs(samples, k, copy)).losses(), samples.problem.setting
-        low, high = OfOneSample.range(self, samples.problem)
-        if setting.binary or (outputs.are_mixtures and (low, high) == (-np.inf, np.inf)):
-            return found
-        low, high = max(low, setting.real.span_of_predictions[0]), min(high, setting.real.span_of_predictions[1])
-        if (stray := (found.limits[1] < low) | (found.limits[0] > high)).any():
-            loss = f"a loss of {found.nominal[stray][0]:g}"
+        outputs = self._outputs(samples, k, copy)
+        pair = samples.problem.pair
+        losses = outputs.losses()
+        low, high = self.range(samples.problem)
+        if pair.binary or (outputs.are_mixtures and (low, high) == leaves.ANYWHERE):
+            return losses
+        floor, ceiling = pair.real.span_of_predictions
+        low = max(low, floor)
+        high = min(high, ceiling)
+        least, most = pair.limits(losses)
+        slack = 0.0 if pair.evaluator.is_rigorous else 1e-9
+        is_stray = (most < low - slack) | (least > high + slack)
+        if is_stray.any():
+            loss = f"a loss of {pair.values(losses)[is_stray][0]:g}"
             raise ValueError(f"{place(self.function)} has {loss}, outside its range [{low:g}, {high:g}]")
-        return found.ranged((low, high))
+        return Quantity(build.ranged(losses.node, (low, high)))
 
     def fit(self, X: ArrayLike, y: ArrayLike, family: Family | None = None, k: int = 1, seed: Any = 0) -> Any:
         """The classifier that it gives on these points. ``seed`` may be a generator."""
-        points, rng = as_features(X), np.random.default_rng(seed)
+        points = as_features(X)
+        rng = np.random.default_rng(seed)
         labels = as_labels(y, len(points)) if family is None or family.classifies else np.asarray(y)
         return self.function(SimpleNamespace(X=points, y=labels, n=len(points), family=family, k=k, rng=rng))
 
     def returned(self, s: View) -> _Risk:
-        setting = s._with_law
+        pair = s._with_law
         try:
-            if isinstance(returned := self.function(_Blind(s)), Mixture):
-                weights = Output.of(returned, setting, s.k).numbers
-                own = returned.actions
-                functions = own.values(setting.X, range(len(weights))) if own else setting.labellings(s.k)
+            returned = self.function(_Blind(s))
+            if isinstance(returned, Mixture):
+                weights = LearnerOutput.of(returned, pair, s.k).numbers
+                actions = returned.actions
+                functions = actions.values(pair.X, range(len(weights))) if actions else pair.labellings(s.k)
                 weights = weights if weights.dtype == object else weights.astype(np.float64)
-                parts, chances = setting.parts, np.minimum(weights @ functions / weights.sum(), 1)
+                parts = pair.parts
+                chances = np.minimum(weights @ functions / weights.sum(), 1)
             else:
-                parts, chances = setting.law.predictions(returned)
+                parts, chances = pair.law.predictions(returned)
         except Exception as error:
             raise _described(error, self.function, s) from None
         chances = as_fractions(chances)
@@ -216,45 +243,54 @@ class Procedure(OfOneSample[_Risk], Learner):
     def differ(self, a: _Risk, b: _Risk, problem: Problem) -> bool:
         """A difference at a point of tiny mass would not show in the risk."""
         if a.predictions and b.predictions and a.predictions[0] is b.predictions[0]:
-            (parts, first), (_, second) = a.predictions, b.predictions
+            parts, first = a.predictions
+            _, second = b.predictions
             if not a.error + b.error and (first != second).any():
-                return bool(_exact_risk(parts, first) != _exact_risk(parts, second)) if parts.exact else True
+                if parts.exact:
+                    return bool(_exact_risk(parts, first) != _exact_risk(parts, second))
+                return True
         return abs(a.value - b.value) > a.error + b.error + 1e-14
 
     def collected(self, results: list[Settled[_Risk]], samples: Samples) -> _Risks:
         return _Risks(results)
 
     def _risk(self, samples: Samples, results: _Risks) -> Quantity:
-        (values, errors, predictions), setting = zip(*map(best, results), strict=True), samples.problem.setting
-        floats, error = np.array(values), setting.rounding(samples.problem.n * setting.continuous) + max(errors)
+        pair = samples.problem.pair
+        values, errors, predictions = zip(*map(best, results), strict=True)
+        floats = np.array(values)
+        error = pair.rounding(samples.problem.n * pair.continuous) + max(errors)
+        rests_on = LAW | FLOAT if any(errors) else LAW
 
-        def exact(at: Ints) -> list[Number]:
-            return [_exact_risk(*predictions[i]) for i in at.tolist()]
+        def numbers(places: Ints, evaluator: Any) -> list[Number]:
+            kept = [predictions[i] for i in places.tolist()]
+            return [_exact_risk(parts, chances, evaluator.reading.last_digit) for parts, chances in kept]
 
         def from_predictions() -> Quantity | None:
-            found = Quantity(floats, (floats, floats), exact=exact, rows=samples.rows, from_floats=any(errors))
-            return found if setting.parts.exact and all(predictions) else None
+            if not (pair.parts.exact and all(predictions)):
+                return None
+            return Quantity(leaves.table(floats, None, None, numbers, samples.rows, None, rests_on))
 
         def denominator() -> int:
-            return 2 * setting.denominator * (not any(errors) and not setting.continuous)
+            return 0 if any(errors) or pair.continuous else 2 * pair.denominator
 
-        found = setting.solved(floats, error, denominator, from_predictions, samples.rows)
-        found.from_floats = any(errors)
-        found = unknown_on(found, [result.is_open for result in results], (0.0, 1.0))
-        return found.with_range(setting.bayes_risk, 1 - setting.bayes_risk)
+        risks = solved(floats, error, denominator, from_predictions, samples.rows, None, rests_on)
+        risks = unknown_on(samples, risks, [result.is_open for result in results], (0.0, 1.0))
+        return risks.with_range(pair.bayes_risk, 1 - pair.bayes_risk)
 
     def __repr__(self) -> str:
         return f"<learner {self.name}>"
 
 
-def _exact_risk(parts: Partition, chances: Floats) -> Number:
+def _exact_risk(parts: Partition, chances: Floats, last_digit: bool = False) -> Number:
     """A probability is a user's float, except that a classifier that gives only 0, ½ and 1 means them."""
     assert parts.exact
-    (ones, zeros, whole), gains, plain = parts.exact, Counter[Any](), not (2 * chances % 1).any()
+    ones, zeros, whole = parts.exact
+    gains = Counter[Any]()
+    plain = not (2 * chances % 1).any()
     for chance, gain in zip(chances, zeros - ones, strict=True):
         gains[chance] += gain
     terms = (
-        (read(int(2 * chance)) / 2 if plain else read(chance)) * gain if gain else ZERO
+        (read(int(2 * chance)) / 2 if plain else read(chance, last_digit)) * gain if gain else ZERO
         for chance, gain in gains.items()
     )
     return (total(terms) + int(ones.sum())) / whole
@@ -266,7 +302,8 @@ class _FromEstimator:
     is_defined_on_floats = True
 
     def __init__(self, estimator: Any) -> None:
-        self.estimator, self.__name__ = estimator, type(estimator).__name__
+        self.estimator = estimator
+        self.__name__ = type(estimator).__name__
 
     def __call__(self, s: Any) -> Any:
         """A ``random_state`` that is None gets its numbers from ``s.rng``, if the fit or a prediction draws any."""
@@ -275,18 +312,22 @@ class _FromEstimator:
         X, y = s.X, s.y
         if y.min() == y.max() and not is_regressor(self.estimator):
             return lambda X: np.full(len(X), y[0])
-        if not (unseeded := self._unseeded):
+        unseeded = self._unseeded
+        if not unseeded:
             return self._fitted(X, y)
         if unseeded != ["random_state"]:  # a part is cloned with a copy of the generator, whose draws cannot be seen
             return self._seeded(s)
         state = np.random.RandomState(0)
-        fitted, unused = self._fitted(X, y, random_state=state), _position(np.random.RandomState(0))
+        fitted = self._fitted(X, y, random_state=state)
+        unused = _position(np.random.RandomState(0))
         if _position(state) != unused:
             return self._seeded(s)
 
         def predict(Z: Any) -> Any:
             labels = fitted.predict(Z)
-            return labels if _position(state) == unused else self._seeded(s).predict(Z)
+            if _position(state) == unused:
+                return labels
+            return self._seeded(s).predict(Z)
 
         return predict
 
@@ -311,7 +352,7 @@ def _position(state: np.random.RandomState) -> tuple[bytes, int]:
     return np.asarray(words).tobytes(), int(position)
 
 
-class _Estimator(Procedure):
+class _Estimator(UserLearner):
     work = 2000
 
 
@@ -334,6 +375,6 @@ def learner(function: Any = None, /, *, symmetric: bool = False, range: Any = (-
         return _Estimator(_FromEstimator(function), symmetric, as_range(range))
     if not callable(function) or isinstance(function, type | Statistic):
         raise TypeError(f"a learner is a function of a sample, or a scikit-learn classifier; this is {function!r:.80}")
-    made = Procedure(function, symmetric, as_range(range))
+    made = UserLearner(function, symmetric, as_range(range))
     made.__doc__ = getattr(function, "__doc__", None)
     return made

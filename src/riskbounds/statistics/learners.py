@@ -7,12 +7,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from riskbounds.formulas import build
 from riskbounds.formulas.axes import FUNCTIONS, OUTCOMES
-from riskbounds.formulas.events import Event, where
-from riskbounds.formulas.matrices import Matrix
-from riskbounds.formulas.quantity import Quantity
+from riskbounds.formulas.matrices import ranges_by_column
+from riskbounds.formulas.quantity import Event, Quantity, where
+from riskbounds.formulas.selecting import take_by_sample
+from riskbounds.samples.detail import Detail
+from riskbounds.samples.family_on_law import solved
 from riskbounds.samples.risks import largest_deviations
-from riskbounds.samples.samples import Detail, Sample, Samples
+from riskbounds.samples.samples import Sample, Samples
 from riskbounds.statistics.learner import Learner, learner
 from riskbounds.statistics.minimiser import minimisers, risk, train_error
 from riskbounds.statistics.outputs import as_law
@@ -27,7 +30,8 @@ class StepFunction:
     values: Floats
 
     def predict(self, X: ArrayLike) -> Floats:
-        if (points := as_features(X)).shape[1] != 1:
+        points = as_features(X)
+        if points.shape[1] != 1:
             raise ValueError(f"X has {points.shape[1]} features, but a step function takes 1")
         return self.values[np.searchsorted(self.cuts, points[:, 0])]
 
@@ -44,7 +48,8 @@ def step_function(cuts: ArrayLike, values: ArrayLike | Callable[[Floats], ArrayL
     """
     if callable(values):
         return _with_cuts(values, np.hstack([[], *np.atleast_1d(np.array(cuts, dtype=object))]).astype(np.float64))
-    places, given = np.atleast_1d(np.asarray(cuts, dtype=np.float64)), np.asarray(values)
+    places = np.atleast_1d(np.asarray(cuts, dtype=np.float64))
+    given = np.asarray(values)
     if places.ndim != 1 or np.isnan(places).any() or (places[1:] < places[:-1]).any():
         raise ValueError(f"cuts = {places.tolist()}; they must be numbers that do not fall")
     if given.shape != (len(places) + 1,) or given.dtype.kind not in "biuf":
@@ -57,7 +62,8 @@ def _with_cuts(function: Callable[[Floats], ArrayLike], cuts: Floats) -> Any:
     edges = np.unique(np.clip([0, 1, *cuts], 0, 1))
     points = (edges[:-1, None] + np.diff(edges)[:, None] * _PROBES)[np.diff(edges) > 1e-9]
     values = np.reshape(function(points.reshape(-1, 1)), points.shape)
-    if len(changing := points[(values != values[:, :1]).any(axis=1)]):
+    changing = points[(values != values[:, :1]).any(axis=1)]
+    if len(changing):
         raise ValueError(
             f"the function changes between {changing[0, 0]:g} and {changing[0, -1]:g}, where there is no cut"
         )
@@ -74,7 +80,8 @@ def smallest_interval(s: Any) -> StepFunction:
     """The smallest closed interval that holds the positive points. It is consistent if any interval is."""
     if s.X.shape[1] != 1:
         raise ValueError(f"smallest_interval takes 1 feature, and the points have {s.X.shape[1]}; use smallest_box")
-    if not len(x := s.X[s.y == 1, 0]):
+    x = s.X[s.y == 1, 0]
+    if not len(x):
         return step_function([], [0])
     return step_function([np.nextafter(x.min(), -np.inf), x.max()], [0, 1, 0])
 
@@ -84,7 +91,8 @@ def smallest_box(s: Any) -> Any:
     """The smallest closed box along the axes that holds the positive points. It is consistent if any box is."""
     if s.X.shape[1] == 1:
         return smallest_interval(s)
-    low, high = s.X[s.y == 1].min(axis=0, initial=np.inf), s.X[s.y == 1].max(axis=0, initial=-np.inf)
+    low = s.X[s.y == 1].min(axis=0, initial=np.inf)
+    high = s.X[s.y == 1].max(axis=0, initial=-np.inf)
     return lambda X: ((low <= as_features(X)) & (as_features(X) <= high)).all(axis=1).astype(np.int64)
 
 
@@ -98,31 +106,32 @@ class _Minimiser(Learner):
 
     def weights(self, samples: Samples, k: int, copy: int) -> Quantity:
         chosen = minimisers(samples, k, {})[:, None] == np.arange(len(samples.losses(k)))
-        return as_law(Quantity.whole(chosen, (0, 1), samples.rows, FUNCTIONS))
+        return as_law(samples.whole(chosen, (0, 1), FUNCTIONS))
 
     def predictions(self, samples: Samples, k: int, copy: int) -> Quantity:
-        setting = samples.problem.setting
-        if samples.listed or setting.given:
-            return _chosen_rows(samples, k, setting.predictions(k))
+        pair = samples.problem.pair
+        if samples.listed or pair.given:
+            return _chosen_rows(samples, k, pair.predictions(k))
         samples.require(Detail.COUNTS)
-        values = np.array([samples.sample(i).minimisers.predict(setting.X, k) for i in samples.each("ERM")])
-        return Quantity.whole(values[:, setting.outcomes.point], (0, 1), samples.rows, OUTCOMES)
+        values = np.array([samples.sample(i).minimisers.predict(pair.X, k) for i in samples.each("ERM")])
+        return samples.whole(values[:, pair.outcomes.point], (0, 1), OUTCOMES)
 
     def losses(self, samples: Samples, k: int, copy: int) -> Quantity:
-        setting = samples.problem.setting
-        if samples.listed or setting.given:
-            return _chosen_rows(samples, k, setting.loss(k))
-        return setting.loss_of(self.predictions(samples, k, copy))
+        pair = samples.problem.pair
+        if samples.listed or pair.given:
+            return _chosen_rows(samples, k, pair.loss(k))
+        return pair.loss_of(self.predictions(samples, k, copy))
 
     def __repr__(self) -> str:
         return "<learner erm>"
 
 
-def _chosen_rows(samples: Samples, k: int, matrix: Matrix) -> Quantity:
-    """Its range on each outcome is that of the matrix's column."""
-    flat, outcomes = matrix.flat, matrix.shape[1]
-    index, values = minimisers(samples, k, {})[:, None] * outcomes + np.arange(outcomes), np.asarray(matrix)
-    return flat.taken(index, samples.rows, OUTCOMES, (values.min(axis=0), values.max(axis=0)))
+def _chosen_rows(samples: Samples, k: int, matrix: Quantity) -> Quantity:
+    """On each sample, the minimiser's row of a matrix. Its range on each outcome is that of the matrix's column."""
+    _, outcomes = matrix.shape
+    places = minimisers(samples, k, {})[:, None] * outcomes + np.arange(outcomes)
+    chosen = take_by_sample(matrix.node, places, samples.rows, OUTCOMES)
+    return Quantity(build.ranged(chosen, lambda ranges: ranges_by_column(ranges, matrix.node)))
 
 
 minimiser = _Minimiser()
@@ -137,31 +146,30 @@ class _WorstMinimiser(Learner):
     name = "worst_erm"
 
     def variable(self, samples: Samples, copy: int) -> Quantity:
-        problem, setting, weight = samples.problem, samples.problem.setting, samples.problem.n + 1
+        problem = samples.problem
+        pair = samples.problem.pair
 
         def listed() -> Quantity | None:
-            return (
-                problem.by_model(lambda k: self._listed(samples, k)) if all(map(setting.can_list, problem.ks)) else None
-            )
+            return problem.if_listed(lambda k: self._listed(samples, k))
 
-        found = listed() if samples.listed or setting.given else None
-        if found is None:
-            value = samples.column(_penalised, "supremum") + weight * samples.variable(train_error).nominal
-            error = weight * setting.rounding(problem.n)
-            found = setting.solved(value, error, lambda: setting.denominator, listed, samples.rows, problem.columns)
-        return found.with_range(problem.best_risk, setting.worst_risk)
+        risks = listed() if samples.listed or pair.given else None
+        if risks is None:
+            M = problem.n + 1
+            values = samples.column(_penalised, "supremum") + M * pair.values(samples.variable(train_error))
+            error = M * pair.rounding(problem.n)
+            risks = solved(values, error, lambda: pair.denominator, listed, samples.rows, problem.columns)
+        return risks.with_range(problem.best_risk, pair.worst_risk)
 
     def weights(self, samples: Samples, k: int, copy: int) -> Quantity:
         """Among minimisers with the same risk it takes the first."""
-        L = samples.problem.setting.risks(k)
+        L = samples.problem.pair.risks(k)
         is_worst = _minimises(samples, k) & (L >= self._listed(samples, k))
         rank = is_worst * np.arange(len(L), 0, -1)
-        chosen = (rank >= rank.max()).quantity.with_range(0, 1)
-        chosen.sums_to_one = True
-        return chosen
+        is_chosen = (rank >= rank.max()).with_range(0, 1)
+        return Quantity(build.summing_to_one(is_chosen.node))
 
     def _listed(self, samples: Samples, k: int) -> Quantity:
-        L = samples.problem.setting.risks(k)
+        L = samples.problem.pair.risks(k)
         return where(_minimises(samples, k), L, L.min()).max()
 
     def __repr__(self) -> str:
@@ -170,12 +178,13 @@ class _WorstMinimiser(Learner):
 
 def _minimises(samples: Samples, k: int) -> Event:
     """Whether each function has the least training error."""
-    return Event(Quantity.whole(samples.minimal(k).T, (0, 1), samples.rows, FUNCTIONS))
+    return Event(samples.whole(samples.minimal(k).T, (0, 1), FUNCTIONS).node)
 
 
 def _penalised(sample: Sample) -> dict[str, Any]:
-    setting, problem = sample.problem.setting, sample.problem
-    given = (setting.law, setting.family, problem.models, sample.X, sample.y, sample.counts[None])
+    pair = sample.problem.pair
+    problem = sample.problem
+    given = (pair.law, pair.family, problem.models, sample.X, sample.y, sample.counts[None])
     return {"supremum": largest_deviations(*given, times=problem.n + 1)[0][0]}
 
 
@@ -184,30 +193,34 @@ worst_erm = _WorstMinimiser()
 
 @dataclass(eq=False)
 class _Gibbs(Learner):
-    beta: float
+    beta: Any
     name = "gibbs"
 
     def key(self, samples: Samples) -> Hashable:
-        return self.name, float(self.beta)
+        """A formula stands for itself, since its float could be that of another."""
+        beta = self.beta
+        return self.name, beta.node if isinstance(beta, Quantity) else beta
 
     def variable(self, samples: Samples, copy: int) -> Quantity:
-        problem, setting = samples.problem, samples.problem.setting
+        problem = samples.problem
+        pair = samples.problem.pair
 
         def of_model(k: int) -> Quantity:
             weights = self._unscaled(samples, k)
-            return weights @ setting.risks(k) / weights.sum()
+            return weights @ pair.risks(k) / weights.sum()
 
-        return problem.by_model(of_model).with_range(problem.best_risk, setting.worst_risk)
+        return problem.by_model(of_model).with_range(problem.best_risk, pair.worst_risk)
 
     def weights(self, samples: Samples, k: int, copy: int) -> Quantity:
         return as_law(self._unscaled(samples, k))
 
     def _unscaled(self, samples: Samples, k: int) -> Quantity:
-        if samples.problem.setting.binary:
+        if samples.problem.pair.binary:
             errors = samples.errors(k)
-            beyond = Quantity.whole((errors - errors.min(axis=0)).T, (0, samples.problem.n), samples.rows, FUNCTIONS)
+            beyond = samples.whole((errors - errors.min(axis=0)).T, (0, samples.problem.n), FUNCTIONS)
         else:
-            beyond = samples.problem.n * ((Ln := samples.training_errors(k)) - Ln.min())
+            Ln = samples.training_errors(k)
+            beyond = samples.problem.n * (Ln - Ln.min())
         return np.exp(-(self.beta * beyond))
 
 
@@ -216,6 +229,7 @@ def gibbs(beta: float = 1) -> Learner:
 
     Its risk is the mean over that draw. The prior is uniform on the functions that ``cell.sup`` runs over.
     """
-    if not isinstance(beta, int | float | np.number) or not 0 <= beta < np.inf:
+    is_constant = isinstance(beta, Quantity) and beta.node.is_constant and not beta.shape
+    if not (is_constant or isinstance(beta, int | float | np.number)) or not 0 <= beta < np.inf:
         raise ValueError(f"beta = {beta!r}; it must be a number of at least 0")
     return _Gibbs(beta)

@@ -1,6 +1,6 @@
 """What a learner returns on each sample of a finite law. It does not depend on the masses."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -8,20 +8,22 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from riskbounds.families.finite import Finite
+from riskbounds.formulas import build, leaves
 from riskbounds.formulas.axes import FUNCTIONS, OUTCOMES, Axis
 from riskbounds.formulas.exact import Number
-from riskbounds.formulas.floats import is_exact, read, relative_error
 from riskbounds.formulas.meant import as_fractions
+from riskbounds.formulas.nodes import FLOAT
 from riskbounds.formulas.operations import Span, widened
-from riskbounds.formulas.quantity import IN_FLOATS, Quantity
+from riskbounds.formulas.quantity import Quantity, where
+from riskbounds.formulas.selecting import take_columns
+from riskbounds.formulas.user_floats import is_exact, read, relative_error
 from riskbounds.populations.base import as_chances, predictions_at
-from riskbounds.samples.family_on_law import Setting
+from riskbounds.samples.family_on_law import FamilyOnLaw
 from riskbounds.samples.losses import RealLosses
 from riskbounds.samples.samples import Samples
 from riskbounds.support.arrays import Floats, Ints
 
 _MOST_ENTRIES = 5e7
-_ANY = (-np.inf, np.inf)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,12 +33,12 @@ class Mixture:
     """The functions that it draws from, if not the model's. A learner must name the same ones on every sample."""
 
 
-def losses_of_actions(actions: Finite, setting: Setting) -> RealLosses:
-    """Under the loss of the setting's family."""
-    if not (setting.binary or actions.losses):
-        setting.real.require_predictions()
-    own = actions.model_copy(update={"loss": getattr(setting.family, "loss", "zero_one")})
-    return RealLosses(own, setting.X, setting.outcomes.point, setting.labels)
+def losses_of_actions(actions: Finite, pair: FamilyOnLaw) -> RealLosses:
+    """Under the loss of the pair's family."""
+    if not (pair.binary or actions.losses):
+        pair.real.require_predictions()
+    with_loss = actions.model_copy(update={"loss": getattr(pair.family, "loss", "zero_one")})
+    return RealLosses(with_loss, pair.X, pair.outcomes.point, pair.labels, type(pair.evaluator)())
 
 
 def mixture(weights: ArrayLike) -> Mixture:
@@ -52,62 +54,68 @@ def mixture(weights: ArrayLike) -> Mixture:
     return Mixture(given)
 
 
-class Output(NamedTuple):
+class LearnerOutput(NamedTuple):
     numbers: Any
     """A weight for each function of the model, or a prediction at each point."""
     is_mixture: bool
     actions: Finite | None = None
 
     @classmethod
-    def of(cls, returned: Any, setting: Setting, k: int) -> "Output":
+    def of(cls, returned: Any, pair: FamilyOnLaw, k: int) -> "LearnerOutput":
         if isinstance(returned, Mixture):
-            count = len(returned.actions.rows if returned.actions else setting.losses(k))
+            count = len(returned.actions.rows if returned.actions else pair.losses(k))
             if len(returned.weights) != count:
                 raise ValueError(f"the mixture has {len(returned.weights):,} weights, for {count:,} functions")
             return cls(returned.weights, True, returned.actions)
-        if not setting.binary:
-            setting.real.require_predictions()
+        if not pair.binary:
+            pair.real.require_predictions()
         if callable(getattr(returned, "predict", returned)) or not np.ndim(returned):
-            values = predictions_at(returned, setting.X)
+            values = predictions_at(returned, pair.X)
         else:
-            values = predictions_at(lambda X: setting.family.at_points(np.asarray(returned), X), setting.X)
+            values = predictions_at(lambda X: pair.family.at_points(np.asarray(returned), X), pair.X)
         values = as_fractions(values)
-        if setting.binary:
-            return cls(as_chances(values, setting.X), False)
+        if pair.binary:
+            return cls(as_chances(values, pair.X), False)
         if not np.isfinite(values.astype(np.float64)).all():
             raise ValueError(f"a prediction must be finite, but these are {values.tolist()}")
-        if setting.real.family.loss == "zero_one" and (values % 1).any():
+        if pair.real.family.loss == "zero_one" and (values % 1).any():
             raise ValueError(f"among several classes a prediction is a class, but these are {values.tolist()}")
         return cls(values, False)
 
     @property
     def scaled(self) -> Any:
         """Its numbers, with weights that sum to 1."""
-        return self.numbers / self.numbers.sum() if self.is_mixture else self.numbers
+        if self.is_mixture:
+            return self.numbers / self.numbers.sum()
+        return self.numbers
 
-    def differs(self, other: "Output") -> bool:
+    def differs(self, other: "LearnerOutput") -> bool:
         if self.is_mixture != other.is_mixture:
             return True
-        a, b = self.scaled.astype(np.float64), other.scaled.astype(np.float64)
+        a = self.scaled.astype(np.float64)
+        b = other.scaled.astype(np.float64)
         return bool((abs(a - b) > 2 * relative_error(self.numbers) * max(1, abs(a).max())).any())
 
 
 class _Numbers(NamedTuple):
     given: list[Any]
     floats: Floats
-    plain: Any
+    is_plain: Any
     """For each sample, whether they are all whole or halves, and so cannot have cancelled."""
     denominator: int
     """1 or 2 if that holds of all samples, and else 0."""
+    is_rounded: bool
+    """Whether any of the others is a float."""
 
 
 class OutputTable:
     """Those of one learner on each sample. A sample on which it returns the other kind has a placeholder."""
 
-    def __init__(self, outputs: list[Output], is_open: Sequence[bool] = ()) -> None:
+    def __init__(self, outputs: list[LearnerOutput], is_open: Sequence[bool] = ()) -> None:
         self.is_open = is_open
         """Whether the output on each sample hangs on our rounding, so that nothing is known of it."""
-        self.outputs, self.mixed = outputs, np.array([one.is_mixture for one in outputs])
+        self.outputs = outputs
+        self.mixed = np.array([one.is_mixture for one in outputs])
         self.kinds = set(self.mixed.tolist())
         self._numbers: dict[bool, _Numbers] = {}
 
@@ -116,135 +124,161 @@ class OutputTable:
         return sum(300 + 2 * one.numbers.nbytes for one in self.outputs)
 
     def numbers(self, mixtures: bool) -> _Numbers:
+        """The weights of the mixtures, or else the predictions."""
         if mixtures not in self._numbers:
-            first = next(one.numbers for one in self.outputs if one.is_mixture == mixtures)
-            given = [one.numbers if one.is_mixture == mixtures else first for one in self.outputs]
-            floats = np.array(given, dtype=np.float64)
-            plain = ~(2 * floats % 1).any(axis=1) & np.array([one.dtype != object for one in given])
-            denominator = 1 + bool((floats % 1).any()) if plain.all() and abs(floats).max() < 2**50 else 0
-            self._numbers[mixtures] = _Numbers(given, floats, plain, denominator)
+            placeholder = next(output.numbers for output in self.outputs if output.is_mixture == mixtures)
+            given = [output.numbers if output.is_mixture == mixtures else placeholder for output in self.outputs]
+            self._numbers[mixtures] = _described(given)
         return self._numbers[mixtures]
+
+
+def _described(given: list[Any]) -> _Numbers:
+    floats = np.array(given, dtype=np.float64)
+    is_plain = ~(2 * floats % 1).any(axis=1) & np.array([row.dtype != object for row in given])
+    denominator = 0
+    if is_plain.all() and abs(floats).max() < 2**50:
+        denominator = 2 if (floats % 1).any() else 1
+    others = (given[i] for i in np.flatnonzero(~is_plain))
+    are_exact = all(row.dtype == object and all(map(is_exact, row)) for row in others)
+    return _Numbers(given, floats, is_plain, denominator, not are_exact)
 
 
 class Outputs:
     """Those of one learner, as variables."""
 
     def __init__(self, table: OutputTable, samples: Samples, k: int) -> None:
-        self._table, self._rows, self._setting, self._k = table, samples.rows, samples.problem.setting, k
-        if samples.count * len(self._setting.outcomes.y) > _MOST_ENTRIES:
-            raise ValueError(f"{samples.count:,} samples of {len(self._setting.outcomes.y):,} outcomes are too many")
-        self._actions = (actions := table.outputs[0].actions) and losses_of_actions(actions, self._setting)
+        self._table = table
+        self._samples = samples
+        self._pair = samples.problem.pair
+        self._k = k
+        outcomes = len(self._pair.outcomes.y)
+        actions = table.outputs[0].actions
+        if samples.count * outcomes > _MOST_ENTRIES:
+            raise ValueError(f"{samples.count:,} samples of {outcomes:,} outcomes are too many")
+        self._actions = losses_of_actions(actions, self._pair) if actions else None
 
     @property
     def are_mixtures(self) -> bool:
         return False not in self._table.kinds
 
     def losses(self) -> Quantity:
-        span = self._setting.span if self._setting.binary or (self.are_mixtures and not self._actions) else _ANY
-        return unknown_on(self._known_losses(), self._table.is_open, widened(span, 1e-12))
+        is_within_the_family = self._pair.binary or (self.are_mixtures and not self._actions)
+        span = self._pair.span if is_within_the_family else leaves.ANYWHERE
+        return unknown_on(self._samples, self._known_losses(), self._table.is_open, widened(span, 1e-12))
 
     def predictions(self) -> Quantity:
-        return unknown_on(self._known_predictions(), self._table.is_open, _ANY)
+        return unknown_on(self._samples, self._known_predictions(), self._table.is_open, leaves.ANYWHERE)
 
     def weights(self) -> Quantity:
-        return unknown_on(self._known_weights(), self._table.is_open, (0.0, 1.0))
+        return unknown_on(self._samples, self._known_weights(), self._table.is_open, (0.0, 1.0))
 
     def _known_losses(self) -> Quantity:
-        setting = self._setting
+        pair = self._pair
         if self._actions:
             return self._weights() @ self._actions.matrix
-        return self._either(lambda: setting.loss(self._k), lambda: setting.loss_of(self._predictions()))
+        return self._either(lambda: pair.loss(self._k), lambda: pair.loss_of(self._predictions()))
 
     def _known_predictions(self) -> Quantity:
         if True in self._table.kinds:
-            require_means(self._setting, self._weights())
+            require_means(self._pair, self._weights())
         if self._actions:
             return self._weights() @ self._actions.predictions
-        return self._either(lambda: self._setting.predictions(self._k), self._predictions)
+        return self._either(lambda: self._pair.predictions(self._k), self._predictions)
 
     def _known_weights(self) -> Quantity:
         """Predictions stand for the first function that makes them."""
         if self._actions:
             return self._weights(self._over_the_model(self._actions))
-        if False not in self._table.kinds:
+        if self.are_mixtures:
             return self._weights()
-        functions, own = np.asarray(self._setting.predictions(self._k)), self._predictions().nominal
-        places = {row.tobytes(): place for place, row in reversed(list(enumerate(functions + 0.0)))}
+        functions = self._pair.values(self._pair.predictions(self._k)) + 0.0  # adding 0 turns −0 into 0
+        predictions = self._pair.values(self._predictions()) + 0.0
+        places = {row.tobytes(): place for place, row in reversed(list(enumerate(functions)))}
         outputs = list(self._table.outputs)
         for i in np.flatnonzero(~self._table.mixed):
-            if (place := places.get((own[i] + 0.0).tobytes())) is None:
-                raise ValueError(f"the predictions {own[i].tolist()} are those of no function of the model")
-            outputs[i] = Output(np.arange(len(functions)) == place, True)
+            place = places.get(predictions[i].tobytes())
+            if place is None:
+                raise ValueError(f"the predictions {predictions[i].tolist()} are those of no function of the model")
+            outputs[i] = LearnerOutput(np.arange(len(functions)) == place, True)
         return self._weights(OutputTable(outputs))
 
     def _over_the_model(self, actions: RealLosses) -> OutputTable:
         """An action stands for the first function that equals it."""
+        pair = self._pair
         if actions.family.losses:
-            own, functions = actions.matrix, self._setting.loss(self._k)
+            of_actions = actions.matrix
+            of_functions = pair.loss(self._k)
         else:
-            own, functions = actions.predictions, self._setting.predictions(self._k)
-        equal = (np.asarray(own)[:, None] == np.asarray(functions)).all(axis=2)
-        if self._table.numbers(True).floats[:, ~equal.any(axis=1)].any():
+            of_actions = actions.predictions
+            of_functions = pair.predictions(self._k)
+        is_equal = (pair.values(of_actions)[:, None] == pair.values(of_functions)).all(axis=2)
+        if self._table.numbers(True).floats[:, ~is_equal.any(axis=1)].any():
             raise ValueError("the learner draws functions that are not in the model; use cell.losses_of")
-        first = equal & (equal.cumsum(axis=1) == 1)
-        return OutputTable([Output(one.numbers @ first, True) for one in self._table.outputs])
+        is_first = is_equal & (is_equal.cumsum(axis=1) == 1)
+        return OutputTable([LearnerOutput(output.numbers @ is_first, True) for output in self._table.outputs])
 
-    def _either(self, matrix: Any, of_predictions: Any) -> Quantity:
+    def _either(self, matrix: Callable[[], Quantity], of_predictions: Callable[[], Quantity]) -> Quantity:
+        """On each sample, the mean of the matrix's rows under a mixture, or else what the predictions give."""
         if True not in self._table.kinds:
             return of_predictions()
         averaged = self._weights() @ matrix()
-        if False not in self._table.kinds:
+        if self.are_mixtures:
             return averaged
-        return np.where(Quantity.whole(self._table.mixed, (0, 1), self._rows) > 0, averaged, of_predictions())
+        return where(self._samples.whole(self._table.mixed, (0, 1)) > 0, averaged, of_predictions())
 
     def _weights(self, table: OutputTable | None = None) -> Quantity:
         return as_law(self._variable(table or self._table, True, FUNCTIONS))
 
     def _predictions(self) -> Quantity:
-        return self._variable(self._table, False, OUTCOMES).taken(
-            (..., self._setting.outcomes.point), self._rows, OUTCOMES
-        )
+        at_points = self._variable(self._table, False, OUTCOMES)
+        return Quantity(take_columns(at_points.node, self._pair.outcomes.point, OUTCOMES))
 
     def _variable(self, table: OutputTable, mixtures: bool, columns: Axis) -> Quantity:
-        given, floats, plain, denominator = table.numbers(mixtures)
+        """The weights of the mixtures, or else the predictions."""
+        given, floats, is_plain, denominator, is_rounded = table.numbers(mixtures)
         if denominator:
-            whole = Quantity.whole(denominator * floats, (-np.inf, np.inf), self._rows, columns)
+            whole = self._samples.whole(denominator * floats, leaves.ANYWHERE, columns)
             return whole if denominator == 1 else whole / 2
-        if IN_FLOATS.get():
-            return Quantity(floats, (floats, floats), rows=self._rows, columns=columns, from_floats=True)
-        rounded = not all(
-            one.dtype == object and all(map(is_exact, one)) for one, ok in zip(given, plain, strict=True) if not ok
-        )
-        scale = np.maximum(abs(floats).max(axis=1), 0 if mixtures else 1) * ~plain
-        error = (2 * max(map(relative_error, given)) * scale)[:, None]
 
-        def exact_values(at: Ints) -> list[Number]:
-            places = zip(*(own.tolist() for own in divmod(at, floats.shape[1])), strict=True)
-            return [read(int(2 * floats[i, j])) / 2 if plain[i] else read(given[i][j]) for i, j in places]
+        def limits() -> Span:
+            scale = np.maximum(abs(floats).max(axis=1), 0 if mixtures else 1) * ~is_plain
+            error = (2 * max(map(relative_error, given)) * scale)[:, None]
+            return np.maximum(floats - error, 0 if mixtures else -np.inf), floats + error
 
-        limits = np.maximum(floats - error, 0 if mixtures else -np.inf), floats + error
-        return Quantity(floats, limits, exact=exact_values, rows=self._rows, columns=columns, from_floats=rounded)
+        def numbers(places: Ints, evaluator: Any) -> list[Number]:
+            def number(i: int, j: int) -> Number:
+                if is_plain[i]:
+                    return read(int(2 * floats[i, j])) / 2
+                return read(given[i][j], evaluator.reading.last_digit)
+
+            return [number(*divmod(place, floats.shape[1])) for place in places.tolist()]
+
+        rows = self._samples.rows
+        return Quantity(leaves.table(floats, limits, leaves.ANYWHERE, numbers, rows, columns, FLOAT * is_rounded))
 
 
-def unknown_on(variable: Quantity, is_open: Sequence[bool], span: Span) -> Quantity:
+def unknown_on(samples: Samples, variable: Quantity, is_open: Sequence[bool], span: Span) -> Quantity:
     """The same variable, of which nothing is known on these samples but that it lies in the span."""
     if not any(is_open):
         return variable
-    anywhere = Quantity(variable.nominal, lambda: span, span, rows=variable.rows, columns=variable.columns)
-    found = np.where(Quantity.whole(is_open, (0, 1), variable.rows) > 0, anywhere, variable)
-    found.sums_to_one = variable.sums_to_one  # type: ignore[attr-defined]
-    return found  # type: ignore[return-value]
+    x = variable.node
+    anywhere = leaves.table(samples.problem.evaluator.value(x), span, span, None, x.rows, x.columns)
+    unknown = where(samples.whole(is_open, (0, 1)) > 0, Quantity(anywhere), variable)
+    if x.sums_to_one:
+        return Quantity(build.summing_to_one(unknown.node))
+    return unknown
 
 
 def as_law(weights: Quantity) -> Quantity:
     """Scaled to sum to 1 on each sample."""
-    total = weights.sum()
-    whole = weights.step == ("whole",) and (total.nominal == 1).all()
-    found = (weights if whole else weights / total).with_range(0, 1)
-    found.sums_to_one = True
-    return found
+    x = weights.node
+    is_scaled = x.kind == "table" and x.detail.is_whole and (x.detail.floats.sum(axis=1) == 1).all()
+    scaled = weights if is_scaled else weights / weights.sum()
+    return Quantity(build.summing_to_one(scaled.with_range(0, 1).node))
 
 
-def require_means(setting: Setting, weights: Quantity) -> None:
-    if not setting.binary and setting.real.family.loss == "zero_one" and (weights.nominal % 1).any():
+def require_means(pair: FamilyOnLaw, weights: Quantity) -> None:
+    """Refuse the mean prediction of a mixture of classes."""
+    has_classes = not pair.binary and pair.real.family.loss == "zero_one"
+    if has_classes and not weights.node.depends_on_law and (pair.values(weights) % 1).any():
         raise ValueError("a mixture of several classes has no one prediction; use cell.weights_of or cell.losses_of")

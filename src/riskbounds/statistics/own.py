@@ -10,11 +10,10 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from riskbounds.formulas.floats import noting_floats
-from riskbounds.formulas.quantity import IN_FLOATS
+from riskbounds.samples.detail import Detail
 from riskbounds.samples.problem import Problem
-from riskbounds.samples.samples import Detail, Samples, Statistic
-from riskbounds.statistics.randomness import Watch
+from riskbounds.samples.samples import Samples, Statistic
+from riskbounds.statistics.randomness import GeneratorWatch
 from riskbounds.statistics.rounding import Rerun, Settled
 from riskbounds.statistics.view import View
 from riskbounds.support.fingerprints import fingerprint
@@ -42,7 +41,7 @@ class _Results(NamedTuple):
 
 
 @dataclass(eq=False)
-class OfOneSample(Statistic, Generic[T]):
+class UserFunction(Statistic, Generic[T]):
     """A statistic or a learner that is called for each sample and model. It returns a T."""
 
     function: Callable[..., Any]
@@ -55,10 +54,12 @@ class OfOneSample(Statistic, Generic[T]):
         return getattr(self.function, "__name__", type(self.function).__name__)
 
     def key(self, samples: Samples) -> Hashable | None:
-        if (own := (id(self.function), id(self.span))) not in samples.digests:
-            found = fingerprint((self.function, self.span))
-            samples.digests[own] = None if found.names & _READING_OUTSIDE else found.digest
-        return samples.digests[own] and (type(self), self.symmetric, samples.digests[own])
+        identity = id(self.function), id(self.span)
+        if identity not in samples.digests:
+            digest, _, names = fingerprint((self.function, self.span))
+            samples.digests[identity] = None if names & _READING_OUTSIDE else digest
+        digest = samples.digests[identity]
+        return digest and (type(self), self.symmetric, digest)
 
     def range(self, problem: Problem) -> tuple[float, float]:
         low, high = self.span(problem.n) if callable(self.span) else self.span
@@ -86,21 +87,18 @@ class OfOneSample(Statistic, Generic[T]):
 
     def values(self, samples: Samples, k: int, copy: int) -> Any:
         """Unless the function has read the law, they serve any other law on the same outcomes too."""
-        listing, setting = samples.listing, samples.problem.setting
-        before = self.key(samples) if self.name in listing else None, k, copy
-        is_new = before not in listing
-        setting.running = self.name
-        try:
-            with noting_floats():  # they are the function's own, and none of the claim's
-                results = listing.once(before, lambda: self._results(samples, k, copy))
-        finally:
-            setting.running = ""
+        cache = samples.cache
+        digest_before = self.key(samples) if self.name in cache else None
+        key = digest_before, k, copy
+        is_new = key not in cache
+        results = cache.once(key, lambda: self._results(samples, k, copy))
         if is_new:
             samples.digests.clear()
-            if after := not samples.has_shown_the_law and self.key(samples):
-                listing.alias(before, self.name, (after, k, copy))
-            if not (after and before[0]):
-                listing.discard(before)
+            digest_after = not samples.has_shown_the_law and self.key(samples)
+            if digest_after:
+                cache.alias(key, self.name, (digest_after, k, copy))
+            if not (digest_after and digest_before):
+                cache.discard(key)
         samples.doubts.update(dict.fromkeys(results.doubts))
         return results.table
 
@@ -108,12 +106,15 @@ class OfOneSample(Statistic, Generic[T]):
         """A sum over all samples is wrong if the function is random, or depends on an order that it is said not to."""
         on = partial(View, samples, k=k, statistic=self, copy=copy)
         numbers = samples.each(self.name, work=self.work)
-        if IN_FLOATS.get():
+        if not samples.problem.evaluator.is_rigorous:
             return _Results(self.collected([Settled(self.returned(on(i))) for i in numbers], samples), [])
         is_enumerated = samples.detail != Detail.RANDOM
-        watch = Watch(self.function) if is_enumerated else None
+        watch = GeneratorWatch(self.function) if is_enumerated else None
         relies_on_symmetry = self.symmetric and (is_enumerated or samples.stand_for_other_orders)
-        firsts, results, doubts, sees_an_order = list[T](), list[Settled[T]](), list[str](), False
+        firsts = list[T]()
+        results = list[Settled[T]]()
+        doubts = list[str]()
+        sees_an_order = False
         for i in numbers:
             s = on(i)
             firsts.append(self.returned(s))
@@ -143,7 +144,8 @@ class OfOneSample(Statistic, Generic[T]):
 
     def _require_same(self, returned: T, s: View, other: View) -> None:
         problem = s._samples.problem
-        if not self.differ(returned, again := self.returned(other), problem):
+        again = self.returned(other)
+        if not self.differ(returned, again, problem):
             return
         if any(self.differ(returned, self.returned(s), problem) for _ in range(_REPEATS)) or not self.symmetric:
             raise ValueError(f"{place(self.function)} {_RANDOM.format(s, other)}")
@@ -160,7 +162,7 @@ def best(result: Settled[T]) -> T:
     return result.returned if result.exactly is None else result.exactly
 
 
-def _repeats(samples: Samples, watch: Watch, rng: np.random.Generator) -> list[tuple[int, Any]]:
+def _repeats(samples: Samples, watch: GeneratorWatch, rng: np.random.Generator) -> list[tuple[int, Any]]:
     """The samples on which a function is called again, to see that it draws nothing."""
     watch.refuse_if_moved()
     numbers = rng.integers(samples.count, size=_SPOT_CHECKS).tolist()
@@ -171,7 +173,8 @@ def _repeats(samples: Samples, watch: Watch, rng: np.random.Generator) -> list[t
 
 def _other_orders(samples: Samples, rng: np.random.Generator) -> Iterator[tuple[int, Any]]:
     """All orders of all samples if those are few. Else each of few samples is interleaved, and some are shuffled."""
-    n, numbers = samples.problem.n, range(samples.count)
+    n = samples.problem.n
+    numbers = range(samples.count)
     if n < 7 and samples.count * factorial(n) <= _OTHER_ORDERS:
         yield from product(numbers, map(list, permutations(range(n))))
         return

@@ -49,15 +49,15 @@ def rademacher(
     """
     points = as_family(family).points(X)
     if not family.classifies:
-        draws, seed = as_integer(draws, "draws", 1, MOST_REPLICATES), as_integer(seed, "seed", 0)
+        draws = as_integer(draws, "draws", 1, MOST_REPLICATES)
+        seed = as_integer(seed, "seed", 0)
         losses, outcomes = losses_on_sample(family, points, y)
-        return of_real_losses(losses.family.lists, np.asarray(losses.matrix), outcomes, draws, seed, absolute)
-    fixed, labels = family.bind(points), None if y is None else as_labels(y, len(points))
-    solver, draws, seed = (
-        fixed.solver(points),
-        as_integer(draws, "draws", 1, MOST_REPLICATES),
-        as_integer(seed, "seed", 0),
-    )
+        return of_real_losses(losses.family.lists, losses.floats, outcomes, draws, seed, absolute)
+    fixed = family.bind(points)
+    labels = None if y is None else as_labels(y, len(points))
+    solver = fixed.solver(points)
+    draws = as_integer(draws, "draws", 1, MOST_REPLICATES)
+    seed = as_integer(seed, "seed", 0)
     if absolute and labels is None:
         raise ValueError("absolute=True needs y: unlike the signed form, it depends on the labels")
     exact = over_few_signs(
@@ -73,7 +73,8 @@ def sign_seed(root: int, population: str, n: int, replicate: int) -> int:
 def on_replicate(family: Family, models: int, X: Floats, y: Ints, draws: int, seed: int, absolute: bool) -> Rademacher:
     """The same for one of many samples, which share the work of a formula."""
     solver = family.solver(X, models)
-    if exact := over_few_signs(family, solver, X, y, draws, absolute):
+    exact = over_few_signs(family, solver, X, y, draws, absolute)
+    if exact:
         return exact
     r = measure(solver, y, draws, seed, absolute, _REUSE)
     if not absolute:  # a single function has no supremum to gain from, so its draws are pure noise
@@ -129,7 +130,8 @@ def measure(solver: Solver, y: Ints | None, draws: int, seed: int, absolute: boo
     if absolute:
         assert y is not None
         return Rademacher(*_average(partial(absolute_suprema, solver, y), solver, draws, seed), draws, "absolute")
-    if (exact := solver.exact_rademacher(draws * reuse)) is not None:
+    exact = solver.exact_rademacher(draws * reuse)
+    if exact is not None:
         return Rademacher(exact, np.zeros_like(exact), 0, "signed")
     return Rademacher(*_average(partial(signed_suprema, solver), solver, draws, seed), draws, "signed")
 
@@ -184,6 +186,7 @@ def _average(suprema: Callable[[Bits], Floats], solver: Solver, draws: int, seed
     for more, their_total, their_squares in chunks:
         shift = their_total / more - total / count
         squares = squares + their_squares + shift**2 * count * more / (count + more)
-        count, total = count + more, total + their_total
+        count = count + more
+        total = total + their_total
     stderr = np.sqrt(squares / (draws * (draws - 1))) if draws > 1 else np.full_like(total, np.nan)
     return total / (draws * n), stderr / n

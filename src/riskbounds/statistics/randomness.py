@@ -12,7 +12,7 @@ from riskbounds.support.user_files import place
 _MAKERS = {"default_rng", "Generator", "RandomState", "Random", "SystemRandom", "secrets", "urandom", "seed", "uuid4"}
 
 
-class Watch:
+class GeneratorWatch:
     """Over the global generators, and those that a function can reach."""
 
     def __init__(self, function: Callable[..., Any]) -> None:

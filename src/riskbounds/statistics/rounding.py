@@ -6,19 +6,24 @@ numbers do not serve, the result on that sample is left open.
 """
 
 from collections.abc import Callable
+from math import inf
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from riskbounds.formulas.exact import ROUNDED
-from riskbounds.formulas.meant import ExactRun
+from riskbounds.formulas.meant import ExactRun, TooManyFloats
 from riskbounds.statistics.view import View
 from riskbounds.support.arrays import Floats
 
 T = TypeVar("T")
 
 _FEW = 300
-"""A function that has read no more rounded floats is tried on exact numbers first, if its result looks exact."""
+"""A function that has read no more rounded floats is tried on exact numbers first."""
+_FEW_TAKEN = 40
+"""Unless its result looks exact, that run is given up once it has turned so many of them into floats."""
+_LABELS = ("y", "losses")
+"""A function may use these floats as the keys of a table, and then takes no others in their place."""
 _STEEP = 1e-8
 """A result that moves by more than this share of its scale has jumped, however evenly it moves."""
 _KINK = 10 * ROUNDED
@@ -39,6 +44,12 @@ class Settled(NamedTuple, Generic[T]):
     is_open: bool = False
 
 
+class _OnExactNumbers(NamedTuple, Generic[T]):
+    returned: T
+    floats: Floats
+    run: ExactRun
+
+
 class Rerun(Generic[T]):
     """A function's further runs on one sample.
 
@@ -48,55 +59,86 @@ class Rerun(Generic[T]):
     def __init__(
         self, run: Callable[[View], T], numbers: Callable[[T], Any], s: View, returned: T, scale: float
     ) -> None:
-        self._run, self._numbers, self._s, self._returned = run, numbers, s, returned
+        self._run = run
+        self._numbers = numbers
+        self._s = s
+        self._returned = returned
         self._floats = self._floats_of(returned)
         self._scale = np.abs(self._floats).max(where=np.isfinite(self._floats), initial=scale)
+        self._left_alone: tuple[str, ...] = ()
 
+    @np.errstate(all="ignore")
     def settled(self) -> Settled[T]:
-        above = self._exactly(1) if self._s._rounded_floats <= _FEW and self._looks_exact() else None
-        if above is not None and not above[1].floats:
-            return Settled(self._returned, above[0])
-        neighbours = [self._attempt(self._s._moved(direction)) for direction in (-1, 1)]
-        floats = [self._floats_of(neighbour) for neighbour in neighbours if neighbour is not None]
-        if not self._jumps(floats) and (above is None or self._are_close(self._floats, self._floats_of(above[0]))):
-            if above is not None and self._has_fractions(above[0]) and (confirmed := self._confirmed(above)).exactly:
-                return confirmed
-            distances = [self._distance(self._floats, one) for one in floats]
-            return Settled(self._returned, error=np.max(distances, axis=0) / _MARGIN if distances else 0.0)
-        return self._confirmed(above or self._exactly(1))
+        """A function that takes nothing but the very floats that it got is open, unless those are labels."""
+        result = self._tested()
+        if result is not None:
+            return result
+        self._left_alone = tuple(name for name in self._s._rounded_names if name in _LABELS)
+        if self._left_alone == self._s._rounded_names:
+            return Settled(self._returned)
+        result = self._tested() if self._left_alone else None
+        if result is None:
+            return Settled(self._returned, is_open=True)
+        return result
 
-    def _confirmed(self, above: tuple[T, ExactRun] | None) -> Settled[T]:
+    def _tested(self) -> Settled[T] | None:
+        """None if no further run succeeds."""
+        above = None
+        if self._s._rounded_floats <= _FEW:
+            above = self._exactly(1, inf if self._looks_exact() else _FEW_TAKEN)
+        if above is not None and not above.run.needs_confirming and self._is_explained(above):
+            return Settled(self._returned, above.returned)
+        attempts = [self._attempt(self._s._moved(direction, self._left_alone)) for direction in (-1, 1)]
+        neighbours = [self._floats_of(attempt) for attempt in attempts if attempt is not None]
+        if not neighbours:
+            if above is not None and self._is_explained(above):
+                return self._confirmed(above)
+            return None
+        distances = [self._distance(self._floats, neighbour) for neighbour in neighbours]
+        asymmetry = self._asymmetry(neighbours)
+        if not all(map(self._is_small, distances)) or (asymmetry > _KINK * self._scale).any():  # it has jumped
+            return self._confirmed(above or self._exactly(1))
+        moves = np.maximum(distances[0], distances[-1])
+        if above is not None and above.run.has_met_a_tie and not self._is_within(above.floats, 4 * moves):
+            return self._confirmed(above)
+        if above is not None and self._has_fractions(above.returned) and self._are_close(self._floats, above.floats):
+            confirmed = self._confirmed(above)
+            if confirmed.exactly is not None:
+                return confirmed
+        return Settled(self._returned, error=moves / _MARGIN + 2 * asymmetry)
+
+    def _confirmed(self, above: _OnExactNumbers[T] | None) -> Settled[T]:
         """A run on exact numbers that has taken floats counts if it gives the same with those moved the other way."""
-        if above is not None and not above[1].floats:
-            return Settled(self._returned, above[0])
-        below = self._exactly(-1) if above is not None else None
-        if above is None or below is None:
+        if above is None:
             return Settled(self._returned, is_open=True)
-        first, second = self._floats_of(above[0]), self._floats_of(below[0])
-        if not self._are_close(first, second):
+        if not above.run.needs_confirming:
+            return Settled(self._returned, above.returned, is_open=not self._is_explained(above))
+        below = self._exactly(-1)
+        if below is None or not self._are_close(above.floats, below.floats):
             return Settled(self._returned, is_open=True)
-        if np.array_equal(first, second):
-            return Settled(self._returned, above[0])
-        return Settled(above[0], error=self._distance(first, second))
+        if np.array_equal(above.floats, below.floats):
+            return Settled(self._returned, above.returned)
+        return Settled(above.returned, error=self._distance(above.floats, below.floats))
+
+    def _is_explained(self, exactly: _OnExactNumbers[T]) -> bool:
+        """A result that differs from the first counts only if a tie explains that, and not the type of the numbers."""
+        return exactly.run.has_met_a_tie or self._are_close(self._floats, exactly.floats)
 
     def _attempt(self, s: View) -> T | None:
         """None if the function cannot take these numbers, as when it looks a label up by its float."""
         try:
-            with np.errstate(all="ignore"):
-                return self._run(s)
-        except Exception:
+            return self._run(s)
+        except (Exception, TooManyFloats):
             return None
 
-    def _exactly(self, direction: int) -> tuple[T, ExactRun] | None:
-        """A result that differs from the first counts only if a tie explains that, and not the type of the numbers."""
-        s = self._s._exact(direction)
+    def _exactly(self, direction: int, most_floats: float = inf) -> _OnExactNumbers[T] | None:
+        s = self._s._exact(direction, self._left_alone, most_floats)
         returned = self._attempt(s)
         run = s._exact_run
         assert run
-        if returned is None:
+        if returned is None or run.has_left_the_reals:
             return None
-        is_explained = run.has_met_a_tie or run.floats or self._are_close(self._floats, self._floats_of(returned))
-        return (returned, run) if is_explained else None
+        return _OnExactNumbers(returned, self._floats_of(returned), run)
 
     def _floats_of(self, returned: T) -> Floats:
         return np.asarray(self._numbers(returned), np.float64)
@@ -108,27 +150,30 @@ class Rerun(Generic[T]):
         """Such a result may count several ties, or test an equality, and moving the digits could miss either."""
         if self._has_fractions(self._returned):
             return True
-        with np.errstate(invalid="ignore"):
-            multiples = self._floats * (_DENOMINATOR * self._s.n)
-            distances = abs(multiples - np.rint(multiples)) / (_DENOMINATOR * self._s.n)
+        multiples = self._floats * (_DENOMINATOR * self._s.n)
+        distances = abs(multiples - np.rint(multiples)) / (_DENOMINATOR * self._s.n)
         return not (distances > 0.01 * ROUNDED * self._scale).any()
 
-    def _jumps(self, neighbours: list[Floats]) -> bool:
-        """A smooth function moves little, and equally far to both sides."""
-        if not all(self._are_close(self._floats, one) for one in neighbours):
-            return True
-        if len(neighbours) < 2:
-            return False
-        with np.errstate(invalid="ignore"):
-            middle = (neighbours[0] + neighbours[1]) / 2
-        return bool((self._distance(self._floats, middle) > _KINK * self._scale).any())
+    def _asymmetry(self, neighbours: list[Floats]) -> Floats:
+        """How far the result is from the middle of its neighbours. A smooth one moves equally far to both sides."""
+        if len(neighbours) < 2 or neighbours[0].shape != neighbours[1].shape:
+            return np.zeros(self._floats.shape)
+        return self._distance(self._floats, (neighbours[0] + neighbours[1]) / 2)
+
+    def _is_within(self, other: Floats, distances: Floats) -> bool:
+        """Whether other numbers are no further from the result than this, and a few roundings."""
+        return bool((self._distance(self._floats, other) <= distances + 0.01 * ROUNDED * self._scale).all())
 
     def _are_close(self, first: Floats, second: Floats) -> bool:
-        if first.shape != second.shape:
-            return False
-        return bool((self._distance(first, second) <= min(_STEEP * self._scale, max(0.5, _KINK * self._scale))).all())
+        return self._is_small(self._distance(first, second))
+
+    def _is_small(self, distances: Floats) -> bool:
+        return bool(distances.max() <= min(_STEEP * self._scale, max(0.5, _KINK * self._scale)))
 
     @staticmethod
     def _distance(first: Floats, second: Floats) -> Floats:
-        with np.errstate(invalid="ignore"):
-            return np.where(first == second, 0.0, abs(first - second))
+        if first.shape != second.shape:
+            return np.full(first.shape, inf)
+        distances = abs(first - second)
+        distances[first == second] = 0.0  # also where both are infinite
+        return distances

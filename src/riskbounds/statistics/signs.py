@@ -19,7 +19,7 @@ Weights = Floats | NDArray[np.object_]
 """Chances as floats, or numbers of sign vectors as Python's integers."""
 
 
-class Signs(NamedTuple):
+class SignSums(NamedTuple):
     """The patterns of some samples, one sample after another."""
 
     sums: NDArray[np.floating]
@@ -30,7 +30,7 @@ class Signs(NamedTuple):
     """By sample, the place of its first pattern among all."""
 
 
-def enumerate_signs(counts: Ints, weigh: Callable[[int], Weights], start: int = 0, stop: int | None = None) -> Signs:
+def enumerate_signs(counts: Ints, weigh: Callable[[int], Weights], start: int = 0, stop: int | None = None) -> SignSums:
     """All patterns of each sample, in lexicographic order.
 
     ``counts`` has a row for each sample and a column for each kind. ``weigh`` is ``chances`` or ``multiplicities``.
@@ -61,7 +61,7 @@ def enumerate_signs(counts: Ints, weigh: Callable[[int], Weights], start: int = 
         plus, place = np.divmod(place, digit_value.repeat(taken))
         sums[kind] = 2 * plus - count.repeat(taken)
         weights *= table[start_in_table[count].repeat(taken) + plus]
-    return Signs(sums, weights, starts)
+    return SignSums(sums, weights, starts)
 
 
 @lru_cache(maxsize=512)

@@ -2,25 +2,25 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from math import frexp, inf, isfinite
 from typing import Any, NamedTuple
 
 import numpy as np
 from flint import fmpq
 
-from riskbounds.formulas import exact
+from riskbounds.formulas import exact, leaves
 from riskbounds.formulas.axes import ENTRIES
-from riskbounds.formulas.floats import is_exact, read, relative_error, written
-from riskbounds.formulas.known import plain
 from riskbounds.formulas.meant import as_fraction, simple_number
+from riskbounds.formulas.nodes import STATISTIC
 from riskbounds.formulas.operations import ULP, Span
-from riskbounds.formulas.precision import IN_AN_EVENT, READING, Statistics
-from riskbounds.formulas.quantity import IN_FLOATS, Quantity
-from riskbounds.samples.family_on_law import Setting
+from riskbounds.formulas.precision import IN_AN_EVENT, Statistics
+from riskbounds.formulas.quantity import Quantity
+from riskbounds.formulas.user_floats import is_exact, read, relative_error, written
+from riskbounds.samples.family_on_law import FamilyOnLaw
 from riskbounds.samples.problem import Problem
 from riskbounds.samples.samples import Samples
-from riskbounds.statistics.own import OfOneSample, as_range, best
+from riskbounds.statistics.own import UserFunction, as_range, best
 from riskbounds.statistics.rounding import Settled
 from riskbounds.statistics.view import View
 from riskbounds.support.arrays import Floats, Ints
@@ -59,9 +59,9 @@ class _Table(NamedTuple):
         return 100 * self.floats.size
 
 
-class UserStatistic(OfOneSample[Returned]):
+class UserStatistic(UserFunction[Returned]):
     def returned(self, s: View) -> Returned:
-        given = self.function(s)
+        given = _plain(self.function(s))
         if isinstance(given, np.ndarray):
             given = np.asarray(given)
             given = given.ravel()[0] if given.size == 1 else given
@@ -81,10 +81,10 @@ class UserStatistic(OfOneSample[Returned]):
         low, high = self.range(problem)
         for entry in entries:
             value = _as_float(entry)
-            if (
-                not low <= value <= high
-                and not low - (error := self._allowance(entry, problem)) <= value <= high + error
-            ):
+            if low <= value <= high:
+                continue
+            allowance = self._allowance(entry, problem)
+            if not low - allowance <= value <= high + allowance:
                 outside = f"gives {value!r}, outside its range [{low:g}, {high:g}], on {s!r}"
                 raise ValueError(f"{place(self.function)} {outside}")
 
@@ -125,7 +125,7 @@ class UserStatistic(OfOneSample[Returned]):
         numbers = np.array(entries, dtype=object).reshape(shape)
         low, high = self.range(samples.problem)
         floats = np.clip(np.reshape(list(map(_as_float, entries)), shape), low, high)
-        if IN_FLOATS.get():
+        if not samples.problem.evaluator.is_rigorous:
             return _Table(numbers, floats, np.zeros(shape), np.zeros(shape, bool), np.zeros(shape), [])
 
         moves = np.zeros((len(results), len(first.entries)))
@@ -155,46 +155,62 @@ class UserStatistic(OfOneSample[Returned]):
     def _quantity(self, table: _Table, samples: Samples) -> Quantity:
         low, high = self.range(samples.problem)
 
+        pair = samples.problem.pair
+
+        @cache
         def limits() -> Span:
-            if not table.errors.any():
-                return table.floats, table.floats
             floor = low if low % 1 == 0 else np.nextafter(low, -inf)
             ceiling = high if high % 1 == 0 else np.nextafter(high, inf)
             return np.fmax(table.floats - table.errors, floor), np.fmin(table.floats + table.errors, ceiling)
 
-        def exact_values(at: Ints) -> list[exact.Number]:
-            setting, reading = samples.problem.setting, READING.get().statistic
-            numbers = []
-            for i, ball in zip(at.tolist(), variable.balls(at), strict=True):
-                if table.is_exact.flat[i]:
-                    numbers.append(read(table.numbers.flat[i]))
-                elif reading in IN_AN_EVENT and table.moves.flat[i] < inf:
-                    numbers.append(_in_an_event(table, i, setting, reading))
-                else:
-                    numbers.append(ball)
-            return numbers
+        def number(i: int, reading: Statistics) -> exact.Number:
+            if table.is_exact.flat[i]:
+                return read(table.numbers.flat[i])
+            if reading in IN_AN_EVENT and table.moves.flat[i] < inf:
+                return _in_an_event(table, i, pair, reading)
+            least, most = limits()
+            return exact.between(least.flat[i], most.flat[i])
 
-        is_whole = table.is_exact.all() and not table.errors.any() and not (table.floats % 1).any()
-        columns = ENTRIES if table.floats.ndim > 1 else None
-        step = ("whole",) if is_whole else ()
-        variable = Quantity(table.floats, limits, (low, high), exact_values, samples.rows, columns, step=step)
-        variable.from_statistic = not table.is_exact.all()
-        return variable
+        def numbers(places: Ints, evaluator: Any) -> list[exact.Number]:
+            return [number(i, evaluator.reading.statistic) for i in places.tolist()]
+
+        is_exact_everywhere = table.is_exact.all()
+        has_errors = table.errors.any()
+        variable = leaves.table(
+            table.floats,
+            limits if has_errors else None,
+            (low, high),
+            numbers,
+            samples.rows,
+            ENTRIES if table.floats.ndim > 1 else None,
+            rests_on=0 if is_exact_everywhere else STATISTIC,
+            is_whole=is_exact_everywhere and not has_errors and not (table.floats % 1).any(),
+        )
+        return Quantity(variable)
 
     def __repr__(self) -> str:
         return f"<statistic {self.name}>"
+
+
+def _plain(given: Any) -> Any:
+    """A cell's constant as its float."""
+    if isinstance(given, Quantity) and given.node.is_constant:
+        return given.plain()
+    return given
 
 
 def _as_number(given: Any) -> Any:
     """None if it is no number."""
     if type(given) in (float, int):
         return given
-    given = as_fraction(plain(given))
+    given = as_fraction(_plain(given))
     if isinstance(given, np.ndarray) and not given.ndim:
         given = as_fraction(given[()])
     if isinstance(given, np.integer | np.bool_):
         return int(given)
-    return given if isinstance(given, float | np.floating) or is_exact(given) else None
+    if isinstance(given, float | np.floating) or is_exact(given):
+        return given
+    return None
 
 
 def _as_float(number: Any) -> float:
@@ -205,7 +221,9 @@ def _as_float(number: Any) -> float:
 
 
 def _length(returned: Returned) -> str:
-    return f"a vector of {len(returned.entries):,}" if returned.is_vector else "one number"
+    if returned.is_vector:
+        return f"a vector of {len(returned.entries):,}"
+    return "one number"
 
 
 def _exact_values(entries: list[Any], taken_as_floats: dict[float, fmpq]) -> list[Any]:
@@ -216,20 +234,25 @@ def _exact_values(entries: list[Any], taken_as_floats: dict[float, fmpq]) -> lis
     return [fractions.get(entry, entry) if isinstance(entry, float) else entry for entry in entries]
 
 
-def _in_an_event(table: _Table, i: int, setting: Setting, reading: Statistics) -> exact.Number:
+def _in_an_event(table: _Table, i: int, pair: FamilyOnLaw, reading: Statistics) -> exact.Number:
     """A statistic's float is read as any other float of the user's. One that is an outcome's stands for that."""
-    number, value, move = table.numbers.flat[i], float(table.floats.flat[i]), float(table.moves.flat[i])
+    number = table.numbers.flat[i]
+    value = float(table.floats.flat[i])
+    move = float(table.moves.flat[i])
     if is_exact(number) and not move:
         return read(number)
     if move > _CANCELLED * abs(value):
         return exact.between(value - 2 * move, value + 2 * move)
-    if value in setting.meant_by_float:
-        return setting.meant_by_float[value]
+    if value in pair.meant_by_float:
+        return pair.meant_by_float[value]
     if move and written(value) is None:
         error = max(move, exact.ROUNDED * abs(value))
         return exact.between(value - error, value + error)
-    if isinstance(number, float) and (meant := _nearly(value, table.errors.flat[i])) is not None:
-        return meant if reading is Statistics.AS_MEANT else exact.between(value, value)
+    meant = _nearly(value, table.errors.flat[i]) if isinstance(number, float) else None
+    if meant is not None:
+        if reading is Statistics.AS_MEANT:
+            return meant
+        return exact.between(value, value)
     return read(number if value == number and not is_exact(number) else value)
 
 
@@ -243,7 +266,9 @@ def _nearly(value: float, allowance: float) -> fmpq | None:
         return fmpq(0) if has_cancelled else None
     if written(value) is not None:
         return None
-    return written(short) if abs(value - short) <= _NEAR * allowance else simple_number(value)
+    if abs(value - short) <= _NEAR * allowance:
+        return written(short)
+    return simple_number(value)
 
 
 def _near_misses(table: _Table) -> list[tuple[int, str]]:
@@ -252,7 +277,8 @@ def _near_misses(table: _Table) -> list[tuple[int, str]]:
         distances = abs(table.floats - np.round(table.floats, 4))
     for i in np.flatnonzero((distances > 0) & (distances <= _NEAR * table.errors)).tolist():
         value = float(table.floats.flat[i])
-        if not is_exact(table.numbers.flat[i]) and (meant := _nearly(value, table.errors.flat[i])) is not None:
+        meant = None if is_exact(table.numbers.flat[i]) else _nearly(value, table.errors.flat[i])
+        if meant is not None:
             sample = int(np.unravel_index(i, table.floats.shape)[0])
             return [(sample, f"{value!r}, which may be {float(meant):g} or may not")]
     return []

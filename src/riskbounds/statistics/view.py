@@ -1,16 +1,16 @@
 """What a user's statistic sees of one sample."""
 
 from collections.abc import Callable
-from functools import lru_cache
+from math import inf
 from typing import Any
 
 import numpy as np
 from flint import fmpq
 
-from riskbounds.formulas.meant import ExactRun, fractions_of, moved
-from riskbounds.formulas.quantity import IN_FLOATS
-from riskbounds.samples.family_on_law import Setting
-from riskbounds.samples.samples import Detail, Samples
+from riskbounds.formulas.meant import ExactRun, moved
+from riskbounds.samples.detail import Detail
+from riskbounds.samples.family_on_law import FamilyOnLaw
+from riskbounds.samples.samples import Samples
 from riskbounds.support.arrays import Floats, Ints
 from riskbounds.support.lazy import cached_property
 from riskbounds.support.options import choices
@@ -30,20 +30,24 @@ class View:
     """In which the last digits of those floats are moved."""
     _exact_run: ExactRun | None = None
     """Set if exact numbers are shown in their place."""
+    _left_alone: tuple[str, ...] = ()
+    """The names whose floats a further run gets as they are."""
 
     def __init__(self, samples: Samples, i: int, k: int, statistic: Any, copy: int, order: Any = slice(None)) -> None:
-        self.n, self.k, self.family = samples.problem.n, k, samples.problem.family
-        self._samples, self._i, self._statistic, self._copy, self._order = samples, i, statistic, copy, order
+        self.n = samples.problem.n
+        self.k = k
+        self.family = samples.problem.family
+        self._samples = samples
+        self._i = i
+        self._statistic = statistic
+        self._copy = copy
+        self._order = order
 
     @property
-    def _with_law(self) -> Setting:
-        if (setting := self._samples.problem.setting).over_laws:
-            raise TypeError(
-                f"the statistic {self._statistic.name} reads the law, so it cannot be bounded over all laws; write "
-                "that part in the claim, with cell.L, cell.p or cell.sup"
-            )
+    def _with_law(self) -> FamilyOnLaw:
+        pair = self._samples.problem.pair.shown_to(self._statistic.name)
         self._samples.has_shown_the_law = True
-        return setting
+        return pair
 
     @property
     def law(self) -> Any:
@@ -51,15 +55,16 @@ class View:
 
     @property
     def p(self) -> Floats:
-        masses = self._with_law.finite().p
-        return self._shown("p", masses.nominal.copy(), lambda: fractions_of(masses))
+        pair = self._with_law.finite()
+        return self._shown("p", pair.values(pair.p).copy(), lambda: pair.numbers(pair.p))
 
     @property
     def counts(self) -> Ints:
         """The number of points of each outcome."""
         self._samples.require(Detail.COUNTS)
-        setting, sample = self._samples.problem.setting.finite(), self._samples.sample(self._i)
-        counts = np.bincount(setting.atoms.outcome[sample.atoms], sample.counts, len(setting.outcomes.y))
+        pair = self._samples.problem.pair.finite()
+        sample = self._samples.sample(self._i)
+        counts = np.bincount(pair.atoms.outcome[sample.atoms], sample.counts, len(pair.outcomes.y))
         return counts.astype(np.int64)
 
     @property
@@ -69,76 +74,79 @@ class View:
 
     @property
     def L(self) -> Floats:
-        setting = self._with_law
-        if IN_FLOATS.get():
-            return setting.risks(self.k).nominal.copy()
-        return self._shown("L", _nearest_risks(setting, self.k).copy(), lambda: fractions_of(setting.risks(self.k)))
+        """Rounded once, as Lₙ is, so that L − Lₙ is 0 where they are equal."""
+        pair = self._with_law
+        return self._shown("L", pair.nearest_risks(self.k).copy(), lambda: pair.numbers(pair.risks(self.k)))
 
     @property
     def Ln(self) -> Floats:
-        setting, totals = self._samples.problem.setting, self._samples.shown_errors(self.k)[:, self._i]
+        pair = self._samples.problem.pair
+        totals = self._samples.shown_errors(self.k)[:, self._i]
 
         def exactly() -> Any:
-            if setting.loss_denominator:
-                return _quotients(totals, self.n * setting.loss_denominator)
+            if pair.loss_denominator:
+                return _quotients(totals, self.n * pair.loss_denominator)
             sample = self._samples.sample(self._i)
             return self._exact_losses().take(sample.atoms, axis=1) @ _quotients(sample.counts, self.n)
 
-        return self._shown("Ln", totals / (self.n * (setting.loss_denominator or 1)), exactly)
+        return self._shown("Ln", totals / (self.n * (pair.loss_denominator or 1)), exactly)
 
     @cached_property
     def losses(self) -> Any:
         """A row for each function, and a column for each point. Whole losses are integers."""
-        setting = self._samples.problem.setting
-        losses = setting.losses(self.k)
+        pair = self._samples.problem.pair
+        losses = pair.losses(self.k)
         self._samples.require(Detail.LOSSES if self._detail == Detail.COUNTS else self._detail)
         sample = self._samples.sample(self._i)
         atoms = self._in_order(sample.atoms, sample.counts)
-        if setting.loss_denominator == 1:
+        if pair.loss_denominator == 1:
             return losses.take(atoms, axis=1).astype(np.int64)
-        floats = losses.take(atoms, axis=1) / (setting.loss_denominator or 1)
-        if setting.loss_denominator.bit_count() == 1:  # floats hold halves and quarters
+        floats = losses.take(atoms, axis=1) / (pair.loss_denominator or 1)
+        if pair.loss_denominator.bit_count() == 1:  # floats hold halves and quarters
             return floats
         return self._shown("losses", floats, lambda: self._exact_losses().take(atoms, axis=1))
 
     def _exact_losses(self) -> Any:
         """A row for each function, and a column for each atom."""
-        setting = self._samples.problem.setting
+        pair = self._samples.problem.pair
 
         def computed() -> Any:
-            matrix = setting.loss(self.k)
-            return fractions_of(matrix.flat).reshape(matrix.shape).take(setting.atoms.outcome, axis=1)
+            return pair.numbers(pair.loss(self.k)).take(pair.atoms.outcome, axis=1)
 
-        return self._samples.listing.once(("exact losses", self.k), computed)
+        return self._samples.cache.once(("exact losses", self.k), computed)
 
     @cached_property
     def X(self) -> Floats:
-        self._samples.require(Detail.RANDOM if self._samples.problem.setting.continuous else self._detail)
+        self._samples.require(Detail.RANDOM if self._samples.problem.pair.continuous else self._detail)
         return self._points[0]
 
     @cached_property
     def y(self) -> Any:
         self._samples.require(self._detail)
-        labels, setting = self._points[1], self._samples.problem.setting
-        if labels.dtype.kind != "f" or IN_FLOATS.get() or not setting.has_rounded_labels:
+        labels = self._points[1]
+        pair = self._samples.problem.pair
+        if labels.dtype.kind != "f" or not pair.evaluator.is_rigorous or not pair.has_rounded_labels:
             return labels
 
         def exactly() -> Any:
             sample = self._samples.sample(self._i)
-            return setting.exact_labels[setting.atoms.outcome[self._in_order(sample.atoms, sample.counts)]]
+            return pair.exact_labels[pair.atoms.outcome[self._in_order(sample.atoms, sample.counts)]]
 
         return self._shown("y", labels, exactly)
 
     @cached_property
     def rng(self) -> np.random.Generator:
         self._samples.require(Detail.RANDOM)
-        problem, name = self._samples.problem, self._statistic.name
+        problem = self._samples.problem
+        name = self._statistic.name
         number = self._samples.sample(self._i).number
         return generator(problem.seed, "statistic", name, self._copy, problem.population, self.n, self.k, number)
 
     @property
     def _detail(self) -> Detail:
-        return Detail.COUNTS if self._statistic.symmetric or self.n == 1 else Detail.ORDERED
+        if self._statistic.symmetric or self.n == 1:
+            return Detail.COUNTS
+        return Detail.ORDERED
 
     @cached_property
     def _points(self) -> tuple[Floats, Ints]:
@@ -151,6 +159,8 @@ class View:
 
     def _shown(self, name: str, floats: Any, exactly: Callable[[], Any]) -> Any:
         """Floats that we may have rounded. A further run gets them moved, or gets the exact numbers."""
+        if name in self._left_alone:
+            return floats
         if self._exact_run:
             return self._exact_run.array(exactly())
         if self._direction:
@@ -160,19 +170,21 @@ class View:
             self._rounded_floats += floats.size
         return floats
 
-    def _again(self) -> "View":
-        return View(self._samples, self._i, self.k, self._statistic, self._copy, self._order)
+    def _again(self, left_alone: tuple[str, ...]) -> "View":
+        other = View(self._samples, self._i, self.k, self._statistic, self._copy, self._order)
+        other._left_alone = left_alone
+        return other
 
-    def _moved(self, direction: int) -> "View":
+    def _moved(self, direction: int, left_alone: tuple[str, ...]) -> "View":
         """The same sample, with the last digits of what we have rounded lower or higher."""
-        other = self._again()
+        other = self._again(left_alone)
         other._direction = direction
         return other
 
-    def _exact(self, direction: int) -> "View":
+    def _exact(self, direction: int, left_alone: tuple[str, ...], most_floats: float = inf) -> "View":
         """The same sample in exact numbers. The floats that are taken of them are moved in this direction."""
-        other = self._again()
-        other._exact_run = ExactRun(direction, self._samples.problem.setting.meant_by_float)
+        other = self._again(left_alone)
+        other._exact_run = ExactRun(direction, self._samples.problem.pair.meant_by_float, most_floats)
         return other
 
     def __getattr__(self, name: str) -> Any:
@@ -186,9 +198,3 @@ class View:
 
 def _quotients(numerators: Ints, denominator: int) -> Any:
     return np.array([fmpq(numerator, denominator) for numerator in numerators.tolist()], dtype=object)
-
-
-@lru_cache(maxsize=1)
-def _nearest_risks(setting: Setting, k: int) -> Floats:
-    """Rounded once, as Lₙ is, so that L − Lₙ is 0 where they are equal."""
-    return setting.risks(k).nearest().nominal

@@ -13,11 +13,9 @@ from typing import Any, NamedTuple, get_origin
 
 from pydantic import TypeAdapter, ValidationError
 
-from riskbounds.formulas.events import Comparison, Event
-from riskbounds.formulas.floats import fraction_meant
-from riskbounds.formulas.known import known
 from riskbounds.formulas.math_view import with_exact_math
-from riskbounds.formulas.quantity import IN_FLOATS, Quantity
+from riskbounds.formulas.quantity import Comparison, Event, Quantity
+from riskbounds.formulas.user_floats import fraction_meant
 from riskbounds.support.options import Refused, refusal, require
 from riskbounds.support.ranges import Range, from_pair, is_range
 from riskbounds.support.user_files import place
@@ -99,11 +97,13 @@ class Claim:
         """Refuse an unknown name, and a value that is not of the type that a free variable is declared to have."""
         require(["at"], at, self.free_variables, "free variable")
         require(["constants"], constants, self.constants, "constant")
-        if len(ranges := [name for name, values in at.items() if any(map(is_range, values))]) > 1:
+        ranges = [name for name, values in at.items() if any(map(is_range, values))]
+        if len(ranges) > 1:
             raise Refused(["at", ranges[1]], at[ranges[1]], f"only one variable may be a range, and {ranges[0]} is")
         for name, given in at.items():
             values = [x for one in given for x in (Range.of(one, ("at", name)).between if is_range(one) else [one])]
-            if (kind := self.parameters[name].annotation) is not Parameter.empty:
+            kind = self.parameters[name].annotation
+            if kind is not Parameter.empty:
                 try:
                     TypeAdapter(list[kind]).validate_python(values)  # type: ignore[valid-type]
                 except ValidationError as error:
@@ -124,13 +124,17 @@ class Claim:
     def _as_range(self, name: str, given: Any) -> Any:
         kind = self.free_variables[name]
         numbers = isinstance(given, tuple) and all(isinstance(end, int | float) for end in given)
-        return from_pair(given, kind is int) if numbers and tuple not in (kind, get_origin(kind)) else given
+        if numbers and tuple not in (kind, get_origin(kind)):
+            return from_pair(given, kind is int)
+        return given
 
     def _range(self, name: str, given: Any) -> Range:
         span = Range.of(self._as_range(name, given), ("at", name))
         if span.shape:
             raise Refused(["at", name, "shape"], span.shape, "a claim is judged along one number")
-        return span.model_copy(update={"whole": True}) if self.free_variables[name] is int else span
+        if self.free_variables[name] is int:
+            return span.model_copy(update={"whole": True})
+        return span
 
     def as_printed(self, function: Callable[..., Any]) -> "Claim":
         """Decorates a version of the statement that stands in a source. The result is a claim too."""
@@ -140,27 +144,35 @@ class Claim:
         return version
 
     def __call__(self, cell: Any, *given: Any, **arguments: Any) -> Iterator[Comparison]:
-        """Numbers are handed over so that they remember their exact values."""
-        if self.on and not cell._source.is_of(self.on):
+        """The inequalities that it asserts of the cell. Its numbers are handed over as constants of that cell."""
+        if self.on and not cell._problem.is_of(self.on):
             return
-        defaults = {name: one.default for name, one in list(self.parameters.items())[len(given) :]}
+        defaults = {name: parameter.default for name, parameter in list(self.parameters.items())[len(given) :]}
+        named = {name: with_exact_math(self._meant(name, x)) for name, x in (defaults | arguments).items()}
         result = with_exact_math(self.function)(
-            cell,
-            *map(known, given),
-            **{name: known(with_exact_math(self._meant(name, x))) for name, x in (defaults | arguments).items()},
+            cell, *map(cell._handle, given), **{name: cell._handle(x) for name, x in named.items()}
         )
-        several = isinstance(result, Iterable) and not isinstance(result, Quantity | str)
-        for one in [] if result is None else result if several else [result]:
-            if not isinstance(one, Comparison) or one.left.shape or one.right.shape or one.relation == "!=":
-                way = "compare two numbers, one of them from cell.E, cell.P, cell.Var, cell.quantile or cell.largest"
-                joined = isinstance(one, Event) and not isinstance(one, Comparison)
-                raise Misuse(f"{place(self.function)} must {way}" + "; yield each inequality on its own" * joined)
-            yield from one.inequalities()
+        if result is None:
+            return
+        is_several = isinstance(result, Iterable) and not isinstance(result, Quantity | str)
+        for asserted in result if is_several else [result]:
+            self._require_inequality(asserted)
+            asserted.answers = cell._answers
+            yield from asserted.inequalities()
+
+    def _require_inequality(self, given: Any) -> None:
+        if isinstance(given, Comparison) and not (given.left.shape or given.right.shape or given.relation == "!="):
+            return
+        way = "compare two numbers, one of them from cell.E, cell.P, cell.Var, cell.quantile or cell.largest"
+        is_joined = isinstance(given, Event) and not isinstance(given, Comparison)
+        raise Misuse(f"{place(self.function)} must {way}" + "; yield each inequality on its own" * is_joined)
 
     def _meant(self, name: str, x: Any) -> Any:
         """A free variable of 3 · 0.05, as np.linspace gives, is the 0.15 that its row shows."""
-        free = name in self.parameters and self.parameters[name].kind is Parameter.POSITIONAL_OR_KEYWORD
-        return float(fraction_meant(x)) if free and type(x) is float and isfinite(x) and not IN_FLOATS.get() else x
+        is_free = name in self.parameters and self.parameters[name].kind is Parameter.POSITIONAL_OR_KEYWORD
+        if is_free and type(x) is float and isfinite(x):
+            return float(fraction_meant(x))
+        return x
 
     def __repr__(self) -> str:
         return f"<claim {self.name}{signature(self.function)}>"
@@ -206,7 +218,8 @@ def claim(
         return partial(claim, statement=statement, source=source, right=right, along=along, needs=needs, **options)
     if not hasattr(function, "__name__") or not callable(function):
         raise TypeError(f"rb.claim decorates a function, not {function!r:.80}; name its options, as in statement='…'")
-    if not (parameters := list(signature(function).parameters.values())):
+    parameters = list(signature(function).parameters.values())
+    if not parameters:
         raise TypeError(f"{function.__name__} must take at least 1 argument(s)")
     for one in parameters[1:]:
         if one.default is one.empty:

@@ -2,27 +2,27 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from riskbounds.formulas.events import Comparison
-from riskbounds.formulas.floats import noting_floats
-from riskbounds.formulas.known import PLAIN
-from riskbounds.samples.samples import Detail, in_enough_detail
+from riskbounds.formulas.answers import Answers
+from riskbounds.formulas.nodes import ESTIMATE, REPLICATES, Node, in_order
+from riskbounds.formulas.quantity import Comparison
+from riskbounds.samples.closed_form import AnyProblem
+from riskbounds.samples.detail import Detail, in_enough_detail
+from riskbounds.samples.samples import Samples
 from riskbounds.verdicts import limits, widths
-from riskbounds.verdicts.cell import Cell, Trial
+from riskbounds.verdicts.cell import Cell
 from riskbounds.verdicts.claim import Along
 from riskbounds.verdicts.forecast import needed
 from riskbounds.verdicts.grid import CHANCE, FARTHEST_EXACT, LOOSEST, grid
 from riskbounds.verdicts.judge import Row, described, verdict
-from riskbounds.verdicts.plain_floats import allowing_for_plain_floats, with_other_roundings
+from riskbounds.verdicts.plain_floats import allowing_for_plain_floats, sides_of, with_other_roundings
 from riskbounds.verdicts.sharing import SharedEstimates
-from riskbounds.verdicts.source import Source
+from riskbounds.verdicts.trace import Trace
 
 _NEAR = 1.1
 """Bounds within this factor count as the same place on the curve."""
@@ -45,13 +45,13 @@ class _Point:
 
 
 def judge_along(
-    statement: Callable[..., Iterable[Comparison]], along: Along, source: Source, level: float
+    statement: Callable[..., Iterable[Comparison]], along: Along, problem: AnyProblem, level: float
 ) -> list[Row]:
     """A row for each inequality of the statement, with the rows of its curve under ``points``.
 
     If that holds on a part of a range that was asked for, each side that is left of the range gets a further row.
     """
-    curve = _Curve(statement, along, source, level)
+    curve = _Curve(statement, along, problem, level)
     return in_enough_detail(curve.rows, curve.details)
 
 
@@ -68,110 +68,132 @@ def _usual_limit(frequency: float, replicates: int, level: float) -> float:
     return limits.band(frequency, frequency, replicates, level / 24)[1]
 
 
+class _ForItsBound(Trace):
+    """A run of which only the bound will be worked out."""
+
+    def follow(self, event_on: Callable[[Samples], Any], last: Samples) -> Node:
+        return last.whole(np.zeros(last.count), (0, 1)).node
+
+
 @dataclass(eq=False)
 class _Curve:
     statement: Callable[..., Iterable[Comparison]]
     along: Along
-    source: Source
+    problem: AnyProblem
     level: float
     details: dict[Hashable, Detail] = field(default_factory=dict)
 
     def rows(self) -> list[Row]:
         values, least = self._grid()
-        cell = Cell(self.source, trial := Trial(SharedEstimates(self.level), self.details))
-        found: dict[Series, list[_Point]] = defaultdict(list)
+        trace = self._trace()
+        curves = defaultdict[Series, list[_Point]](list)
         for value in values:
-            with noting_floats() as floats:
-                asserted = dict(self._run(cell, trial, value))
-            reruns = list(with_other_roundings(partial(self._again, value), floats))
-            for series, inequality in asserted.items():
-                found[series].append(point := self._point(value, inequality))
-                others = [rerun.get(series) for rerun in reruns]
-                point.row = allowing_for_plain_floats(point.row, inequality, others, self.source.n)
-        shared: Row = {"method": "monte_carlo" if trial.sampled else "exact", "along": self.along.name}
-        shared |= {"premises": trial.premises}
-        shared |= {"replicates": self.source.replicates, "level": self.level} if trial.sampled else {}
+            for series, point in self._points(trace, value):
+                curves[series].append(point)
+        trace.close()
+        shared: Row = {"method": "exact", "along": self.along.name, "premises": trace.premises}
+        if trace.sampled:
+            shared |= {"method": "monte_carlo", "replicates": self.problem.replicates, "level": self.level}
         rows = []
-        trial.cells.clear()  # they refer to the trial, and that cycle would keep their arrays
-        for series, points in found.items():
+        for series, points in curves.items():
             quantiles = widths.width_columns([point.width for point in points])  # these take the last shares
             for point, columns in zip(points, quantiles, strict=True):
                 point.row |= columns | {"at": point.value, "events": point.events}
-            deciding, covered, rests = _divided(points, least * trial.sampled, self.along.asked)
-            rows.append(row := _summary(points, deciding, covered) | shared)
-            if trial.sampled and row["verdict"] == "unresolved":
+            deciding, covered, rests = _divided(points, least * trace.sampled, self.along.asked)
+            row = _summary(points, deciding, covered) | shared
+            if trace.sampled and row["verdict"] == "unresolved":
                 row |= self._needed(values, series, {point.value for point in covered})
+            rows.append(row)
             if self.along.asked and row["verdict"] in _SETTLED:
                 rows += [_rest(rest, row) | shared for rest in rests if rest]
         return rows
 
+    def _trace(self, kind: type[Trace] = Trace, more: tuple[float, float] = (1, 1), direction: int = 0) -> Trace:
+        law = self.problem.evaluator
+        return kind(Answers(law, direction), SharedEstimates(law, self.level, more), self.details)
+
+    def _run(self, trace: Trace, value: float) -> dict[Series, Comparison]:
+        """What the claim asserts at one value. All values share the cells of a trace."""
+        trace.asked.clear()
+        cell = trace.cells.get(self.problem.key) or Cell(self.problem, trace)
+        asserted, seen = {}, Counter[str]()
+        for inequality in self.statement(cell, **{self.along.name: value}):
+            asserted[inequality.case, seen[inequality.case]] = inequality
+            seen[inequality.case] += 1
+        return asserted
+
     def _grid(self) -> tuple[list[float], float]:
         """The values, and the least bound that is to be resolved."""
-        quick, careful = (Trial(SharedEstimates(self.level), self.details, probing=True) for _ in range(2))
-
-        def bound(value: float) -> float:
-            """In plain floats, unless they overflow."""
-            with suppress(ArithmeticError), np.errstate(all="ignore"), _setting(PLAIN, True):
-                if (found := self._bound(quick, value)) is None or np.isfinite(found):
-                    return np.nan if found is None else found
-            return np.nan if (found := self._bound(careful, value)) is None else found
-
+        trace = self._trace(_ForItsBound)
+        bound = partial(self._bound, trace)
         for share in (0, 0.5, 1):  # to learn whether it samples
             bound(self.along.span.at(share))
-        least = least_bound(self.source.replicates, self.level) if quick.sampled or careful.sampled else 0.0
-        return grid(self.along.span, bound, least, whole_range=self.along.asked), least
+        least = least_bound(self.problem.replicates, self.level) if trace.sampled else 0.0
+        values = grid(self.along.span, bound, least, whole_range=self.along.asked)
+        trace.close()
+        return values, least
 
-    def _bound(self, trial: Trial, value: float) -> float | None:
-        """That of the first tail, if it is known without samples."""
-        cell = trial.cells.get(self.source.key) or Cell(self.source, trial)
-        right = next((one.right for _, one in self._run(cell, trial, value) if _is_tail(one)), None)
-        return None if right is None or right.estimated or right.from_replicates else float(right.refined().nominal)
+    def _bound(self, trace: Trace, value: float) -> float:
+        """That of the first tail, in plain floats unless they overflow. NaN if it rests on replicates, or on tails."""
+        bound = next((tail.right.node for tail in self._run(trace, value).values() if _is_tail(tail)), None)
+        if bound is None or bound.rests_on & (ESTIMATE | REPLICATES):
+            return np.nan
+        if not bound.is_constant and any(x.kind in ("probability", "quantile") for x in in_order([bound])):
+            return np.nan
+        law = self.problem.evaluator
+        rough = float(law.rough().value(bound))
+        if np.isfinite(rough):
+            return rough
+        law.enclosures.refine(bound)
+        return float(law.value(bound))
 
-    def _run(self, cell: Cell, trial: Trial, value: float) -> Iterator[tuple[Series, Comparison]]:
-        trial.statistics.clear()
-        found = list(self.statement(cell, **{self.along.name: value}))
-        seen = Counter[str]()
-        for inequality in found:
-            yield (inequality.case, seen[inequality.case]), inequality
-            seen[inequality.case] += 1
-
-    def _again(self, value: float) -> dict[Series, Comparison]:
-        trial = Trial(SharedEstimates(self.level), self.details)
-        return dict(self._run(Cell(self.source, trial), trial, value))
+    def _points(self, trace: Trace, value: float) -> Iterator[tuple[Series, _Point]]:
+        trace.answers.has_rounded = False
+        asserted = self._run(trace, value)
+        reruns = []
+        if trace.answers.has_rounded:
+            reruns = with_other_roundings(
+                lambda direction: self._run(self._trace(direction=direction), value),
+                asserted,
+                lambda inequalities: sides_of(inequalities.values()),
+            )
+        for series, inequality in asserted.items():
+            point = self._point(value, inequality)
+            others = [rerun.get(series) for rerun in reruns]
+            point.row = allowing_for_plain_floats(point.row, inequality, others, self.problem.n)
+            yield series, point
 
     def _point(self, value: float, inequality: Comparison) -> _Point:
         row = described(inequality)
         if not _is_tail(inequality):
             return _Point(value, row, False, None, False, None)
-        indicator = inequality.left.chance_of[1].quantity
-        sampled, (surely, possibly) = inequality.left.estimated and not indicator.rows.weighted, indicator.limits
+        law = self.problem.evaluator
+        indicator = inequality.left.chance_of.event.node
+        if indicator.rows.weighted:
+            return _Point(value, row, True, None, False, widths.width_of(inequality, sampled=False))
+        surely, possibly = law.limits(indicator)
         blurred = (
-            sampled
-            and row["verdict"] == "unresolved"
+            row["verdict"] == "unresolved"
             and (surely != possibly).any()
             and _usual_limit(row["left"], len(surely), self.level) <= row["right_low"]
         )
-        events = int(indicator.nominal.sum()) if sampled else None
-        return _Point(value, row, True, events, bool(blurred), widths.Width.of(inequality, sampled))
+        events = int(law.floats(indicator).sum())
+        return _Point(value, row, True, events, bool(blurred), widths.width_of(inequality, sampled=True))
 
     def _needed(self, values: list[float], series: Series, covered: set[float]) -> Row:
         """For these values. More replicates also lengthen the grid."""
 
         def forecast(more: tuple[float, float]) -> Comparison:
-            cell = Cell(self.source, trial := Trial(SharedEstimates(self.level, more), self.details))
-            found = [dict(self._run(cell, trial, value))[series] for value in values if value in covered]
-            return max(found, key=lambda one: (verdict(one) == "violated", verdict(one) == "unresolved"))
+            trace = self._trace(more=more)
+            inequalities = [self._run(trace, value)[series] for value in values if value in covered]
+            trace.close()
+            return max(inequalities, key=_severity)
 
-        return needed(forecast, self.source)
+        return needed(forecast, self.problem)
 
 
-@contextmanager
-def _setting(variable: ContextVar[Any], value: Any) -> Iterator[None]:
-    token = variable.set(value)
-    try:
-        yield
-    finally:
-        variable.reset(token)
+def _severity(inequality: Comparison) -> int:
+    return {"violated": 2, "unresolved": 1}.get(verdict(inequality), 0)
 
 
 def _is_tail(inequality: Comparison) -> bool:
@@ -209,7 +231,8 @@ def _divided(
     A violation counts wherever it is found. Unless the whole range was asked for, the grid is too coarse beyond its
     finest part for anything else to be said there.
     """
-    resolvable, ranked = _resolvable(points, least, asked), sorted(points, key=lambda point: point.value)
+    resolvable = _resolvable(points, least, asked)
+    ranked = sorted(points, key=lambda point: point.value)
     telling = [point for point in resolvable if point.row["verdict"] != "vacuous"]
     violated = [point for point in points if point.row["verdict"] == "violated"]
     unresolved = [point for point in telling if point.row["verdict"] == "unresolved"]
@@ -243,7 +266,8 @@ def _summary(points: list[_Point], deciding: _Point, covered: list[_Point]) -> R
     row["points"] = [point.row | {"covered": point in covered} for point in points]
     row |= dict.fromkeys(widths.COLUMNS) | {"values_covered": len(covered)}
     if deciding.is_tail and telling:
-        bounds, seen = [one.row["right"] for one in telling], [one.events for one in telling if one.events is not None]
+        bounds = [one.row["right"] for one in telling]
+        seen = [one.events for one in telling if one.events is not None]
         row |= {"least_bound": min(bounds), "largest_bound": max(bounds), "events": max(seen, default=None)}
         usual = min(telling, key=_distance_from_chance)
         row |= {name: usual.row.get(name) for name in widths.COLUMNS}

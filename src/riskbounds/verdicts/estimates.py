@@ -1,24 +1,38 @@
-"""Means, probabilities, variances and quantiles from independent replicates, with confidence limits."""
+"""Means, probabilities, variances and quantiles from independent replicates, with confidence intervals.
+
+Each takes its share of the level when the claim asks for it, and is worked out when its value is needed.
+"""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from riskbounds.formulas.events import Event
-from riskbounds.formulas.quantity import IN_FLOATS, Quantity, Undefined
+from riskbounds.formulas import build, leaves
+from riskbounds.formulas.axes import Axis
+from riskbounds.formulas.leaves import estimate
+from riskbounds.formulas.nodes import Node, Undefined
+from riskbounds.formulas.on_law import OnLaw
+from riskbounds.formulas.operations import ULP, Span
+from riskbounds.formulas.quantity import Quantity
+from riskbounds.formulas.selecting import take_rows
 from riskbounds.verdicts import limits
+from riskbounds.verdicts.possible import could_happen, is_impossible
+
+_UNIT = (0.0, 1.0)
 
 
 class Estimates:
-    """All the limits that it gives are right, except with probability ``level``.
+    """All the intervals that it gives are right, except with probability ``level``.
 
     The j-th estimate gets the share 1/(j(j + 1)) of it, so a claim must ask for the same estimates in the same
-    order whatever the samples show. ``more`` forecasts the limits from that many times the replicates and draws.
+    order whatever the samples show. ``more`` forecasts the intervals from that many times the replicates and draws.
     """
 
-    def __init__(self, level: float, more: tuple[float, float] = (1, 1)) -> None:
-        self._level, self._made = level, 0
+    def __init__(self, law: OnLaw, level: float, more: tuple[float, float] = (1, 1)) -> None:
+        self.law = law
+        self._level = level
+        self._made = 0
         self.more_replicates, self.more_draws = more
 
     def alpha(self) -> float:
@@ -26,90 +40,134 @@ class Estimates:
         self._made += 1
         return self._level / (2 * self._made * (self._made + 1))
 
-    def mean(self, x: Quantity, proxy: float = np.inf, variance: float = np.inf) -> Quantity:
+    def mean(self, x: Node, proxy: float = np.inf, variance: float = np.inf) -> Node:
         """By betting, or by the proxy or else the variance, whichever is closer. For a list of models, by the proxy."""
-        (floor, ceiling), mean, count = span(x), _defined(x).mean(axis=0), self._count(x)
-        alpha, low, high = self.alpha() / np.size(mean) / 2, floor, ceiling
-        least, most = (x.nominal, x.nominal) if IN_FLOATS.get() and not x.estimated else x.limits
-        if proxy < np.inf:
-            margin = limits.margin(proxy / count, alpha)
-            low, high = least.mean(axis=0) - margin, most.mean(axis=0) + margin
-        elif variance < np.inf:
-            low = _near_the_mean(least, floor, variance, count, alpha)
-            high = -_near_the_mean(-most, -ceiling, variance, count, alpha)
-        if proxy == np.inf or not np.ndim(mean):
-            if not np.isfinite([floor, ceiling]).any():
-                raise Undefined("replicates give no limits for the mean of a variable without bounds; give it a range")
-            low = np.maximum(low, floor + _by_column(least, floor, count, alpha))
-            high = np.minimum(high, ceiling - _by_column(-most, -ceiling, count, alpha))
-        return _estimate(mean, low, high, floor, ceiling, x)
+        law = self.law
+        count = self._count(x)
+        alpha = self.alpha() / x.shape[1] / 2
+        return estimate(lambda: _mean(law, x, proxy, variance, count, alpha), [x], by_column=True)
 
-    def probability(self, event: Event) -> Quantity:
+    def probability(self, event: Node) -> Node:
         return self._frequency(event, limits.interval, self.alpha())
 
-    def _frequency(self, event: Event, both_limits: Callable[..., tuple[float, float]], alpha: float) -> Quantity:
-        x = event.quantity
-        low, high = both_limits(x.limits[0].mean(), x.limits[1].mean(), self._count(x), alpha)
-        return Quantity(x.nominal.mean(), (low, high), (0.0, 1.0), estimated=True)
+    def _frequency(self, event: Node, interval: Callable[..., tuple[float, float]], alpha: float) -> Node:
+        law, count = self.law, self._count(event)
 
-    def variance(self, x: Quantity, proxy: float = np.inf) -> Quantity:
-        """As the mean of Y = ½(x − x′)² over disjoint pairs.
+        def frequency() -> Node:
+            surely, possibly = law.limits(event)
+            ends = interval(surely.mean(), possibly.mean(), count, alpha)
+            if is_impossible(law, event) and not could_happen(law, event, surely=True):
+                ends = 0.0, 0.0
+            return leaves.table(law.floats(event).mean(), ends, _UNIT)
 
-        With a proxy v, P(Y > y) ≤ 2 exp(−y/2v). So Y may be cut off at a cap, which narrows its range, for a loss of
-        at most 4v·exp(−cap/2v) in its mean.
-        """
-        (floor, ceiling), alpha, count = span(x), self.alpha(), self._count(x) // 2
-        most, pairs = (ceiling - floor) ** 2 / 4, len(_defined(x)) // 2
-        if not count:
-            return _estimate(0.0, 0.0, most, 0.0, most, x)
-        first, second = (
-            (slice(pairs), slice(pairs, 2 * pairs)) if pairs else ([0], [0])
-        )  # a forecast from one replicate
-        Y = (x.taken(first, x.rows, None) - x.taken(second, x.rows, None)) ** 2 / 2
-        cap, loss = 2 * most, 0.0
-        if (ratio := -2 * count / np.log(alpha)) > 1 and 2 * proxy * np.log(ratio) < cap:
-            cap, loss = 2 * proxy * np.log(ratio), 4 * proxy / ratio
-        high = cap - _by_column(-Y.limits[1], -cap, count, alpha) + loss
-        low, value = _by_column(Y.limits[0], 0, count, alpha), _defined(x).var(ddof=1) if pairs else 0.0
-        return _estimate(value, min(low, value), max(high, value), 0.0, most, x)
+        return estimate(frequency, [event])
 
-    def quantile(self, x: Quantity, q: Quantity) -> Quantity:
-        alpha, count = self.alpha(), self._count(x)
-        low = limits.order_statistic(x.limits[0], q.nominal, count, alpha)
-        high = -limits.order_statistic(-x.limits[1], 1 - q.nominal, count, alpha)
-        return _estimate(np.quantile(_defined(x), q.nominal, method="inverted_cdf"), low, high, *span(x), x)
+    def variance(self, x: Node, proxy: float = np.inf) -> Node:
+        law = self.law
+        count = self._count(x)
+        alpha = self.alpha()
+        return estimate(lambda: _variance(law, x, proxy, count // 2, alpha), [x])
 
-    def _count(self, x: Quantity) -> float:
-        return self.more_replicates * len(x.nominal)
+    def quantile(self, x: Node, q: Node) -> Node:
+        law = self.law
+        count = self._count(x)
+        alpha = self.alpha()
+        return estimate(lambda: _quantile(law, x, float(law.nearest(q)), count, alpha), [x, q])
+
+    def largest(self, x: Node) -> Node:
+        """Over all samples, it is between the largest on the replicates and the end of the range."""
+        law = self.law
+
+        def between() -> Node:
+            least, _ = law.limits(x)
+            _, most = _span(law, x)
+            return leaves.table(law.floats(x).max(), (least.max(), most), law.ranges.rule_max(build.reduced("max", x)))
+
+        return estimate(between, [x])
+
+    def _count(self, x: Node) -> float:
+        return self.more_replicates * x.shape[0]
 
 
-def span(x: Quantity) -> tuple[float, float]:
-    """A range is worked out in floats. Where a sample attains an end, its limits cover the rounding of that."""
-    (floor, ceiling), (low, high) = x.spread, x.limits
-    if x.estimated or IN_FLOATS.get():
+def _mean(law: OnLaw, x: Node, proxy: float, variance: float, count: float, alpha: float) -> Node:
+    floor, ceiling = _span(law, x)
+    least, most = law.limits(x)
+    mean = _defined(law, x).mean(axis=0)
+    low = floor
+    high = ceiling
+    if proxy < np.inf:
+        margin = limits.margin(proxy / count, alpha)
+        low = least.mean(axis=0) - margin
+        high = most.mean(axis=0) + margin
+    elif variance < np.inf:
+        low = _near_the_mean(least, floor, variance, count, alpha)
+        high = -_near_the_mean(-most, -ceiling, variance, count, alpha)
+    if proxy == np.inf or not x.columns:
+        if not np.isfinite([floor, ceiling]).any():
+            raise Undefined("replicates give no limits for the mean of a variable without bounds; give it a range")
+        low = np.maximum(low, floor + _by_betting(least, floor, count, alpha))
+        high = np.minimum(high, ceiling - _by_betting(-most, -ceiling, count, alpha))
+    return _interval(mean, low, high, (floor, ceiling), law.range(x), x.columns)
+
+
+def _variance(law: OnLaw, x: Node, proxy: float, count: float, alpha: float) -> Node:
+    """As the mean of Y = ½(x − x′)² over so many disjoint pairs.
+
+    With a proxy v, P(Y > y) ≤ 2 exp(−y/2v). So Y may be cut off at a cap, which narrows its range, for a loss of
+    at most 4v·exp(−cap/2v) in its mean.
+    """
+    values = _defined(law, x)
+    floor, ceiling = _span(law, x)
+    most = (ceiling - floor) ** 2 / 4
+    pairs = len(values) // 2
+    span = 0.0, most * (1 + 4 * ULP)
+    stated = 0.0, float(np.diff(law.range(x))[0]) ** 2 / 4
+    if not count:
+        return _interval(0.0, *span, span, stated)
+    firsts = np.arange(max(pairs, 1))  # a forecast may come from one replicate
+    differences = Quantity(take_rows(x, firsts, x.rows)) - Quantity(take_rows(x, firsts + pairs, x.rows))
+    least_Y, most_Y = law.limits((differences**2 / 2).node)
+    cap = 2 * most
+    loss = 0.0
+    ratio = -2 * count / np.log(alpha)
+    if ratio > 1 and 2 * proxy * np.log(ratio) < cap:
+        cap = 2 * proxy * np.log(ratio)
+        loss = 4 * proxy / ratio
+    low = _by_betting(least_Y, 0, count, alpha)
+    high = cap - _by_betting(-most_Y, -cap, count, alpha) + loss
+    value = values.var(ddof=1) if pairs else 0.0
+    return _interval(value, min(low, value), max(high, value), span, stated)
+
+
+def _quantile(law: OnLaw, x: Node, q: float, count: float, alpha: float) -> Node:
+    least, most = law.limits(x)
+    low = limits.order_statistic(least, q, count, alpha)
+    high = -limits.order_statistic(-most, 1 - q, count, alpha)
+    value = np.quantile(_defined(law, x), q, method="inverted_cdf")
+    return _interval(value, low, high, _span(law, x), law.range(x))
+
+
+def _span(law: OnLaw, x: Node) -> tuple[float, float]:
+    """Where it surely lies on every sample. The limits of the replicates lie there too, if they are finite."""
+    floor, ceiling = law.sure_ranges.spread(x)
+    if x.is_estimated:
         return floor, ceiling
+    low, high = law.limits(x)
     return float(low.min(where=low > -np.inf, initial=floor)), float(high.max(where=high < np.inf, initial=ceiling))
 
 
-def rounded_outwards(x: Quantity, floor: float, ceiling: float) -> tuple[float, float]:
-    """The ends of the range of x are floats too. One is exact if it is whole, and was stated and not computed."""
-    slack = 2.0**-50 * max((abs(end) for end in (floor, ceiling) if np.isfinite(end)), default=0)
-    below, above = (slack * (end % 1 != 0 or x.operation is not None) for end in (float(floor), float(ceiling)))
-    return floor - below, ceiling + above
+def _defined(law: OnLaw, x: Node) -> Any:
+    return law.enclosures.defined_values(x, "a variable").reshape(x.plain_shape)
 
 
-def _defined(x: Quantity) -> Any:
-    return x.defined("a variable")
+def _interval(value: Any, low: Any, high: Any, span: Span, range: Span, columns: Axis | None = None) -> Node:
+    """The table of an estimate that surely lies in the span. The range is that span without allowance for rounding."""
+    value, low, high = np.broadcast_arrays(*(np.clip(x, *span) for x in (value, low, high)))
+    return leaves.table(value, (low, high), range, columns=columns)
 
 
-def _estimate(value: Any, low: Any, high: Any, floor: float, ceiling: float, x: Quantity) -> Quantity:
-    ends = rounded_outwards(x, floor, ceiling)
-    value, low, high = np.broadcast_arrays(np.clip(value, floor, ceiling), np.clip(low, *ends), np.clip(high, *ends))
-    return Quantity(value[()], (low[()], high[()]), (floor, ceiling), columns=x.columns, estimated=True)
-
-
-def _by_column(values: Any, floor: float, count: float, alpha: float) -> Any:
-    """A lower limit for the mean distance from the floor. Without a floor there is none."""
+def _by_betting(values: Any, floor: float, count: float, alpha: float) -> Any:
+    """A lower limit for the mean distance of each column from the floor. Without a floor there is none."""
     if floor == -np.inf:
         return 0.0
     return np.apply_along_axis(limits.betting, 0, np.clip(values - floor, 0, 1e300), count, alpha)[()]

@@ -4,20 +4,20 @@ from collections.abc import Callable
 
 import numpy as np
 
-from riskbounds.formulas.events import Comparison
+from riskbounds.formulas.quantity import Comparison
+from riskbounds.samples.closed_form import AnyProblem
 from riskbounds.verdicts.judge import Row, verdict
-from riskbounds.verdicts.source import Source
 
 _MOST_TIMES = 2.0**20
 
 
-def needed(forecast: Callable[[tuple[float, float]], Comparison], source: Source) -> Row:
+def needed(forecast: Callable[[tuple[float, float]], Comparison], problem: AnyProblem) -> Row:
     """More replicates alone if they can settle it, and else as many times the sign draws too."""
     times = times_needed(lambda times: forecast((times, 1)))
     if times < np.inf:
-        return {"replicates_needed": np.ceil(times * source.replicates)}
+        return {"replicates_needed": np.ceil(times * problem.replicates)}
     times = times_needed(lambda times: forecast((times, times)))
-    return {"replicates_needed": np.ceil(times * source.replicates), "draws_needed": np.ceil(times * source.draws)}
+    return {"replicates_needed": np.ceil(times * problem.replicates), "draws_needed": np.ceil(times * problem.draws)}
 
 
 def times_needed(forecast: Callable[[float], Comparison]) -> float:

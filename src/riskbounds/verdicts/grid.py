@@ -26,7 +26,8 @@ def grid(span: Range, bound: Callable[[float], float], least: float, whole_range
     ``bound`` is NaN where the claim has no bound on a probability that is known without samples. ``least`` is 0 in an
     exact cell. Unless the bound is monotone, the values are spread over the whole range.
     """
-    at_share, count = cache(lambda share: bound(span.at(share))), _POINTS if least else _POINTS_EXACT
+    at_share = cache(lambda share: bound(span.at(share)))
+    count = _POINTS if least else _POINTS_EXACT
     scan = np.linspace(0, 1, _SCAN).tolist()
     known = [min(at_share(share), 1) for share in scan if not np.isnan(at_share(share))]
     if len(set(known)) < 2 or known not in (sorted(known), sorted(known)[::-1]):
@@ -42,7 +43,9 @@ def grid(span: Range, bound: Callable[[float], float], least: float, whole_range
             if at_share(after) <= target:
                 found = span.at(_crossing(at_share, before, after, target))
                 round_one = span.inside(float(f"{found:.1g}"))
-                return round_one if target / _CLOSE <= bound(round_one) <= target else found
+                if target / _CLOSE <= bound(round_one) <= target:
+                    return round_one
+                return found
         return span.at(scan[-1])
 
     last = reaching(least or FARTHEST_EXACT)

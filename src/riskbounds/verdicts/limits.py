@@ -19,14 +19,18 @@ def clopper_pearson(frequency: float, count: float, alpha: float) -> float:
     """A lower limit for a probability."""
     from riskbounds.selection.binomial_tail import lower_limit  # an exact cell does without SciPy's slow import
 
-    return float(lower_limit(frequency * count, count, _log(alpha))) if frequency else 0.0
+    if frequency:
+        return float(lower_limit(frequency * count, count, _log(alpha)))
+    return 0.0
 
 
 def _clopper_pearson_above(frequency: float, count: float, alpha: float) -> float:
     """An upper limit for a probability. One minus a lower limit could be rounded to the unsafe side."""
     from riskbounds.selection.binomial_tail import upper_limit
 
-    return float(upper_limit(frequency * count, count, _log(alpha))) if frequency < 1 else 1.0
+    if frequency < 1:
+        return float(upper_limit(frequency * count, count, _log(alpha)))
+    return 1.0
 
 
 def _log(alpha: float) -> float:
@@ -44,7 +48,8 @@ def band(surely: float, possibly: float, count: float, alpha: float) -> tuple[fl
     Let u be the upper limit for i occurrences. If any event of probability above u occurs at most i times, so does the
     smallest such event. So the level is split among the counts and not among the events, and small counts get most.
     """
-    fewest, most = surely * count, possibly * count
+    fewest = surely * count
+    most = possibly * count
     low = clopper_pearson(surely, count, alpha / max(fewest * (fewest + 1), 2))
     return low, _clopper_pearson_above(possibly, count, alpha / ((most + 1) * (most + 2)))
 
@@ -65,7 +70,8 @@ def betting_near_the_mean(values: Floats, floor: float, variance: float, count: 
     (a + √(a² + variance))/2. The bets are on that, with the a that is best if all values are alike.
     """
     a = np.sqrt(variance * count / (4 * np.log(1 / alpha)))
-    most, width = (a + np.sqrt(a * a + variance)) / 2, max(float(values.mean()) - floor, 0)
+    most = (a + np.sqrt(a * a + variance)) / 2
+    width = max(float(values.mean()) - floor, 0)
     return _largest_rejected(
         lambda means: np.maximum(values - means + a, 0) / most, len(values), floor, width, count, alpha
     )
@@ -98,7 +104,9 @@ def order_statistic(values: Floats, q: float, count: float, alpha: float) -> flo
     while high - low > 1:
         rank = (low + high) // 2
         low, high = (rank, high) if betainc(round(count) - rank + 1.0, rank, 1 - q) <= alpha else (low, rank)
-    return float(np.sort(values)[int(np.ceil(low * len(values) / round(count))) - 1]) if low else -np.inf
+    if low:
+        return float(np.sort(values)[int(np.ceil(low * len(values) / round(count))) - 1])
+    return -np.inf
 
 
 def margin(proxy: float, alpha: float) -> float:

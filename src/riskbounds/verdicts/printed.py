@@ -37,7 +37,8 @@ def sides(row: dict[str, Any], digits: int) -> tuple[Printed, Printed]:
     left, right = (Printed(_side(row, name), digits) for name in ("left", "right"))
     if row["tie"]:
         return left, replace(left, note=" (a tie)")
-    if found := _told_apart(left, right):
+    found = _told_apart(left, right)
+    if found:
         return found
     if row["verdict"] not in (["violated"] if "=" in row["relation"] else ["holds", "vacuous"]):
         return left, right
@@ -63,7 +64,9 @@ def _told_apart(a: Printed, b: Printed) -> tuple[Printed, Printed] | None:
 def _side(row: dict[str, Any], name: str) -> float | Decimal:
     """From its logarithm, where no float can hold it."""
     log = row[f"log_{name}"]
-    return Decimal(log).exp(_context(20)) if _LOG_OF_LARGEST_FLOAT < abs(log) < float("inf") else row[name]
+    if _LOG_OF_LARGEST_FLOAT < abs(log) < float("inf"):
+        return Decimal(log).exp(_context(20))
+    return row[name]
 
 
 def _context(digits: int) -> Context:

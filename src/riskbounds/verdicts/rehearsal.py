@@ -7,29 +7,31 @@ from typing import Any
 import numpy as np
 
 from riskbounds.families.base import TooMuchWork
-from riskbounds.samples.samples import Detail
+from riskbounds.samples.choosing import samples_of
+from riskbounds.samples.closed_form import AnyProblem, ClosedForm
+from riskbounds.samples.detail import Detail
 from riskbounds.support.arrays import Floats
-from riskbounds.verdicts.source import FromLaw, Source
 
 _STAND_INS = {"best_risk": 0.5, "risk": 0.5, "errors": 0.0, "sup_deviation": 0.0, "sup_absolute_deviation": 0.0}
 
 
-def rehearse(run: Callable[[Source], Any], source: Source) -> None:
+def rehearse(run: Callable[[AnyProblem], Any], problem: AnyProblem) -> None:
     """Where the sign draws may pass the limit, run the claim on two replicates, with stand-ins for single solves.
 
     Only a refusal is kept of that run. Any other error comes again on the real values, or is due to the stand-ins.
     """
-    if not isinstance(source, FromLaw) or source.problem.affords(source.draws):
+    if isinstance(problem, ClosedForm) or problem.affords(problem.draws):
         return
-    problem = source.problem
-    if source.samples(Detail.LOSSES).detail != Detail.RANDOM:
+    if samples_of(problem, Detail.LOSSES).detail != Detail.RANDOM:
         return
 
     def stored(name: str) -> Floats | None:
-        return np.full((2, problem.models), _STAND_INS[name]) if name in _STAND_INS and problem.affords(1) else None
+        if name in _STAND_INS and problem.affords(1):
+            return np.full((2, problem.models), _STAND_INS[name])
+        return None
 
     try:
-        run(replace(source, problem=replace(problem, stored=stored), replicates=2))
+        run(replace(problem, stored=stored, replicates=2, kept={}))
     except TooMuchWork:
         raise
     except Exception:

@@ -8,14 +8,32 @@ from typing import Any
 
 import numpy as np
 
-from riskbounds.formulas.events import Comparison, Event
-from riskbounds.formulas.operations import OPERATIONS
-from riskbounds.formulas.quantity import Quantity
+from riskbounds.formulas.build import is_applying
+from riskbounds.formulas.evaluators.base import Evaluator
+from riskbounds.formulas.nodes import Node
+from riskbounds.formulas.on_law import OnLaw
 from riskbounds.verdicts import limits
 from riskbounds.verdicts.estimates import Estimates
 
-_SHIFTS = OPERATIONS["add"], OPERATIONS["subtract"]
-_NUMBERS = count()
+
+class _Digests(Evaluator[bytes]):
+    """Equal for the same operations on the same variables, estimates and constants."""
+
+    def __init__(self, law: OnLaw) -> None:
+        super().__init__()
+        self._law, self._numbers = law, count()
+
+    def has_rule_for(self, x: Node) -> bool:
+        return True
+
+    def evaluated(self, x: Node) -> bytes:
+        if not x.rows and not x.is_estimated:
+            parts = [b"constant", str(x.shape).encode(), np.asarray(self._law.floats(x), np.float64).tobytes()]
+        elif x.kind in ("apply", "as_written"):
+            parts = [b"operation %d" % id(x.detail), *map(self, x.operands)]
+        else:
+            parts = [b"number %d" % next(self._numbers)]
+        return blake2b(b" ".join(parts), digest_size=16).digest()
 
 
 class SharedEstimates(Estimates):
@@ -24,25 +42,28 @@ class SharedEstimates(Estimates):
     Both are read off the formulas and never off the samples, on which different variables may well agree.
     """
 
-    def __init__(self, level: float, more: tuple[float, float] = (1, 1)) -> None:
-        super().__init__(level, more)
+    def __init__(self, law: OnLaw, level: float, more: tuple[float, float] = (1, 1)) -> None:
+        super().__init__(law, level, more)
+        self._digest = _Digests(law)
         self._kept: dict[Hashable, Any] = {}
         self._families: set[Hashable] = set()
 
-    def mean(self, x: Quantity, proxy: float = np.inf, variance: float = np.inf) -> Quantity:
-        return self._once(("mean", formula(x), proxy, variance), partial(super().mean, x, proxy, variance))
+    def mean(self, x: Node, proxy: float = np.inf, variance: float = np.inf) -> Node:
+        return self._once(("mean", self._digest(x), proxy, variance), partial(super().mean, x, proxy, variance))
 
-    def variance(self, x: Quantity, proxy: float = np.inf) -> Quantity:
-        return self._once(("variance", formula(x), proxy), partial(super().variance, x, proxy))
+    def variance(self, x: Node, proxy: float = np.inf) -> Node:
+        return self._once(("variance", self._digest(x), proxy), partial(super().variance, x, proxy))
 
-    def quantile(self, x: Quantity, q: Quantity) -> Quantity:
-        return self._once(("quantile", formula(x), formula(q)), partial(super().quantile, x, q))
+    def quantile(self, x: Node, q: Node) -> Node:
+        return self._once(("quantile", self._digest(x), self._digest(q)), partial(super().quantile, x, q))
 
-    def probability(self, event: Event) -> Quantity:
-        """The first event of a family has limits of its own, which are closer than a band's."""
-        if (family := nested_family(event)) in self._families:
+    def probability(self, event: Node) -> Node:
+        """The first event of a family has an interval of its own, which is closer than a band's."""
+        family = self._nested_family(event)
+        if family in self._families:
             return self._frequency(event, limits.band, self._once(("band", family), self.alpha))
-        self._families |= {family} - {None}
+        if family is not None:
+            self._families.add(family)
         return super().probability(event)
 
     def _once(self, key: Hashable, make: Callable[[], Any]) -> Any:
@@ -50,40 +71,20 @@ class SharedEstimates(Estimates):
             self._kept[key] = make()
         return self._kept[key]
 
+    def _nested_family(self, event: Node) -> Hashable:
+        """Equal for events that compare the same two variables, up to terms that are the same on every sample."""
+        if event.kind != "exceeds":
+            return None
+        return tuple(map(self._varying, event.operands))
 
-def nested_family(event: Event) -> Hashable:
-    """Equal for events that compare the same two variables, up to terms that are the same on every sample."""
-    if not isinstance(event, Comparison) or event.relation in ("==", "!="):
-        return None
-    sides = _varying(event.left), _varying(event.right)
-    return sides if ">" in event.relation else sides[::-1]
-
-
-def terms(x: Quantity) -> tuple[Quantity, ...]:
-    """Those of a sum or a difference."""
-    return tuple(x.operands) if x.operation in _SHIFTS else ()
-
-
-def _varying(x: Quantity) -> Hashable:
-    """The formula of x, less the constants that are added to it."""
-    if not x.rows:
-        return None
-    if own := terms(x):
-        if not own[1].rows:
-            return _varying(own[0])
-        if not own[0].rows and x.operation is OPERATIONS["add"]:
-            return _varying(own[1])
-    return formula(x)
-
-
-def formula(x: Quantity) -> bytes:
-    """A digest that is equal for the same operations on the same variables, estimates and constants."""
-    if "formula" not in (kept := vars(x)):
-        if not x.rows and not x.estimated:
-            parts = [b"constant", str(x.shape).encode(), np.asarray(x.nominal, np.float64).tobytes()]
-        elif x.operation and x.operands:
-            parts = [b"operation %d" % id(x.operation), *map(formula, x.operands)]
-        else:
-            parts = [b"number %d" % next(_NUMBERS)]
-        kept["formula"] = blake2b(b" ".join(parts), digest_size=16).digest()
-    return kept["formula"]
+    def _varying(self, x: Node) -> Hashable:
+        """The digest of x, less the constants that are added to it."""
+        if not x.rows:
+            return None
+        if x.kind == "as_written":
+            return self._varying(x.operands[0])
+        if is_applying(x, "add", "subtract") and not x.operands[1].rows:
+            return self._varying(x.operands[0])
+        if is_applying(x, "add") and not x.operands[0].rows:
+            return self._varying(x.operands[1])
+        return self._digest(x)

@@ -12,7 +12,9 @@ HEADER = ("claim", *VERDICTS, "tightest", "control", "as printed")
 def lines(claims: dict[str, Rows]) -> list[list[Any]]:
     found = []
     for claim, rows in claims.items():
-        theorem, versions, closest = of_variant(rows, "theorem"), refuted_versions(rows, "as_printed"), tightest(rows)
+        theorem = of_variant(rows, "theorem")
+        versions = refuted_versions(rows, "as_printed")
+        closest = tightest(rows)
         counts = [sum(row["verdict"] == verdict for row in theorem) for verdict in VERDICTS]
         control = "none" if not of_variant(rows, "control") else "NOT REFUTED" if _standing(rows) else "refuted"
         errata = f"{sum(versions.values())} of {len(versions)} violated" if versions else ""
@@ -44,7 +46,8 @@ def distinguished(row: dict[str, Any]) -> tuple[str, str]:
 
 def violation(rows: Rows) -> str | None:
     """Where the claim itself is violated, if it is."""
-    if not (violated := [row for row in of_variant(rows, "theorem") if row["verdict"] == "violated"]):
+    violated = [row for row in of_variant(rows, "theorem") if row["verdict"] == "violated"]
+    if not violated:
         return None
     row = max(violated, key=lambda row: row["ratio"])
     left, right = distinguished(row)
@@ -55,7 +58,8 @@ def violation(rows: Rows) -> str | None:
 
 
 def failures(claim: str, rows: Rows, strict: bool) -> list[str]:
-    lines = [f"{claim} is {where}"] if (where := violation(rows)) else []
+    where = violation(rows)
+    lines = [f"{claim} is {where}"] if where else []
     if strict and not of_variant(rows, "control"):
         lines.append(f"{claim} has no control; add one under checks, or set strict: false")
     advice = "give it more replicates, or set strict: false"

@@ -2,19 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
-from riskbounds.formulas.events import Comparison
-from riskbounds.formulas.operations import OPERATIONS
-from riskbounds.formulas.quantity import Quantity
-from riskbounds.verdicts.judge import Row
-from riskbounds.verdicts.sharing import terms
+from riskbounds.formulas.build import is_applying
+from riskbounds.formulas.nodes import ESTIMATE, REPLICATES, Node
+from riskbounds.formulas.on_law import OnLaw
+from riskbounds.formulas.quantity import Comparison, Quantity
+from riskbounds.verdicts.judge import Row, Sides, detached
 
 COLUMNS = ("threshold", "quantile", "quantile_low", "quantile_high")
 _LEAST_EXACT = 1e-6
 """A smaller bound b would lose its digits in 1 − b."""
+
+Interval = tuple[float, float, float]
+"""A value, and its two limits."""
 
 
 @dataclass(eq=False)
@@ -27,52 +29,76 @@ class Width:
     """The two constants of which the threshold is the sum, if it is."""
     sign: int
     """1 for an upper tail, and −1 for a lower one."""
-    room: Callable[[], Quantity] | None
+    room: Callable[[], Interval] | None
     """The (1 − b)-quantile of the amount by which X passes the threshold, if b is known and not too small."""
 
-    @classmethod
-    def of(cls, inequality: Comparison, sampled: bool) -> "Width | None":
-        """None unless the event is one comparison."""
-        (cell, event), bound = inequality.left.chance_of, float(inequality.right.nominal)
-        if not isinstance(event, Comparison) or event.relation in ("==", "!="):
-            return None
-        x, threshold, sign = event.left, event.right, 1 if ">" in event.relation else -1
-        x, threshold, sign = (x, threshold, sign) if x.rows else (threshold, x, -sign)
-        room: Callable[[], Quantity] | None
-        fixed = not (inequality.right.estimated or inequality.right.from_replicates)
-        known = fixed and np.isfinite(threshold.nominal).all() and (sampled or not inequality.left.estimated)
-        if not (known and (1 / len(x.nominal) if sampled else _LEAST_EXACT) <= bound < 1):
-            room = None
-        elif sampled:  # estimated later, without keeping alive all that it was computed from
-            gap = sign * (x - threshold)
-            room = partial(cell.quantile, Quantity(gap.nominal, gap.limits, gap.spread, rows=gap.rows), 1 - bound)
-        else:
-            room = partial(Quantity.of, float(cell.quantile(sign * (x - threshold), 1 - bound).nominal))
-        mean = threshold.nominal.mean() if sampled and threshold.rows else cell.E(threshold).nominal
-        return cls(float(mean), [] if threshold.rows else _summands(threshold), sign, room)
+
+def width_of(inequality: Comparison, sampled: bool) -> Width | None:
+    """Of a bound on a probability. None unless the event is one comparison."""
+    sides = Sides(inequality)
+    cell, event = inequality.left.chance_of
+    if not isinstance(event, Comparison) or event.relation in ("==", "!="):
+        return None
+    law = sides.law
+    x = event.left
+    threshold = event.right
+    sign = 1 if ">" in event.relation else -1
+    if not x.node.rows:
+        x, threshold, sign = threshold, x, -sign
+    bound = float(law.value(sides.right))
+    thresholds = law.value(threshold.node)
+    is_fixed = not sides.right.rests_on & (ESTIMATE | REPLICATES)
+    is_known = is_fixed and np.isfinite(thresholds).all() and (sampled or not sides.left.is_estimated)
+    least = 1 / x.node.shape[0] if sampled else _LEAST_EXACT
+    room = None
+    if is_known and least <= bound < 1:
+        room = _room(cell.quantile, law, sign * (x - threshold), 1 - bound, sampled)
+    if not threshold.node.rows:
+        return Width(float(law.nearest(threshold.node)), _summands(law, threshold.node), sign, room)
+    mean = thresholds.mean() if sampled else law.value(cell.E(threshold).node)
+    return Width(float(mean), [], sign, room)
 
 
-def _summands(x: Quantity) -> list[float]:
-    """A sum of known constants has been rounded to its nearest float, which is looked through."""
-    if not x.operation and len(x.operands) == 1 and not x.operands[0].shape:
-        return _summands(x.operands[0]) if np.isclose(x.nominal, x.operands[0].nominal, rtol=1e-9, atol=0) else []
-    signs = 1, -1 if x.operation is OPERATIONS["subtract"] else 1
-    return [sign * float(one.nominal) for sign, one in zip(signs, terms(x), strict=False)]
+def _room(
+    quantile: Callable[..., Quantity], law: OnLaw, gap: Quantity, level: float, sampled: bool
+) -> Callable[[], Interval]:
+    """An estimate is made later, when it takes one of the last shares of the level."""
+    if not sampled:
+        value = float(law.value(quantile(gap, level).node))
+        return lambda: (value, value, value)
+    values = detached(law, gap.node)
+
+    def estimated() -> Interval:
+        estimate = quantile(values, level).node
+        low, high = law.limits(estimate)
+        return float(law.value(estimate)), float(low), float(high)
+
+    return estimated
+
+
+def _summands(law: OnLaw, x: Node) -> list[float]:
+    if not is_applying(x, "add", "subtract"):
+        return []
+    first, second = (float(law.value(term)) for term in x.operands)
+    return [first, second if is_applying(x, "add") else -second]
 
 
 def width_columns(widths: list[Width | None]) -> list[Row]:
     """A term of the threshold that stays the same along the curve, such as E X, is the origin of both."""
-    given = [one for one in widths if one]
-    fixed = len(given) > 1 and all(one.terms for one in given)
-    origins = [own[0] for own in zip(*(one.terms for one in given), strict=True) if len(set(own)) == 1] if fixed else []
-    return [_columns(one, origins[0] if origins else None) if one else {} for one in widths]
+    terms = [width.terms for width in widths if width]
+    origin = None
+    if len(terms) > 1 and all(terms):
+        origin = next((values[0] for values in zip(*terms, strict=True) if len(set(values)) == 1), None)
+    return [_columns(width, origin) if width else {} for width in widths]
 
 
 def _columns(width: Width, origin: float | None) -> Row:
+    threshold = width.threshold
     sign = width.sign
-    threshold, sign = (width.threshold, sign) if origin is None else (sign * (width.threshold - origin), 1)
+    if origin is not None:
+        threshold = sign * (threshold - origin)
+        sign = 1
     if not width.room:
         return {"threshold": threshold}
-    room = width.room()
-    ends = sorted(threshold + sign * float(end) for end in (room.limits if room.estimated else [room.nominal] * 2))
-    return dict(zip(COLUMNS, [threshold, threshold + sign * float(room.nominal), *ends], strict=True))
+    quantile, *ends = (threshold + sign * room for room in width.room())
+    return dict(zip(COLUMNS, [threshold, quantile, *sorted(ends)], strict=True))

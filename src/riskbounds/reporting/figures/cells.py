@@ -22,7 +22,7 @@ _MARKS: dict[str, dict[str, Any]] = {
 }
 
 
-class Grid:
+class PanelGrid:
     def __init__(self, rows: list[Row], font_size: float) -> None:
         self._series = grouped(rows, series_name)
         several = len({(row["setting"], part(row)) for row in rows}) > len({row["setting"] for row in rows})

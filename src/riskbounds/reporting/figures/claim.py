@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from riskbounds.reporting.figures import svg
-from riskbounds.reporting.figures.cells import Grid
+from riskbounds.reporting.figures.cells import PanelGrid
 from riskbounds.reporting.figures.lead import Evidence, Lead
 from riskbounds.reporting.figures.sheet import Look, Sheet, sheet
 from riskbounds.reporting.figures.style import ONE_COLUMN, TWO_COLUMNS
@@ -50,7 +50,7 @@ def run(
         pictures = {"lead": alone or svg.pictures(page)}
         store.write_rows(lead_csv, ["panel", "curve", "x", "y"], _points(page))
     write_bytes(cells_tex, tabular(cells(rows)).encode())
-    grid = Grid(rows, style.font_size)
+    grid = PanelGrid(rows, style.font_size)
     with sheet([grid if rows else _nothing], style._replace(height=None), grid.height) as page:
         page.arrange(TWO_COLUMNS).save(cells_pdf, cells_png)
         pictures["cells"] = svg.pictures(page)

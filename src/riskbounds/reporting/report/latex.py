@@ -4,7 +4,7 @@ import re
 import unicodedata
 from string import ascii_letters, digits
 
-from riskbounds.reporting.report.tables import Table, text
+from riskbounds.reporting.report.tables import PrintedTable, text
 from riskbounds.verdicts.printed import Printed
 
 _LONG, _MOST_LINES = 20, 48
@@ -28,7 +28,7 @@ def escape(words: str) -> str:
     return re.sub(r"[\x00-\x20\x7f]+", " ", words).translate(_ESCAPES).replace("$$", "${}$")
 
 
-def tabular(table: Table) -> str:
+def tabular(table: PrintedTable) -> str:
     """A column of long entries wraps. A long table is several, between which a page may end. An empty one is none."""
     longest = [max((len(text(row[i])) for row in table.rows), default=0) for i in range(len(table.header))]
     wraps = [length > _LONG and not numeric for length, numeric in zip(longest, table.numeric, strict=True)]

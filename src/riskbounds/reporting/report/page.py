@@ -89,22 +89,22 @@ def render(
         )
 
 
-def _as_table(rows: Rows) -> tables.Table:
-    return tables.Table(list(rows[0]) if rows else [], [list(row.values()) for row in rows]).without()
+def _as_table(rows: Rows) -> tables.PrintedTable:
+    return tables.PrintedTable(list(rows[0]) if rows else [], [list(row.values()) for row in rows]).without()
 
 
 def _constants(claims: dict[str, Any], rows: dict[str, Rows], hunts: Rows, sharp: dict[str, float]) -> Any:
     """The table, and the claim of each line."""
     body = atlas.constants({name: claim["source"] for name, claim in claims.items()}, rows, hunts, sharp)
     lines = [[lecture.title(name), *rest] for name, *rest in body]
-    return tables.Table(atlas.CONSTANTS, lines).without(), [name for name, *_ in body]
+    return tables.PrintedTable(atlas.CONSTANTS, lines).without(), [name for name, *_ in body]
 
 
-def _first_sizes(name: str, rows: Rows) -> tables.Table | None:
+def _first_sizes(name: str, rows: Rows) -> tables.PrintedTable | None:
     if name != "which_bound":
         return None
     body = [[setting, lecture.title(bound), *rest] for setting, bound, *rest in atlas.first_sizes(rows)]
-    return tables.Table(atlas.FIRST_SIZES, body)
+    return tables.PrintedTable(atlas.FIRST_SIZES, body)
 
 
 def _section(name: str, claim: dict[str, Any], rows: Rows, follows: bool) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import groupby
 
 from riskbounds.reporting.report.lecture import erratum, title
-from riskbounds.reporting.report.tables import Table
+from riskbounds.reporting.report.tables import PrintedTable
 from riskbounds.reporting.words import Row, listed, values, words
 from riskbounds.verdicts.summary import Rows
 
@@ -12,7 +12,7 @@ _VERBS = {"proved": "is proved for", "open": "was neither proved nor refuted for
 _SUBJECTS = {"theorem": "It", "control": "With {}, it", "as_printed": "The version “{}”"}
 
 
-def table(rows: Rows) -> tuple[Table, list[str]]:
+def table(rows: Rows) -> tuple[PrintedTable, list[str]]:
     """With the claim of each line."""
     body, claims = [], []
     for own in _alike(rows):
@@ -20,7 +20,7 @@ def table(rows: Rows) -> tuple[Table, list[str]]:
         where = [_scope(row), sizes(own), _at(row)]
         body.append([title(row["claim"]), _version(row), *where, row["verdict"], _vacuous(own)])
         claims.append(row["claim"])
-    return Table(["claim", "version", "laws", "n", "at", "verdict", "vacuous at n"], body).without(), claims
+    return PrintedTable(["claim", "version", "laws", "n", "at", "verdict", "vacuous at n"], body).without(), claims
 
 
 def sentences(rows: Rows) -> str:

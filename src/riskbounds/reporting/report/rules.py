@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from statistics import geometric_mean
 
-from riskbounds.reporting.report.tables import Table
+from riskbounds.reporting.report.tables import PrintedTable
 from riskbounds.reporting.words import capital, rule_words, values, words
 
 _HEADER = ["rule", "cells", "÷ best k", "worst", "÷ oracle", "remainder", "ahead", "behind", "solver calls"]
@@ -29,7 +29,7 @@ _CHOICES = {
 Cells = list[dict[str, str]]
 
 
-def rules(rows: Iterable[dict[str, str]]) -> dict[str, Table]:
+def rules(rows: Iterable[dict[str, str]]) -> dict[str, PrintedTable]:
     """From the rows of the figure's CSV file: a table for each family and rival, and a ``glossary``."""
     groups: dict[str, dict[str, Cells]] = defaultdict(lambda: defaultdict(list))
     glossary = {}
@@ -39,8 +39,8 @@ def rules(rows: Iterable[dict[str, str]]) -> dict[str, Table]:
         choice = _CHOICES.get(row["rule"].partition("(")[0])
         theorem = values(row["theorem"]) if choice else row["theorem"]  # that of a user's rule is the user's text
         glossary[rule] = [rule, choice, theorem or "None"]
-    tables = {title: Table(_HEADER, [_line(*pair) for pair in own.items()]) for title, own in groups.items()}
-    return tables | {"glossary": Table(["rule", "choice", "theorem"], [*glossary.values()]).without()}
+    tables = {title: PrintedTable(_HEADER, [_line(*pair) for pair in own.items()]) for title, own in groups.items()}
+    return tables | {"glossary": PrintedTable(["rule", "choice", "theorem"], [*glossary.values()]).without()}
 
 
 def _line(rule: str, cells: Cells) -> list[object]:

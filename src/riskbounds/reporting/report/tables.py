@@ -10,7 +10,7 @@ from riskbounds.verdicts.printed import SIGNS, Printed, sides
 from riskbounds.verdicts.summary import HEADER, Rows, is_lower_bound, lines, of_variant, refuted_versions
 
 
-class Table(NamedTuple):
+class PrintedTable(NamedTuple):
     header: list[str]
     rows: list[list[Any]]
 
@@ -23,11 +23,11 @@ class Table(NamedTuple):
         """The rows with all digits, and no notes."""
         return [[entry.value if isinstance(entry, Printed) else entry for entry in row] for row in self.rows]
 
-    def without(self, *names: str) -> "Table":
+    def without(self, *names: str) -> "PrintedTable":
         """Nor does it have the columns that are empty."""
         filled = [any(row[i] not in (None, "") for row in self.rows) for i in range(len(self.header))]
         kept = [i for i, name in enumerate(self.header) if filled[i] and name not in names]
-        return Table([self.header[i] for i in kept], [[row[i] for i in kept] for row in self.rows])
+        return PrintedTable([self.header[i] for i in kept], [[row[i] for i in kept] for row in self.rows])
 
 
 def text(value: object) -> str:
@@ -51,7 +51,7 @@ def _at(row: Row) -> str:
     return values(", ".join(filter(None, [row["parameters"], covered])))
 
 
-def readable(table: Table) -> Table:
+def readable(table: PrintedTable) -> PrintedTable:
     """With words for the names of claims and their versions, which the CSV files keep."""
 
     def in_words(row: dict[str, Any]) -> dict[str, Any]:
@@ -59,12 +59,12 @@ def readable(table: Table) -> Table:
         words = values(version) if " = " in version else erratum(row["claim"], version)[0]
         return row | {"claim": title(row["claim"])} | ({"version": words} if version else {})
 
-    return Table(
+    return PrintedTable(
         table.header, [[*in_words(dict(zip(table.header, row, strict=True))).values()] for row in table.rows]
     ).without()
 
 
-def cells(rows: Rows) -> Table:
+def cells(rows: Rows) -> PrintedTable:
     """A row for each cell of the theorem. The limits are those of the truth."""
     theorem, body = of_variant(rows, "theorem"), []
     for row in theorem:
@@ -87,14 +87,14 @@ def cells(rows: Rows) -> Table:
         "verdict",
     ]
     is_plain = len(kinds) == 1 and all("=" in row["relation"] for row in theorem)
-    return Table(header, body).without(*["should be"] * is_plain, *["k"] * all(row["k"] == 1 for row in theorem))
+    return PrintedTable(header, body).without(*["should be"] * is_plain, *["k"] * all(row["k"] == 1 for row in theorem))
 
 
-def powers(rows: Rows) -> Table:
+def powers(rows: Rows) -> PrintedTable:
     """Every fitted rate of one claim."""
     fitted = {(series_name(row), row["rate_of"], row["rate"]): row for row in rows if row["rate_of"]}
     body = [[*key, *_limits_of_rate(row), row["stated_rate"]] for key, row in fitted.items()]
-    return Table(["setting", "quantity", "fitted", "low", "high", "stated"], body).without()
+    return PrintedTable(["setting", "quantity", "fitted", "low", "high", "stated"], body).without()
 
 
 def worst_cell(rows: Rows, variant: str, twin: str) -> Row:
@@ -103,19 +103,19 @@ def worst_cell(rows: Rows, variant: str, twin: str) -> Row:
     return max(own, key=lambda row: (row["verdict"] == "violated", row["verdict"] != "vacuous", row["ratio"]))
 
 
-def verdicts(claims: dict[str, Rows]) -> Table:
-    return Table(list(HEADER), lines(claims))
+def verdicts(claims: dict[str, Rows]) -> PrintedTable:
+    return PrintedTable(list(HEADER), lines(claims))
 
 
-def controls(claims: dict[str, Rows]) -> Table:
+def controls(claims: dict[str, Rows]) -> PrintedTable:
     return _versions(claims, "control")
 
 
-def errata(claims: dict[str, Rows]) -> Table:
+def errata(claims: dict[str, Rows]) -> PrintedTable:
     return _versions(claims, "as_printed")
 
 
-def rates(claims: dict[str, Rows]) -> Table:
+def rates(claims: dict[str, Rows]) -> PrintedTable:
     """For each quantity and stated rate, the series with finite limits that spans the most sample sizes."""
     found: dict[tuple[str, str, float], dict[tuple[str, float], Rows]] = defaultdict(lambda: defaultdict(list))
     for row in (row for rows in claims.values() for row in rows if row["rate_of"]):
@@ -126,7 +126,7 @@ def rates(claims: dict[str, Rows]) -> Table:
         row, sizes = rows[0], [one["n"] for one in rows]
         words = f"{quantity}: {series_name(row)}, n = {min(sizes):,} to {max(sizes):,}"
         body.append([claim, words, stated, row["rate"], *_limits_of_rate(row)])
-    return Table(["claim", "quantity", "stated", "fitted", "low", "high"], body)
+    return PrintedTable(["claim", "quantity", "stated", "fitted", "low", "high"], body)
 
 
 def _limits_of_rate(row: Row) -> list[float | None]:
@@ -138,7 +138,7 @@ def _reach(rows: Rows) -> tuple[bool, float, float]:
     return width < float("inf"), max(sizes) / min(sizes), -width
 
 
-def _versions(claims: dict[str, Rows], variant: str) -> Table:
+def _versions(claims: dict[str, Rows], variant: str) -> PrintedTable:
     """Each twin in the cell that goes most against it."""
     body = []
     for claim, rows in claims.items():
@@ -147,9 +147,9 @@ def _versions(claims: dict[str, Rows], variant: str) -> Table:
             where = cell(row) + (f"; {row['witness']}" if row["witness"] and variant == "as_printed" else "")
             truth, bound = sides(row, 4)
             body.append([claim, twin, where, truth, SIGNS[row["relation"]], bound, row["verdict"]])
-    return Table(["claim", "version", "cell", "truth", "should be", "bound", "verdict"], body)
+    return PrintedTable(["claim", "version", "cell", "truth", "should be", "bound", "verdict"], body)
 
 
-TABLES: dict[str, Callable[[dict[str, Rows]], Table]] = {
+TABLES: dict[str, Callable[[dict[str, Rows]], PrintedTable]] = {
     one.__name__: one for one in (verdicts, controls, errata, rates)
 }

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from riskbounds.lecture.catalogue import CLAIMS
 from riskbounds.stages.config.schema import Call, Config, Curves, Experiment
 from riskbounds.stages.planning import durations
-from riskbounds.stages.planning.cells import Cell, Cells, Pair
+from riskbounds.stages.planning.cells import Cells, Pair, PlannedCell
 from riskbounds.stages.planning.figures import OVERVIEW_FILES, figure_job
 from riskbounds.stages.planning.job import Job
 from riskbounds.stages.planning.looks import Looks
@@ -110,14 +110,14 @@ class Calls:
             self._add_search(f"minimax/{entry.name}", entry, own, *(family_modules(actions) if actions else ()))
             self._rehearsals[f"minimax/{entry.name}"].append(_Rehearsal(key, "minimax", entry, (actions,)))
 
-    def _checked_cells(self, entry: Curves) -> list[Cell]:
+    def _checked_cells(self, entry: Curves) -> list[PlannedCell]:
         """As those of an experiment are, though they share no files with one."""
         law = self._law(entry.population)
         alike = Experiment.model_construct(
             population=law.name, family=entry.family, n=entry.n, replicates=entry.replicates
         )
         pair = Pair(law, alike, self._config.seed, [])
-        return [Cell(self._config, alike, pair, n, self._cells.megabytes) for n in entry.n]
+        return [PlannedCell(self._config, alike, pair, n, self._cells.megabytes) for n in entry.n]
 
     def _add_search(self, job: str, call: Call, own: dict[str, Any], *imports: str) -> None:
         budget = {"evaluations": call.evaluations} if call.evaluations else {}

@@ -9,7 +9,7 @@ import numpy as np
 
 from riskbounds.families.finite import Variable
 from riskbounds.samples.enumeration import surely_exact
-from riskbounds.samples.family_on_law import Setting
+from riskbounds.samples.family_on_law import FamilyOnLaw
 from riskbounds.samples.problem import Problem
 from riskbounds.selection.base import Circumstances
 from riskbounds.stages.config.schema import Config, Experiment, Study
@@ -30,10 +30,10 @@ class Pair:
         self.law, self.family, self.bind_n, self._seed = law, experiment.family, experiment.bind_n, seed
         self.key = {"population": law.name, "family": str(self.family)}
         self.modules = law.module, *family_modules(self.family)
-        self.setting = Setting(law.population, self.family)
+        self.on_law = FamilyOnLaw(law.population, self.family)
         self.learns = not isinstance(self.family, Variable)
         """Whether there is anything to fit."""
-        self.cells: dict[int, Cell] = {}
+        self.cells: dict[int, PlannedCell] = {}
         self.unbound = family_recipe(self.family)
         words = re.sub(r"[^\w.-]+", "-", str(self.family), flags=re.ASCII).strip("-.")
         self.name = f"{law.name}/{words}"
@@ -51,12 +51,12 @@ class Pair:
         return self.unbound | {"bound": bind.output}
 
 
-class Cell:
+class PlannedCell:
     """Raises ``Refused``, with a key within the experiment, if the cell cannot run in ``limit`` megabytes."""
 
     def __init__(self, config: Config, experiment: Experiment, pair: Pair, n: int, limit: int) -> None:
         self.pair, self.law, self.family, self.n = pair, pair.law, pair.family, n
-        self.key, self.binary = pair.key | {"n": n}, pair.setting.binary
+        self.key, self.binary = pair.key | {"n": n}, pair.on_law.binary
         self.shown = n == (experiment.show_n or max(experiment.n))
         self._alone, self._joint = (self.law.sizes(n, with_cells) for with_cells in (False, True))
         self.models = self.family.models(self._alone[0])
@@ -91,7 +91,7 @@ class Cell:
         """Without the samples' signs, and with them. What a class will be bound to is not known yet."""
         if self.family.unbound and self.law.population.support == np.inf:
             return {False: False, True: False}
-        problem = Problem(self.pair.setting, self.n, None)
+        problem = Problem(self.pair.on_law, self.n, None)
         return {signs: surely_exact(problem, self._most_samples, signs) for signs in (False, True)}
 
     def _check_family(self, draws: int) -> None:
@@ -102,7 +102,7 @@ class Cell:
             if self.binary:
                 self.family.points(population.partition().X)
             else:
-                self.pair.setting.admit()
+                self.pair.on_law.admit()
             self.family.admit(*self._joint, 1, "the exact risks over the population")
             self.family.admit(*self._alone, draws)
         except Refused as error:
@@ -149,7 +149,7 @@ class Cells:
         self.batch: dict[str, int] = {}
         """For each population, the least number of replicates to a job that an experiment asks for."""
 
-    def __iter__(self) -> Iterator[Cell]:
+    def __iter__(self) -> Iterator[PlannedCell]:
         return (pair.cells[n] for pair in self.pairs.values() for n in sorted(pair.cells))
 
     def law(self, name: str) -> NamedLaw:
@@ -157,7 +157,7 @@ class Cells:
             self.laws[name] = load_law(name, self._config.populations[name])
         return self.laws[name]
 
-    def of(self, experiment: Experiment, *key: str | int) -> list[Cell]:
+    def of(self, experiment: Experiment, *key: str | int) -> list[PlannedCell]:
         """``key`` is the experiment's place in the config, for a refusal."""
         law, name = self.law(experiment.population), experiment.population
         if experiment.setting not in self.pairs:
@@ -170,12 +170,12 @@ class Cells:
         except Refused as error:
             raise error.under(*key) from None
 
-    def _cell(self, experiment: Experiment, pair: Pair, n: int) -> Cell:
+    def _cell(self, experiment: Experiment, pair: Pair, n: int) -> PlannedCell:
         earlier, name = f"as earlier for {pair.family} on {pair.law.name}", pair.law.name
         if pair.bind_n != experiment.bind_n:
             raise Refused(["bind_n"], experiment.bind_n, f"must be {pair.bind_n}, {earlier}")
         if n not in pair.cells:
-            pair.cells[n] = Cell(self._config, experiment, pair, n, self.megabytes)
+            pair.cells[n] = PlannedCell(self._config, experiment, pair, n, self.megabytes)
         for key, value in _effort(self._config, experiment).items():
             if value != pair.cells[n].effort[key]:
                 raise Refused([key], value, f"must be {pair.cells[n].effort[key]}, {earlier} at n = {n}")

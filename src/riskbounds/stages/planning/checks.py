@@ -6,17 +6,17 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
+from riskbounds.samples.problem import usual_models
 from riskbounds.stages.config.schema import Check, Config, ExampleCheck, Experiment
 from riskbounds.stages.planning import durations, memory
-from riskbounds.stages.planning.cells import Cell, Cells
+from riskbounds.stages.planning.cells import Cells, PlannedCell
 from riskbounds.stages.planning.job import Job
 from riskbounds.statistics.catalogue import MODULES
 from riskbounds.support.options import Refused
 from riskbounds.support.ranges import is_range
 from riskbounds.verdicts.claim import Claim
 from riskbounds.verdicts.needs import Needs
-from riskbounds.verdicts.source import usual_models
-from riskbounds.verdicts.trials import control_label
+from riskbounds.verdicts.rows import control_label
 
 _USUAL_DELTA = 0.05
 _ALL_TABLES = ("erm", "penalty")
@@ -31,7 +31,7 @@ class _Judged:
     source: dict[str, Any]
     exact: bool
     """Whether it surely needs no replicates."""
-    cell: Cell | None = None
+    cell: PlannedCell | None = None
     reads: list[str] = field(default_factory=list)
     """Keys of the cell's ``files``."""
     trials: dict[str, Trial] = field(default_factory=dict)
@@ -79,7 +79,7 @@ class Trials:
         claim, needs = self._claim, self._claim.needs
         shared = {name: getattr(self._config, name) for name in ("seed", "enumerate_up_to", "vc_constant")}
         for cell in self._cells.of(experiment, *key):
-            if claim.on and not cell.pair.setting.is_of(claim.on):
+            if claim.on and not cell.pair.on_law.is_of(claim.on):
                 self.silent |= {cell.pair.name: None} if isinstance(experiment, Check) else {}
                 continue
             source = cell.key | cell.effort | shared | {"law": cell.law.recipe}
@@ -97,7 +97,7 @@ class Trials:
             models = [None] if claim.whole_list else usual_models(experiment.k, cell.models)
             self._add(cell, _Judged(source, exact, cell, tables), variants, models)
 
-    def _add_cost(self, cell: Cell, replicates: int, *key: str | int) -> None:
+    def _add_cost(self, cell: PlannedCell, replicates: int, *key: str | int) -> None:
         claim = self._claim
         needed = memory.verdict_megabytes(replicates, cell.models, claim.whole_list)
         if needed > self._cells.megabytes:
@@ -106,7 +106,7 @@ class Trials:
         self._megabytes = max(self._megabytes, needed)
         self._seconds += durations.verdict_seconds(replicates * cell.models, claim.whole_list)
 
-    def _add_certified(self, cell: Cell, source: dict[str, Any], variants: list[Trial], *key: str | int) -> None:
+    def _add_certified(self, cell: PlannedCell, source: dict[str, Any], variants: list[Trial], *key: str | int) -> None:
         """Each δ gives other bounds, and may give other classifiers. The class is bound anew within each sample."""
         source = source | {"family": cell.pair.unbound, "enumerate_up_to": 0, "absolute": False}
         for variant in variants:
@@ -131,13 +131,13 @@ def _possible_tables(needs: Needs) -> list[str]:
     return list(_ALL_TABLES if needs.tables is None else needs.tables)
 
 
-def _is_enumerated(needs: Needs, cell: Cell) -> bool:
+def _is_enumerated(needs: Needs, cell: PlannedCell) -> bool:
     """Whether all samples of the cell can be gone through, with their signs if the claim may ask for Rₙ."""
     with_signs = "penalty" in _possible_tables(needs)
     return cell.surely_exact[with_signs]
 
 
-def _tables_to_read(needs: Needs, cell: Cell) -> list[str]:
+def _tables_to_read(needs: Needs, cell: PlannedCell) -> list[str]:
     """The stages that a claim waits for in this cell. What their tables lack, its job works out for itself."""
     if _is_enumerated(needs, cell):
         return []

@@ -11,7 +11,7 @@ from riskbounds.reporting.figures.captions import HUNT, OVERVIEWS
 from riskbounds.selection.penalised import PENALISED
 from riskbounds.stages.config.schema import Config, ExampleCheck, Experiment
 from riskbounds.stages.planning import durations
-from riskbounds.stages.planning.cells import Cell, Cells
+from riskbounds.stages.planning.cells import Cells, PlannedCell
 from riskbounds.stages.planning.job import Job
 from riskbounds.stages.planning.looks import Looks
 from riskbounds.verdicts.claim import Claim
@@ -65,7 +65,7 @@ def _selections(config: Config, claim: str, cells: Cells) -> list[dict[str, Any]
     return [cell.key | {"files": cell.files["selection"][0]} for own in series for cell in own]
 
 
-def overview_figures(config: Config, cells: list[Cell], verdicts: dict[str, Job]) -> Iterator[Job]:
+def overview_figures(config: Config, cells: list[PlannedCell], verdicts: dict[str, Job]) -> Iterator[Job]:
     """Of the experiments that are judged. All but that of structural risk minimisation are about 0-1 loss."""
     fitted, cells = [cell for cell in cells if cell.shown and cell.tabulated], [cell for cell in cells if cell.binary]
     shown = [cell for cell in cells if cell.shown]
@@ -87,7 +87,7 @@ def overview_figures(config: Config, cells: list[Cell], verdicts: dict[str, Job]
     yield from _overview(config, "classifier", on_line, _first_fit)
 
 
-def comparison_figures(config: Config, cells: list[Cell]) -> Iterator[Job]:
+def comparison_figures(config: Config, cells: list[PlannedCell]) -> Iterator[Job]:
     """Of the experiments that name selection rules."""
     yield from _overview(config, "rules", cells, _choices)
     yield from _overview(config, "excess", cells, _choices, noise=_noises(config, cells))
@@ -95,7 +95,7 @@ def comparison_figures(config: Config, cells: list[Cell]) -> Iterator[Job]:
 
 
 def _overview(
-    config: Config, name: str, cells: list[Cell], source: Callable[[Cell], dict[str, Any]], **options: Any
+    config: Config, name: str, cells: list[PlannedCell], source: Callable[[PlannedCell], dict[str, Any]], **options: Any
 ) -> Iterator[Job]:
     """A study that inherits nothing gets only the overviews that it names, and the comparison of its rules."""
     if not cells or not (config.inherit or name in (*config.figures, "rules", "excess")):
@@ -111,26 +111,26 @@ def _overview(
     yield figure_job(f"figures/{name}", name, {"table": table.output} | looks, OVERVIEW_FILES, seconds)
 
 
-def _files(cell: Cell, *stages: str, **more: Any) -> dict[str, Any]:
+def _files(cell: PlannedCell, *stages: str, **more: Any) -> dict[str, Any]:
     """A stage has a file for each batch, and selection has one in all."""
     files = {stage: cell.files[stage][0] if stage == "selection" else cell.files[stage] for stage in stages}
     return {"cell": cell.key} | files | more
 
 
-def _recipes(cell: Cell) -> dict[str, Any]:
+def _recipes(cell: PlannedCell) -> dict[str, Any]:
     return {"key": cell.pair.key, "law": cell.law.recipe, "family": cell.pair.recipe}
 
 
-def _first_fit(cell: Cell) -> dict[str, Any]:
+def _first_fit(cell: PlannedCell) -> dict[str, Any]:
     firsts = {stage: cell.files[stage][0] for stage in ("data", "erm")}
     return _files(cell, "selection", family=cell.pair.recipe, feature=cell.law.features[0], **firsts)
 
 
-def _choices(cell: Cell) -> dict[str, Any]:
+def _choices(cell: PlannedCell) -> dict[str, Any]:
     return _files(cell, "selection", shown=cell.shown, theorems=[[str(rule), rule.theorem] for rule in cell.rules])
 
 
-def _noises(config: Config, cells: list[Cell]) -> list[dict[str, Any]]:
+def _noises(config: Config, cells: list[PlannedCell]) -> list[dict[str, Any]]:
     """Shown cells form a group if they differ in noise alone. The noise of a law is its Bayes risk."""
     alike = defaultdict(list)
     for cell in cells:

@@ -7,7 +7,9 @@ from riskbounds.hunts.options import HuntOptions
 from riskbounds.hunts.search import USUAL_SECONDS
 from riskbounds.lecture.catalogue import CLAIMS
 from riskbounds.populations.config import KINDS
+from riskbounds.samples.closed_form import AnyProblem
 from riskbounds.samples.enumeration import surely_exact
+from riskbounds.samples.problem import Problem
 from riskbounds.stages.config.extensions import extension_functions
 from riskbounds.stages.config.schema import Config, HuntConfig
 from riskbounds.stages.planning import durations, memory
@@ -18,7 +20,6 @@ from riskbounds.stages.planning.populations import NamedLaw
 from riskbounds.statistics.catalogue import MODULES
 from riskbounds.support import user_files
 from riskbounds.support.options import Refused
-from riskbounds.verdicts.source import FromLaw, Source
 
 _PER_NUMBER = 10
 """The fewest evaluations for each range that the config gives."""
@@ -49,13 +50,13 @@ def _search(config: HuntConfig, extensions: list[str], limit: int, settings: dic
     if config.evaluations and config.evaluations < (least := _PER_NUMBER * (count := hunt.space.given_ranges)):
         allowed = f"a space of {count:,} numbers needs about {least:,} or more; raise it, or search fewer"
         raise Refused(["evaluations"], config.evaluations, allowed)
-    middle, largest = (hunt.typical(share).source for share in (0.5, 1.0))
+    middle, largest = (hunt.typical(share).problem for share in (0.5, 1.0))
     served = getattr(middle, "example", None)
     if served and claim.name in CLAIMS.own and claim.name not in served.claims:
         raise Refused(["example"], served.name, f"serves only {', '.join(served.claims)}")
-    each = max(_seconds(one, config.replicates, hunt.scorer.sources.exact_only) for one in (middle, largest))
+    each = max(_seconds(one, config.replicates, hunt.scorer.problems.exact_only) for one in (middle, largest))
     seconds = config.evaluations * each if config.evaluations else USUAL_SECONDS + _PER_NUMBER * each
-    seconds += _seconds(largest, config.confirm, hunt.scorer.sources.exact_only)
+    seconds += _seconds(largest, config.confirm, hunt.scorer.problems.exact_only)
     if seconds > 60 * config.minutes:
         budget = f"{config.evaluations:,} evaluations" if config.evaluations else "the search"
         allowed = f"{budget} may take about {seconds / 60:,.1f} minutes in the largest cases"
@@ -64,7 +65,7 @@ def _search(config: HuntConfig, extensions: list[str], limit: int, settings: dic
         allowed = f"the largest case needs about {megabytes / 1000:,.1f} GB of memory; lower it, or narrow the space"
         raise Refused(["confirm"], config.confirm, allowed)
     imports = [claim.function.__module__, *MODULES, *([function.__module__] if function else [])]
-    imports += [type(largest.problem.setting.family).__module__] if isinstance(largest, FromLaw) else []
+    imports += [type(largest.pair.family).__module__] if isinstance(largest, Problem) else []
     imports += [module for module in user_files.PATHS if function or _defines(module, config.population)]
     imports += ["riskbounds.populations.table_source"] * ((config.population or {}).get("kind") == "table")
     used = [place for module, place in zip(user_files.PATHS, extensions, strict=True) if module in imports]
@@ -80,27 +81,27 @@ def _defines(module: str, population: dict[str, Any] | None) -> bool:
     )
 
 
-def _seconds(source: Source, replicates: int, exact_only: bool) -> float:
+def _seconds(problem: AnyProblem, replicates: int, exact_only: bool) -> float:
     """For one case."""
-    if not isinstance(source, FromLaw):
-        return 1e-3 + 2e-7 * source.n
-    problem, setting = source.problem, source.problem.setting
+    if not isinstance(problem, Problem):
+        return 1e-3 + 2e-7 * problem.n
+    pair = problem.pair
     if exact_only or surely_exact(problem, 2000, with_signs=True):
-        return 2e-3 if setting.given else 0.02
-    family, n, law = setting.family, problem.n, NamedLaw("", setting.law, [], {})
+        return 2e-3 if pair.given else 0.02
+    family, n, law = pair.family, problem.n, NamedLaw("", pair.law, [], {})
     alone, joint = law.sizes(n, with_cells=False), law.sizes(n, with_cells=True)
-    draws = 0 if family.has_formula(setting.continuous) else problem.draws
+    draws = 0 if family.has_formula(pair.continuous) else problem.draws
     one = durations.erm_seconds(family, n, problem.models, alone, joint)
     return 0.05 + replicates * (one + durations.penalty_seconds(family, n, problem.models, alone, draws))
 
 
-def _megabytes(source: Source, replicates: int) -> int:
-    if not isinstance(source, FromLaw):
-        return 500 + source.n // 10_000
-    problem, setting = source.problem, source.problem.setting
-    points, levels = NamedLaw("", setting.law, [], {}).sizes(problem.n, with_cells=True)
+def _megabytes(problem: AnyProblem, replicates: int) -> int:
+    if not isinstance(problem, Problem):
+        return 500 + problem.n // 10_000
+    pair = problem.pair
+    points, levels = NamedLaw("", pair.law, [], {}).sizes(problem.n, with_cells=True)
     held = replicates * 300 * problem.models // 10**6
-    return memory.job_megabytes(setting.family, problem.n, problem.models, 1, points, levels) + held
+    return memory.job_megabytes(pair.family, problem.n, problem.models, 1, points, levels) + held
 
 
 def _figure(name: str, search: Job, looks: Looks) -> Job:

@@ -118,7 +118,7 @@ class Plan:
 def _left_out(pairs: list[Pair], trials: dict[str, Trials]) -> list[str]:
     """What the run does not do for settings other than classification. ``pairs`` are those of the experiments."""
     lines = [f"{name} says nothing of {', '.join(one.silent)}." for name, one in trials.items() if one.silent]
-    if real := [pair.name for pair in pairs if pair.learns and not pair.setting.binary]:
+    if real := [pair.name for pair in pairs if pair.learns and not pair.on_law.binary]:
         lines.append(f"The VC penalty and the overviews other than srm are about 0-1 loss, and omit {', '.join(real)}.")
     if variables := [pair.law.name for pair in pairs if not pair.learns]:
         lines.append(f"Without a family nothing is fitted, so the stages and overviews omit {', '.join(variables)}.")

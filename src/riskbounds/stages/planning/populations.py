@@ -9,7 +9,7 @@ import numpy as np
 
 from riskbounds.populations.base import Law, build
 from riskbounds.populations.config import LawConfig
-from riskbounds.populations.table import Table
+from riskbounds.populations.table import TableLaw
 from riskbounds.populations.table_config import TableConfig
 from riskbounds.populations.table_source import fingerprint
 from riskbounds.stages.planning.job import Job
@@ -68,5 +68,5 @@ def load_law(name: str, config: LawConfig | TableConfig) -> NamedLaw:
         print(f"Table {name}: {note}", file=sys.stderr)
     content, sources = {"content": fingerprint(X, y)}, [config.path] if config.path else []
     rows = Job("rows", f"rows/{name}", content, own_arguments={"source": options}, sources=sources)
-    recipe = {"module": Table.__module__, "class": "Table", "arguments": {}, "rows": rows.output}
-    return NamedLaw(name, Table(X, y), features, recipe)
+    recipe = {"module": TableLaw.__module__, "class": TableLaw.__name__, "arguments": {}, "rows": rows.output}
+    return NamedLaw(name, TableLaw(X, y), features, recipe)

@@ -6,7 +6,7 @@ from typing import Any
 from riskbounds.populations.outcomes import OnOutcomes
 from riskbounds.stages.config.schema import Config
 from riskbounds.stages.planning import durations
-from riskbounds.stages.planning.cells import Cell, Cells, Pair
+from riskbounds.stages.planning.cells import Cells, Pair, PlannedCell
 from riskbounds.stages.planning.job import Job
 from riskbounds.stages.planning.populations import NamedLaw
 
@@ -26,7 +26,7 @@ def table_jobs(config: Config, cells: Cells) -> Iterator[Job]:
                 yield _selection(pair, tabulated)
 
 
-def _data(config: Config, law: NamedLaw, number: int, batch: dict[Cell, range]) -> Job:
+def _data(config: Config, law: NamedLaw, number: int, batch: dict[PlannedCell, range]) -> Job:
     """A sample does not depend on which others are in its file, so one more size refits no other family."""
     longest = {cell.n: batch[cell] for cell in sorted(batch, key=lambda cell: (cell.n, cell.replicates))}
     job = Job(
@@ -44,8 +44,10 @@ def _data(config: Config, law: NamedLaw, number: int, batch: dict[Cell, range]) 
     return job
 
 
-def _on_samples(config: Config, pair: Pair, number: int, batch: dict[Cell, range], data: Job) -> Iterator[Job]:
-    def job(script: str, cells: list[Cell], imports: list[str], each: str, suffix: str = "", **arguments: Any) -> Job:
+def _on_samples(config: Config, pair: Pair, number: int, batch: dict[PlannedCell, range], data: Job) -> Iterator[Job]:
+    def job(
+        script: str, cells: list[PlannedCell], imports: list[str], each: str, suffix: str = "", **arguments: Any
+    ) -> Job:
         """``each`` names the arguments that have a value for each cell."""
         arguments = {"samples": data.output, "key": pair.key} | arguments
         arguments |= {name: [getattr(cell, name) for cell in cells] for name in ("n", *each.split())}
@@ -61,7 +63,7 @@ def _on_samples(config: Config, pair: Pair, number: int, batch: dict[Cell, range
     if cells := [cell for cell in batch if cell.tabulated]:
         shared: dict[str, Any] = {"family": pair.recipe, "seed": seed, "vc_constant": config.vc_constant}
         yield job("erm", cells, both, "models", law=law, family=pair.recipe)
-        if pair.setting.binary:
+        if pair.on_law.binary:
             yield (penalty := job("penalty", cells, family_only, "models draws absolute", **shared))
         else:
             yield (penalty := job("penalty", cells, both, "models draws absolute", law=law, **shared))
@@ -76,7 +78,7 @@ def _on_samples(config: Config, pair: Pair, number: int, batch: dict[Cell, range
         )
 
 
-def _selection(pair: Pair, cells: list[Cell]) -> Job:
+def _selection(pair: Pair, cells: list[PlannedCell]) -> Job:
     files = {stage: [cell.files.get(stage, []) for cell in cells] for stage in ("erm", "penalty", "choice")}
     job = Job("selection", f"selection/{pair.name}", {"key": pair.key, "n": [cell.n for cell in cells]} | files)
     job.megabytes = max(cell.megabytes for cell in cells)

@@ -6,7 +6,7 @@ from typing import Any
 import pyarrow as pa
 
 from riskbounds.verdicts.claim import Claim
-from riskbounds.verdicts.trials import COLUMNS, CURVE_COLUMNS
+from riskbounds.verdicts.rows import COLUMNS, CURVE_COLUMNS
 
 SCHEMA = pa.schema((name, pa.type_for_alias(kind)) for name, kind in COLUMNS.items())
 CURVE_SCHEMA = pa.schema((name, pa.type_for_alias(kind)) for name, kind in CURVE_COLUMNS.items())

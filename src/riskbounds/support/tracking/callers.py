@@ -15,7 +15,7 @@ _OWN_READERS = "riskbounds.tables."
 _WRITERS = ("dump", "save", "to_", "write")
 
 
-class Call(NamedTuple):
+class CallSite(NamedTuple):
     """The frames between the user's code and the use of a path. The last is of the function that the user called."""
 
     frames: list[FrameType]
@@ -53,7 +53,7 @@ class Call(NamedTuple):
                     yield os.fsdecode(part)
 
 
-def call_by_user(frame: FrameType | None) -> Call | None:
+def call_by_user(frame: FrameType | None) -> CallSite | None:
     """None if the path is used by a search for modules, or by this package other than to read a user's table."""
     frames: list[FrameType] = []
     reads_a_table = False
@@ -66,7 +66,7 @@ def call_by_user(frame: FrameType | None) -> Call | None:
             if not reads_a_table:
                 return None
         elif (is_users(file) and not file.startswith("<frozen")) or module == "concurrent.futures.thread":
-            return Call(frames)
+            return CallSite(frames)
         frames.append(frame)
         frame = frame.f_back
     return None

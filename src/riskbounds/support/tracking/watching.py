@@ -10,7 +10,7 @@ from types import FrameType
 from typing import Any
 from urllib.parse import unquote, urlparse
 
-from riskbounds.support.tracking.callers import Call, call_by_user
+from riskbounds.support.tracking.callers import CallSite, call_by_user
 from riskbounds.support.tracking.dependencies import Dependency, States, Use, is_generated
 from riskbounds.support.tracking.hooks import listening
 from riskbounds.support.tracking.mentions import Mentions
@@ -83,7 +83,7 @@ class Watch:
             elif call := call_by_user(frame):
                 self._hear_user(event, arguments, call)
 
-    def _hear_user(self, event: str, arguments: tuple[Any, ...], call: Call) -> None:
+    def _hear_user(self, event: str, arguments: tuple[Any, ...], call: CallSite) -> None:
         match event:
             case "open":
                 self._opened(os.fsdecode(arguments[0]), arguments[2], call)
@@ -108,7 +108,7 @@ class Watch:
             case "os.access" | "os.fspath" | "os.lstat" | "os.stat" if not call.is_globbing:
                 self._looked_at(_without_scheme(os.fsdecode(arguments[0])), event, call)
 
-    def _opened(self, path: str, flags: int, call: Call) -> None:
+    def _opened(self, path: str, flags: int, call: CallSite) -> None:
         if flags & (os.O_TRUNC | os.O_EXCL):
             self._replaced.add(_absolute(path))
         if flags & (os.O_WRONLY | os.O_RDWR):
@@ -119,7 +119,7 @@ class Watch:
         is_data = call.is_direct or _absolute(path).is_relative_to(self._start) or _was_given(path, call)
         self._note(Use.FILE if is_data else Use.MENTION, path)
 
-    def _matched(self, folder: str, pattern: str, call: Call) -> None:
+    def _matched(self, folder: str, pattern: str, call: CallSite) -> None:
         if not (call.is_direct or _was_given(os.path.join(folder, pattern), call)):
             return
         parts = Path(pattern).parts
@@ -129,7 +129,7 @@ class Watch:
             self._note(Use.FILE, str(base))
             self._note(Use.NAMES, str(base), "/".join(parts[fixed:]))
 
-    def _looked_at(self, path: str, event: str, call: Call) -> None:
+    def _looked_at(self, path: str, event: str, call: CallSite) -> None:
         place = _absolute(path)
         if self._start.is_relative_to(place) or is_generated(place):
             return
@@ -177,7 +177,7 @@ def _absolute(path: str | Path) -> Path:
     return Path(*place.parts[:after_last]).resolve().joinpath(*place.parts[after_last:])
 
 
-def _was_given(path: str, call: Call) -> bool:
+def _was_given(path: str, call: CallSite) -> bool:
     """Whether the user has handed a library this path, or a folder that holds it."""
     place = _absolute(path)
     for argument in call.arguments():

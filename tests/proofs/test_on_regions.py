@@ -11,9 +11,8 @@ import riskbounds as rb
 from riskbounds.api.all_laws import Request
 from riskbounds.formulas.counting import all_counts
 from riskbounds.proofs.bernstein import multinomials
-from riskbounds.proofs.enclosures import Enclosures
-from riskbounds.proofs.formulas import listed
 from riskbounds.proofs.laws import whole
+from riskbounds.proofs.on_regions import InFractions, OnRegions
 from riskbounds.proofs.regions import Regions
 
 even = rb.learner(lambda s: rb.mixture(s.Ln == s.Ln.min()))
@@ -90,9 +89,9 @@ def test_an_enclosure_holds_the_value_and_is_that_value_at_a_single_law(name, sp
     def statement(cell):
         return [QUANTITIES[name](cell) <= np.inf]
 
-    (((inequality, _),),) = laws.assertions(statement)
-    (steps, (place,)), regions, widths = listed([inequality.left]), random_regions(laws.m, rng), []
-    floats = Enclosures(steps, regions, {})[place]
+    simplified, (((inequality, _),),) = laws.assertions(statement)
+    formula, regions, widths = simplified(inequality.left.node), random_regions(laws.m, rng), []
+    floats = OnRegions(simplified, regions, {})(formula)
     for i, vertices in enumerate(regions.vertices.tolist()):
         shares = [rng.choice([1, 2, 1000]) for _ in vertices]
         shares = [Fraction(one, sum(shares)) for one in shares]
@@ -102,7 +101,7 @@ def test_an_enclosure_holds_the_value_and_is_that_value_at_a_single_law(name, sp
         (row,) = laws.judged(statement, whole(masses))
         ends = [ends_at(floats, i, shares)]
         if i % 9 == 8:
-            ends.append(ends_at(Enclosures.exactly(steps, regions[i : i + 1], {})[place], 0, shares))
+            ends.append(ends_at(InFractions(simplified, regions[i : i + 1], {})(formula), 0, shares))
         assert all(low <= row["left_high"] and row["left_low"] <= high for low, high in ends)
         widths.append(ends[0][1] - ends[0][0])
     assert min(widths) < 1e-9

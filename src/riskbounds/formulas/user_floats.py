@@ -1,9 +1,6 @@
 """What a user's number means. An integer or a fraction is exact. A float may have been written, or computed."""
 
 import math
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -15,7 +12,6 @@ from flint import arb, fmpq
 
 from riskbounds.formulas.exact import ROUNDED, UNDERFLOW, Number, between
 from riskbounds.formulas.operations import ULP, Span
-from riskbounds.formulas.precision import READING
 
 _SHORT = 10
 """Significant digits. About one computed float in a million has so few by chance."""
@@ -24,38 +20,22 @@ _SIMPLE, _VERY_SIMPLE = 2**42, 10**9
 _LAST_DIGIT = 2 * ULP
 
 
-_NOTED = ContextVar[dict[float, None] | None]("noted floats", default=None)
-
-
-@contextmanager
-def noting_floats() -> Iterator[dict[float, None]]:
-    """Collects the plain floats that enter a claim's arithmetic, in their order."""
-    noted: dict[float, None] = {}
-    token = _NOTED.set(noted)
-    try:
-        yield noted
-    finally:
-        _NOTED.reset(token)
-
-
-def note_floats(floats: Iterable[float]) -> None:
-    if (noted := _NOTED.get()) is not None:
-        noted.update(dict.fromkeys(filter(math.isfinite, floats)))
-
-
 def is_exact(x: Any) -> bool:
     return isinstance(x, Rational | Decimal | np.bool_)
 
 
-def read(x: Any) -> Number:
-    """A float that looks written is that number, unless the reading doubts its last digit. Any other is a ball."""
+def read(x: Any, last_digit: bool = False) -> Number:
+    """A float that looks written is that number, unless its last digit is in doubt. Any other is a ball."""
     if is_exact(x):
         return fmpq(*map(int, Fraction(int(x) if isinstance(x, np.generic) else x).as_integer_ratio()))
     if not math.isfinite(x):
         return float(x)
-    if not (_is_single(x) or READING.get().last_digit) and (number := written(float(x))) is not None:
+    number = None if _is_single(x) or last_digit else written(float(x))
+    if number is not None:
         return number
-    return between(*read_limits(x)) if 0 < abs(x) < UNDERFLOW else arb(float(x), float(_error(x)))
+    if 0 < abs(x) < UNDERFLOW:
+        return between(*read_limits(x))
+    return arb(float(x), float(_error(x)))
 
 
 @lru_cache(maxsize=4096)
@@ -68,7 +48,9 @@ def written(x: float) -> fmpq | None:
     if abs(math.frexp(x)[0]) == 0.5:
         return fmpq(*x.as_integer_ratio())
     simple = _nearest_fraction(x, _SIMPLE)
-    return fmpq(*simple.as_integer_ratio()) if float(simple) == x and abs(x) < 2**53 else None
+    if float(simple) == x and abs(x) < 2**53:
+        return fmpq(*simple.as_integer_ratio())
+    return None
 
 
 def _nearest_fraction(x: float, complexity: int) -> Fraction:
@@ -83,21 +65,20 @@ def fraction_meant(x: Any) -> Fraction:
     """
     if is_exact(x):
         return _as_fraction(read(x))
-    printed = Fraction(Decimal(repr(x := float(x))))
+    x = float(x)
+    printed = Fraction(Decimal(repr(x)))
     if _digits(x, _SHORT):
         return printed
     near = _nearest_fraction(x, _VERY_SIMPLE)
     on_purpose = near.denominator == 1 or (_digits(x, 15) and _digits(float(near), _SHORT))  # as 0.500000000000001
     if abs(near - printed) <= 2e-15 * abs(x) and not on_purpose:
         return near
-    if (
-        1 - (1 - x) == x
-        and abs(x) < 0.5
-        and (rest := _nearest_fraction(1 - x, _VERY_SIMPLE)) != 1
-        and float(rest) == 1 - x
-    ):
-        return 1 - rest
-    return printed if (number := written(x)) is None else _as_fraction(number)
+    if 1 - (1 - x) == x and abs(x) < 0.5:
+        rest = _nearest_fraction(1 - x, _VERY_SIMPLE)
+        if rest != 1 and float(rest) == 1 - x:
+            return 1 - rest
+    number = written(x)
+    return printed if number is None else _as_fraction(number)
 
 
 def _digits(x: float, most: int) -> bool:
@@ -135,7 +116,8 @@ def read_limits(x: Any) -> Span:
     """Floats that enclose every reading of a user's float, or of each in an array."""
     if _is_short(x):
         return x - 2 * _error(x), x + 2 * _error(x)
-    value, error = np.asarray(x, np.float64), 2 * _error(x)
+    value = np.asarray(x, np.float64)
+    error = 2 * _error(x)
     small = (np.abs(value) < UNDERFLOW) & (value != 0)
     low = np.where(small, -UNDERFLOW * (value < 0), value - error)
     return low[()], np.where(small, UNDERFLOW * (value > 0), value + error)[()]

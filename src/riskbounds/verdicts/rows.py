@@ -1,23 +1,24 @@
-"""The one path from a source of samples to rows of the verdicts' table, for the workflow, ``rb.check`` and hunts."""
+"""The one path from a problem to rows of the verdicts' table, for the workflow, ``rb.check`` and hunts."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from riskbounds.formulas.events import Comparison
-from riskbounds.formulas.floats import noting_floats
-from riskbounds.samples.samples import Detail, in_enough_detail
-from riskbounds.verdicts.cell import Cell, Trial
+from riskbounds.formulas.answers import Answers
+from riskbounds.formulas.quantity import Comparison
+from riskbounds.samples.closed_form import AnyProblem
+from riskbounds.samples.detail import Detail, in_enough_detail
+from riskbounds.verdicts.cell import Cell
 from riskbounds.verdicts.claim import Claim
 from riskbounds.verdicts.curves import judge_along
 from riskbounds.verdicts.estimates import Estimates
 from riskbounds.verdicts.forecast import needed
 from riskbounds.verdicts.judge import Row, described
-from riskbounds.verdicts.plain_floats import allowing_for_plain_floats, with_other_roundings
+from riskbounds.verdicts.plain_floats import allowing_for_plain_floats, sides_of, with_other_roundings
 from riskbounds.verdicts.premises import Premises
 from riskbounds.verdicts.rates import fitted_rate
-from riskbounds.verdicts.source import Source
+from riskbounds.verdicts.trace import Trace
 
 Statement = Callable[[Cell], Iterable[Comparison]]
 
@@ -54,70 +55,90 @@ CURVE_COLUMNS = {
 }
 
 
+class Asserted(NamedTuple):
+    inequality: Comparison
+    sampled: bool
+    """Whether it rests on replicates."""
+
+
 def inequalities(
     statement: Statement,
-    source: Source,
+    problem: AnyProblem,
     level: float,
     more: tuple[float, float] = (1, 1),
     details: dict[Hashable, Detail] | None = None,
     premises: Premises | None = None,
-) -> list[tuple[Comparison, bool]]:
-    """What the statement asserts, and whether each rests on replicates. It runs until its cells have enough detail."""
-    details = {} if details is None else details
-    premises = Premises() if premises is None else premises
+    answers: Answers | None = None,
+) -> list[Asserted]:
+    """What the statement asserts. It runs until its cells have enough detail.
 
-    def run() -> list[tuple[Comparison, bool]]:
-        trial = Trial(Estimates(level, more), details, premises=premises)
+    Unless ``answers`` are given, the problem's own evaluator tells the claim what it asks.
+    """
+    known_details = {} if details is None else details
+    given_answers = answers or Answers(problem.evaluator)
+    noted = premises or Premises()
+
+    def run() -> list[Asserted]:
+        trace = Trace(given_answers, Estimates(given_answers.law, level, more), known_details, noted)
         try:
-            return [(one, trial.sampled) for one in statement(Cell(source, trial))]
+            return [Asserted(inequality, trace.sampled) for inequality in statement(Cell(problem, trace))]
         finally:
-            trial.cells.clear()  # they refer to the trial, and that cycle would keep their arrays
+            trace.close()
 
-    return in_enough_detail(run, details)
+    return in_enough_detail(run, known_details)
 
 
 def judge(
     statement: Statement,
-    source: Source,
+    problem: AnyProblem,
     level: float = 0.001,
     forecast: bool = True,
     re_evaluate: bool = False,
     more: float = 1,
 ) -> list[Row]:
     """A row for each inequality. With ``forecast``, one that is unresolved says how many replicates would settle it."""
-    premises, rows = Premises(), []
-    run = partial(inequalities, statement, source, level, details={}, premises=premises)
-    with noting_floats() as floats:
-        asserted = run((more, 1))
-    reruns = list(with_other_roundings(partial(run, (more, 1)), floats))
-    for position, (inequality, sampled) in enumerate(asserted):
-        others = [rerun[position][0] if len(rerun) == len(asserted) else None for rerun in reruns]
-        row = allowing_for_plain_floats(described(inequality, re_evaluate), inequality, others, source.n)
+    premises = Premises()
+    answers = Answers(problem.evaluator)
+    run = partial(inequalities, statement, problem, level, details={}, premises=premises)
+    asserted = run((more, 1), answers=answers)
+    reruns = []
+    if answers.has_rounded:
+        reruns = with_other_roundings(
+            lambda direction: run((more, 1), answers=Answers(problem.evaluator, direction)),
+            asserted,
+            lambda results: sides_of(result.inequality for result in results),
+        )
+    rows = []
+    for place, (inequality, sampled) in enumerate(asserted):
+        others = [rerun[place].inequality if len(rerun) == len(asserted) else None for rerun in reruns]
+        row = allowing_for_plain_floats(described(inequality, re_evaluate), inequality, others, problem.n)
         row |= {"method": "monte_carlo" if sampled else "exact", "premises": premises}
-        rows.append(row)
         if sampled:
-            row |= {"replicates": source.replicates, "level": level}
+            row |= {"replicates": problem.replicates, "level": level}
         if sampled and forecast and row["verdict"] == "unresolved":
-            row |= needed(lambda more, at=position: run(more)[at][0], source)  # type: ignore[misc]
+            row |= needed(lambda times, place=place: run(times)[place].inequality, problem)  # type: ignore[misc]
+        rows.append(row)
     return rows
 
 
 def verdict_rows(
-    claim: Claim, source: Source, level: float, variant: str, twin: str, arguments: dict[str, Any]
+    claim: Claim, problem: AnyProblem, level: float, variant: str, twin: str, arguments: dict[str, Any]
 ) -> list[Row]:
     """For one variant of a claim: the theorem, a control with other constants, or a version as printed."""
     statement = claim.errata[twin] if variant == "as_printed" else claim
-    key = {name: getattr(source, name) for name in ("population", "family", "n", "k", "convention")}
-    key |= {"claim": claim.name, "variant": variant, "twin": twin, "at": str(arguments)}
-    if along := statement.curve(arguments):
+    key = {"claim": claim.name, "variant": variant, "twin": twin, "at": str(arguments), "family": problem.family_name}
+    key |= {name: getattr(problem, name) for name in ("population", "n", "k", "convention")}
+    along = statement.curve(arguments)
+    if along:
         arguments = {name: value for name, value in arguments.items() if name != along.name}
-        rows = judge_along(partial(statement, **arguments), along, source, level)
+        rows = judge_along(partial(statement, **arguments), along, problem, level)
     else:
-        rows = judge(partial(statement, **arguments), source, level)
-    for one in (one for row in rows for one in (row, *row.get("points", ()))):
-        at = {along.name: one["at"]} | arguments if along else arguments
-        free = (f"{name} = {_short(x, '.4g')}" for name, x in at.items() if name in statement.free_variables)
-        one["parameters"] = one["parameters"] or ", ".join(free)
+        rows = judge(partial(statement, **arguments), problem, level)
+    points = [point for row in rows for point in row.get("points", ())]
+    for row in rows + points:
+        at = {along.name: row["at"]} | arguments if along else arguments
+        free = [f"{name} = {_short(x, '.4g')}" for name, x in at.items() if name in statement.free_variables]
+        row["parameters"] = row["parameters"] or ", ".join(free)
     return [row | key for row in rows]
 
 
@@ -126,21 +147,23 @@ def control_label(constants: dict[str, Any]) -> str:
 
 
 def _short(value: Any, form: str) -> str:
-    return format(value, form) if isinstance(value, int | float) else str(value)
+    if isinstance(value, int | float):
+        return format(value, form)
+    return str(value)
 
 
 def finished(rows: list[Row]) -> list[Row]:
     """With the table's columns, and a rate for each series of the theorem's rows that differ only in n."""
     series = defaultdict(list)
     for row in rows:
-        if (rate := row.pop("rate")) and row["variant"] == "theorem":
+        rate = row.pop("rate")
+        if rate and row["variant"] == "theorem":
             shared = (row[name] for name in ("population", "family", "k", "convention", "at"))
             series[*shared, rate.name, rate.exponent].append((row, rate.quantity))
     for (*_, name, stated), members in series.items():
-        slope = fitted_rate([row["n"] for row, _ in members], [quantity.refined() for _, quantity in members])
+        slope = fitted_rate([row["n"] for row, _ in members], [quantity for _, quantity in members])
         if slope is not None:
-            ends = slope.limits if slope.estimated else (slope.nominal, slope.nominal)
-            rate, low, high = (round(float(x), 10) + 0.0 for x in (slope.nominal, *ends))
+            rate, low, high = (round(x, 10) + 0.0 for x in slope)
             for row, _ in members:
                 row |= {"rate_of": name, "rate": rate, "rate_low": low, "rate_high": high, "stated_rate": stated}
     return [{name: row.get(name) for name in COLUMNS} for row in rows]

@@ -1,4 +1,4 @@
-"""The Kullback–Leibler divergence between two coins, and its inverse, for numbers and for quantities."""
+"""The Kullback–Leibler divergence between two coins, and its inverse, as operations."""
 
 import math
 from typing import Any
@@ -7,52 +7,13 @@ import numpy as np
 from flint import arb
 
 from riskbounds.formulas import exact
-from riskbounds.formulas.combining import apply
-from riskbounds.formulas.events import Event
 from riskbounds.formulas.exact import ONE, ZERO, Number
-from riskbounds.formulas.known import known
 from riskbounds.formulas.operations import INF, ULP, Operation, Span, corners
 from riskbounds.formulas.precision import PRECISIONS, working_precision
-from riskbounds.formulas.quantity import Quantity
 
 _BELOW_ONE = math.nextafter(1, 0)
 _NEWTON_STEPS = 6
 """One more than is needed to reach the rounding error, at any scale."""
-
-
-def kl(p: Any, q: Any) -> Any:
-    """kl(p‖q) = p log(p/q) + (1 − p) log((1 − p)/(1 − q)), with 0 log 0 = 0.
-
-    >>> round(float(kl(0.5, 0.25)), 6)
-    0.143841
-    """
-    return call(KL, {"p": (p, 0, 1), "q": (q, 0, 1)})
-
-
-def kl_inverse(p: Any, c: Any) -> Any:
-    """The largest q with kl(p‖q) ≤ c.
-
-    >>> round(float(kl_inverse(0, np.log(20) / 100)), 6)
-    0.029513
-    """
-    return call(_INVERSE, {"p": (p, 0, 1), "c": (c, 0, INF)})
-
-
-def call(operation: Operation, arguments: dict[str, tuple[Any, float, float]]) -> Any:
-    """On quantities or on plain numbers. Each argument comes with the ends of its range."""
-    given = [value for value, *_ in arguments.values()]
-    if any(isinstance(one, Quantity | Event) for one in given):
-        return apply(operation, *given)
-    for name, (value, least, most) in arguments.items():  # a sum of masses may pass 1 by its rounding
-        values = np.asarray(value, dtype=np.float64)
-        if (stray := ~((values >= least) & (values <= most * (1 + exact.ROUNDED)))).any():
-            allowed = "a number" if least < 0 else "from 0 to 1" if most == 1 else "at least 0"
-            raise ValueError(f"{name} = {values[stray][0]}; it must be {allowed}")
-    shapes = {np.shape(one) for one in given if getattr(one, "quantity", None) is not None}
-    if shapes and all(np.shape(one) in {(), *shapes} for one in given):
-        return known(apply(operation, *given))
-    with np.errstate(all="ignore"):
-        return operation.on_floats(*(np.asarray(one, dtype=np.float64) for one in given))
 
 
 def deviance(count: Any, mean: Any, gap: Any) -> Any:
@@ -77,7 +38,8 @@ def _kl(p: Any, q: Any) -> Any:
 def _kl_on_spans(p: Span, q: Span) -> Span:
     """It is convex, and 0 where p = q."""
     p, q = ((np.clip(low, 0, 1), np.clip(high, 0, 1)) for low, high in (p, q))
-    (low, high), error = corners(_kl, p, q), 16 * ULP * np.maximum(p[1] - q[0], q[1] - p[0])
+    low, high = corners(_kl, p, q)
+    error = 16 * ULP * np.maximum(p[1] - q[0], q[1] - p[0])
     return np.where((p[0] <= q[1]) & (q[0] <= p[1]), 0, np.maximum(low - error, 0)), high + error
 
 
@@ -93,7 +55,9 @@ def _near_zero(a: Number, b: Number) -> Number:
     if not exact.is_ball(a):
         return ZERO
     size = a.abs_upper()
-    return arb(0, (size * (abs(size.log()) + abs(arb(b).log()))).upper()) if exact.sign(b) else exact.UNKNOWN
+    if exact.sign(b):
+        return arb(0, (size * (abs(size.log()) + abs(arb(b).log()))).upper())
+    return exact.UNKNOWN
 
 
 def _kl_inverse(p: Any, c: Any) -> Any:
@@ -101,7 +65,8 @@ def _kl_inverse(p: Any, c: Any) -> Any:
 
     It starts above the root, since kl is at least (q − p)²/(2q) and (q − p)²/(2(1 − p)).
     """
-    p, root = as_probability(p) + 0.0, np.sqrt(c)
+    p = as_probability(p) + 0.0
+    root = np.sqrt(c)
     q = np.minimum(p + np.minimum(c + root * np.sqrt(c + 2 * p), root * np.sqrt(2 * (1 - p))), _BELOW_ONE)
     for _ in range(_NEWTON_STEPS):
         step = (1 - q) * np.expm1((_kl(p, q) - c) * (q / (q - p)))
@@ -122,9 +87,11 @@ def _inverse_of_numbers(p: Number, c: Number) -> Number:
     ends = []
     with working_precision(6 * PRECISIONS[0]):  # 1 − q must keep the digits of a q that is as small as floats go
         for surely in (True, False):
-            low, high = arb(p).lower() if surely else arb(p).upper(), arb(2 * p + 3 * c).min(arb(1)).upper()
+            low = arb(p).lower() if surely else arb(p).upper()
+            high = arb(2 * p + 3 * c).min(arb(1)).upper()
             for _ in range(PRECISIONS[0] - 32):
-                order = exact.compare(_kl_of_numbers(p, middle := ((low + high) / 2).mid()), c)
+                middle = ((low + high) / 2).mid()
+                order = exact.compare(_kl_of_numbers(p, middle), c)
                 low, high = (middle, high) if order < 0 or (not order and not surely) else (low, middle)
             ends.append(low if surely else high)
         return ends[0].union(ends[1])
@@ -135,5 +102,5 @@ def _inverse_on_spans(p: Span, c: Span) -> Span:
     return low, high
 
 
-KL = Operation(_kl, _kl_of_numbers, 16 * ULP, on_spans=_kl_on_spans)
-_INVERSE = Operation(_kl_inverse, _inverse_of_numbers, 1e-13, on_spans=_inverse_on_spans)
+KL = Operation(_kl, _kl_of_numbers, _kl_on_spans, 16 * ULP, curved_on={0: (0, 1), 1: (0, 1)}, name="kl")
+KL_INVERSE = Operation(_kl_inverse, _inverse_of_numbers, _inverse_on_spans, 1e-13, name="kl_inverse")

@@ -1,4 +1,4 @@
-"""A case of a hunt as a source of samples."""
+"""A case of a hunt as a learning problem."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ import numpy as np
 from riskbounds import families
 from riskbounds.families.base import Family
 from riskbounds.families.finite import Finite, Variable
-from riskbounds.formulas.quantity import IN_FLOATS
+from riskbounds.formulas.on_law import Rigorous, Rough
 from riskbounds.hunts.point import Point, Rows
 from riskbounds.hunts.reuse import Reused, frozen
 from riskbounds.hunts.space import LARGEST_N, Case, Space
@@ -19,12 +19,13 @@ from riskbounds.populations.base import Law, Outcomes, Partition
 from riskbounds.populations.config import parse_population
 from riskbounds.populations.lattice import Weighted
 from riskbounds.populations.outcomes import OnOutcomes
-from riskbounds.samples.family_on_law import Setting
+from riskbounds.samples.closed_form import AnyProblem
+from riskbounds.samples.family_on_law import FamilyOnLaw
+from riskbounds.samples.problem import ENUMERATE_UP_TO, Problem
 from riskbounds.support.arrays import LARGEST_SAMPLE, Floats, Ints, as_integer
 from riskbounds.support.lazy import cached_property
 from riskbounds.support.options import Refused
 from riskbounds.support.ranges import Range
-from riskbounds.verdicts.source import ENUMERATE_UP_TO, Sampling, Source
 
 _MOST_POINTS_REUSED = 64
 FEWER_DRAWS = 10
@@ -115,7 +116,7 @@ def family_of(given: Any) -> Family:
 
 
 @dataclass(eq=False)
-class Sources:
+class Problems:
     space: Space
     draws: int
     vc_constant: float
@@ -126,46 +127,63 @@ class Sources:
         return self.space.free_law or self.space.free_class or self.space.free_n
 
     @property
-    def _limit(self) -> int:
-        if not self.exact_only or not IN_FLOATS.get():
+    def _limit_in_floats(self) -> int:
+        """On enumeration. A search keeps to the cases that are quick, if there are enough of them."""
+        if not self.exact_only:
             return ENUMERATE_UP_TO
         n = self.space.n
         return int(max(LARGEST_N, n.between[1] if isinstance(n, Range) else n or 0)) // 100 + 1
 
-    def of(self, point: Point, replicates: int, seed: int) -> tuple[Source, Case]:
-        """With the case, of which a floating-point evaluation leaves out a free law and class.
+    def of(self, point: Point, replicates: int, seed: int, rigorous: bool = True) -> tuple[AnyProblem, Case]:
+        """With the case, of which an evaluation in floats leaves out a free law and class.
 
         Raises a ``ValueError`` if it is no learning problem.
         """
-        case = self.space.given_part(point) if (in_floats := IN_FLOATS.get()) else self.space.case(point)
+        case = self.space.case(point) if rigorous else self.space.given_part(point)
         n = point.n or as_integer(case["n"], "n", 1, LARGEST_SAMPLE)
         if "example" in case:
-            return as_example(case["example"]).source(n), case
-        if in_floats:
-            setting = self._setting_in_floats(point, case, n)
+            return as_example(case["example"]).problem(n, Rigorous if rigorous else Rough), case
+        if rigorous:
+            pair = FamilyOnLaw(law_of(case["population"]), family_of(case.get("family")))
+            pair.admit()
         else:
-            (setting := Setting(law_of(case["population"]), family_of(case.get("family")))).admit()
-        models = setting.family.models(int(min(n, setting.law.support)))
+            pair = self._pair_in_floats(point, case, n)
+        models = pair.family.models(int(min(n, pair.law.support)))
         k = None if self.space.whole_list else min(case.get("k") or models, models)
-        case |= {"k": k} if k and (models > 1 or "k" in case) else {}
-        draws = max(self.draws // FEWER_DRAWS, 2) if in_floats else self.draws
-        sampling = Sampling(seed, replicates, draws, False, self._limit, self.vc_constant)
-        return sampling.source(setting, n, k, setting.law.name, exact_only=self.exact_only and setting.discrete), case
+        if k and (models > 1 or "k" in case):
+            case["k"] = k
+        problem = Problem(
+            pair,
+            n,
+            k,
+            pair.law.name,
+            seed,
+            replicates,
+            draws=self.draws if rigorous else max(self.draws // FEWER_DRAWS, 2),
+            enumerate_up_to=ENUMERATE_UP_TO if rigorous else self._limit_in_floats,
+            vc_constant=self.vc_constant,
+            exact_only=self.exact_only and pair.discrete,
+        )
+        return problem, case
 
-    def _setting_in_floats(self, point: Point, case: Case, n: int) -> Setting:
+    def _pair_in_floats(self, point: Point, case: Case, n: int) -> FamilyOnLaw:
         """It has what earlier cases found of this class on these outcomes. A rigorous evaluation reuses nothing."""
         law = _unchecked_law(point, self.space.setting) if point.mass else law_of(case["population"])
+        key: Hashable
         if point.functions:
-            family: Family = _unchecked_family(*(key := (point.rows, point.sizes, self.space.setting)))
+            key = point.rows, point.sizes, self.space.setting
+            family: Family = _unchecked_family(*key)
         else:
-            family = self._reused.family(key := frozen(case.get("family")), case.get("family"), family_of)
+            key = frozen(case.get("family"))
+            family = self._reused.family(key, case.get("family"), family_of)
         if law.support > _MOST_POINTS_REUSED:
-            (setting := Setting(law, family)).admit()
-            return setting
-        setting = Setting(law, family, None, self._reused.listings((key, _outcomes_of(law)), n))
+            pair = FamilyOnLaw(law, family, evaluator=Rough)
+            pair.admit()
+            return pair
+        pair = FamilyOnLaw(law, family, None, self._reused.caches((key, _outcomes_of(law)), n), Rough)
         if not (point.mass and point.functions):
-            setting.listing("family").once("admitted", setting.admit)
-        return setting
+            pair.cache("family").once("admitted", pair.admit)
+        return pair
 
     @cached_property
     def _reused(self) -> Reused:

@@ -1,0 +1,521 @@
+"""A formula on one law, in floats that surely enclose it. Every verdict rests on this evaluator.
+
+Where the enclosures of an event's sides overlap, or a constant has lost its digits, it asks the exact evaluator.
+"""
+
+from math import lcm
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary, WeakSet
+
+import numpy as np
+
+from riskbounds.formulas import build, exact, matrices
+from riskbounds.formulas.evaluators.base import Evaluator
+from riskbounds.formulas.evaluators.denominators import Denominators
+from riskbounds.formulas.evaluators.exact import Exact
+from riskbounds.formulas.evaluators.floats import first_least, firsts, folded, roughly
+from riskbounds.formulas.leaves import value_of_masses
+from riskbounds.formulas.means import Counts, mean_over_last_point
+from riskbounds.formulas.nodes import Node, Undefined, in_order
+from riskbounds.formulas.operations import INF, OPERATIONS, TINY, ULP, Operation, Span, widened
+from riskbounds.formulas.precision import PRECISIONS, Statistics
+from riskbounds.formulas.probabilities import Multinomial, Probabilities, jointly
+from riskbounds.formulas.selecting import grid_of, taken
+from riskbounds.support.arrays import Floats, Ints
+
+LARGE = 2**18
+"""An array with more entries is worked out in blocks, and kept only while it is needed."""
+FEW = 64
+"""A list of no more constants is worth working out exactly."""
+_BLOCK = 2**14
+_SOME_TIES, _MANY_TIES = 16, 5000
+_BLURRED = 1e-13
+"""A constant whose enclosure is wider than this share of it is worked out exactly."""
+_DIGITS, _FEWER_DIGITS, _MANY = 1e-7, 1e-3, 20_000
+"""A value whose limits are wider than the first share of it has lost too many digits to be shown. If it rests on an
+array of many entries, getting them back is dear, and the second share will do."""
+_UNDERFLOWS = 1e-290
+
+
+class Enclosure(NamedTuple):
+    """Three grids. The true value lies between ``low`` and ``high``, unless an estimate behind it has failed."""
+
+    value: Any
+    """It is for showing. No verdict and no branch of a claim may rest on it."""
+    low: Any
+    high: Any
+
+    @property
+    def limits(self) -> Span:
+        return self.low, self.high
+
+    def each(self, function: Any) -> "Enclosure":
+        """The same function of all three, once for those that are one array."""
+        value = function(self.value)
+        low = value if self.low is self.value else function(self.low)
+        return Enclosure(value, low, low if self.high is self.low else function(self.high))
+
+
+class Enclosures(Evaluator[Enclosure]):
+    """It keeps the enclosure of a node for as long as the node lives."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.exact = Exact(self)
+        self.denominators = Denominators(lambda x: self.exact.all(build.as_written(x)))
+        self._tables: WeakKeyDictionary[Node, Node] = WeakKeyDictionary()
+        self._chances: WeakKeyDictionary[Node, Probabilities] = WeakKeyDictionary()
+        self._chosen: WeakKeyDictionary[Node, Ints] = WeakKeyDictionary()
+        self._deferred: WeakSet[Node] = WeakSet()
+
+    def evaluated(self, x: Node) -> Enclosure:
+        with np.errstate(all="ignore"):
+            enclosure = _defined(super().evaluated(x))
+            if x.is_constant and x.kind in ("apply", "sum", "product") and x.size <= FEW and _is_blurred(enclosure):
+                self.values[x] = enclosure  # the exact evaluator may ask for it
+                return self.nearest(x, enclosure, self.exact)
+        if x.kind == "quantile":  # its enclosure reaches to the next value wherever the level is nearly attained
+            self.values[x] = enclosure
+            self.refine(x)
+            return self.values[x]
+        if x.size > LARGE and x.kind == "apply":
+            for operand in x.operands:
+                if operand.kind in ("apply", "lookup") and operand.size > LARGE:
+                    self.values.pop(operand, None)  # it is cheap to have again
+        return enclosure
+
+    def nearest(self, x: Node, enclosure: Enclosure, evaluator: Exact) -> Enclosure:
+        """The floats nearest to the exact values, wherever those can say, and the limits that they give."""
+        value = np.array(enclosure.value, np.float64).ravel()
+        for place, number in enumerate(evaluator.all(x)):
+            low, high = exact.limits_of(number)
+            if exact.is_accurate(number) or not (exact.is_unknown(number) or low <= value[place] <= high):
+                value[place] = exact.to_float(number)
+        in_doubt = evaluator.under(last_digit=True, statistic=Statistics.ROUNDED).all(x)
+        low, high = np.transpose(list(map(exact.limits_of, in_doubt))).reshape(2, *x.shape)
+        return _defined(Enclosure(value.reshape(x.shape), np.fmax(low, enclosure.low), np.fmin(high, enclosure.high)))
+
+    def round(self, x: Node, bits: int = PRECISIONS[0]) -> None:
+        """From now on, x has the floats nearest to it. A long list is left alone."""
+        if x.size <= FEW and not x.is_estimated:
+            with np.errstate(all="ignore"):
+                self.values[x] = self.nearest(x, self(x), self.exact.under(bits=bits))
+
+    def refine(self, x: Node) -> None:
+        """Give one number back the digits that cancellation or underflow has cost it."""
+        if x.size > 1 or not self._has_lost_digits(x):
+            return
+        width = None
+        for bits in PRECISIONS:
+            number = self.exact.under(bits=bits).number(x)
+            earlier_width = width
+            width = exact.width(number)
+            if exact.is_accurate(number) or not exact.has_narrowed(width, earlier_width):
+                break
+            if not exact.affords_more_bits(sum(1 for _ in self.exact.numbers_behind(x)), bits):
+                break
+        self.round(x, bits)
+
+    def _has_lost_digits(self, x: Node) -> bool:
+        value, low, high = (float(grid[0, 0]) for grid in self(x))
+        low = min(low, value)
+        high = max(high, value)
+        if x.is_estimated or low == high or high - low <= _DIGITS * abs(value) < INF:
+            return False
+        is_dear = any(below.size > _MANY for below in in_order([x]))
+        return not (is_dear and high - low <= _FEWER_DIGITS * abs(value) < INF)
+
+    # Leaves
+
+    def table_of(self, x: Node) -> Node:
+        """That which a parameter or an estimate stands for."""
+        if x.kind == "masses":
+            return value_of_masses(x)
+        if x not in self._tables:
+            self._tables[x] = x.detail()
+        return self._tables[x]
+
+    def rule_table(self, x: Node) -> Enclosure:
+        floats = x.detail.floats
+        if x.detail.limits is None:
+            return Enclosure(floats, floats, floats)
+        low, high = x.detail.limits()
+        lower = _as_grid(low, x)
+        return Enclosure(floats, lower, lower if high is low else _as_grid(high, x))
+
+    def rule_masses(self, x: Node) -> Enclosure:
+        return self(self.table_of(x))
+
+    rule_estimate = rule_masses
+
+    # Arithmetic
+
+    def rule_apply(self, x: Node) -> Enclosure:
+        operands = list(map(self, x.operands))
+        value = x.detail.on_floats(*(operand.value for operand in operands))
+        return Enclosure(value, *_in_blocks(x.detail, [operand.limits for operand in operands], x.shape))
+
+    def rule_ranged(self, x: Node) -> Enclosure:
+        return self(x.operands[0])
+
+    rule_variance = rule_ranged
+
+    def rule_as_written(self, x: Node) -> Enclosure:
+        """A whole exponent must be known to be whole, or a negative base has no power."""
+        enclosure = self(x.operands[0])
+        if x.size == 1 and not x.is_estimated and abs(enclosure.value[0, 0] - np.rint(enclosure.value[0, 0])) < 1e-9:
+            number = self.exact.number(x)
+            if exact.is_whole(number):
+                low, high = np.reshape(exact.limits_of(number), (2, 1, 1))
+                return Enclosure(np.full((1, 1), exact.to_float(number)), low, high)
+        return enclosure
+
+    def rule_bounded(self, x: Node) -> Enclosure:
+        floor = self(build.end_of(x.detail.floor))
+        ceiling = self(build.end_of(x.detail.ceiling))
+        value, low, high = self(x.operands[0])
+        value = _clipped(value, floor.value, ceiling.value)
+        low = _clipped(low, floor.low, ceiling.high)
+        high = _clipped(high, floor.low, ceiling.high)
+        if x.detail.snaps:
+            may_be_zero = (low <= 0) & (high >= 0) & (value != 0)
+            value = np.where(may_be_zero, 0.0, value) if may_be_zero.any() else value
+        return Enclosure(value, low, high)
+
+    # Events
+
+    def rule_exceeds(self, x: Node) -> Enclosure:
+        """Where nothing decides, as at a tie, the limits are 0 and 1, and the value is that of equal sides."""
+        above, below = map(self, x.operands)
+        beats = np.greater_equal if x.detail.weak else np.greater
+        surely = beats(above.low, below.high) * 1.0
+        possibly = beats(above.high, below.low) * 1.0
+        is_nan = np.isnan(above.value) | np.isnan(below.value)
+        if x.is_estimated:
+            if is_nan.any():
+                raise Undefined("a variable is NaN on some sample")
+            return Enclosure(
+                np.clip(roughly(above.value, below.value, x.detail.weak), surely, possibly), surely, possibly
+            )
+        is_open = (surely != possibly) | (above.low == -INF) | (below.low == -INF)
+        if x.is_constant and is_nan.any():  # a comparison of a constant that is NaN is false, as it is in Python
+            surely[is_nan] = possibly[is_nan] = is_open[is_nan] = False
+        places = np.flatnonzero(is_open)
+        if len(places) > _SOME_TIES:
+            equal = self._equal_by_denominators(x, places)
+            surely.flat[places[equal]] = possibly.flat[places[equal]] = x.detail.weak
+            places = places[~equal]
+        if len(places) > _MANY_TIES and x.rows and x.rows.weighted and not is_nan.any():
+            self._deferred.add(x)
+            return Enclosure(
+                np.clip(roughly(above.value, below.value, x.detail.weak), surely, possibly), surely, possibly
+            )
+        value = surely.copy()
+        if len(places):
+            value.flat[places], is_settled = self.exact.decided(x, places)
+            settled = places[is_settled]
+            surely.flat[settled] = possibly.flat[settled] = value.flat[settled]
+        if (surely == possibly).all():
+            return Enclosure(value, value, value)
+        return Enclosure(value, surely, possibly)
+
+    def _equal_by_denominators(self, event: Node, places: Ints) -> Any:
+        """Two multiples of 1/d that are less than 1/2d apart are equal."""
+        common = lcm(*map(self.denominators, event.operands))
+        if not common:
+            return np.zeros(len(places), bool)
+        sides = [np.broadcast_to(end, event.shape).flat[places] for side in event.operands for end in self(side).limits]
+        low, high = OPERATIONS["subtract"].enclosure((sides[0], sides[1]), (sides[2], sides[3]))
+        return (low > -0.5 / common) & (high < 0.5 / common)
+
+    def has_deferred_ties(self, event: Node) -> bool:
+        """Most of very many ties have no probability to speak of. They stay open until an exact sum asks for them."""
+        self(event)
+        return event in self._deferred
+
+    def rule_opposite(self, x: Node) -> Enclosure:
+        value, low, high = self(x.operands[0])
+        if low is high:
+            return Enclosure(value, low, high).each(lambda grid: 1 - grid)
+        if x.operands[0].kind == "ever":  # a chance between 0 and 1, whose opposite is rounded
+            return Enclosure(1 - value, *widened((1 - high, 1 - low), ULP))
+        return Enclosure(1 - value, 1 - high, 1 - low)
+
+    def rule_where(self, x: Node) -> Enclosure:
+        event, then, otherwise = map(self, x.operands)
+        ends = []
+        for a, b, either in ((then.low, otherwise.low, np.minimum), (then.high, otherwise.high, np.maximum)):
+            ends.append(np.where(event.low == 1, a, np.where(event.high == 0, b, either(a, b))))
+        return Enclosure(np.where(event.value == 1, then.value, otherwise.value), *ends)
+
+    # Columns
+
+    def rule_take(self, x: Node) -> Enclosure:
+        return self(x.operands[0]).each(lambda grid: taken(grid, x.detail))
+
+    def rule_lookup(self, x: Node) -> Enclosure:
+        def looked_up(values: Floats) -> Floats:
+            columns = np.empty(x.shape[::-1])
+            for column, own_values, index in zip(columns, values.T, x.detail.rows.T, strict=True):
+                own_values.take(index, out=column, mode="clip")
+            return columns.T
+
+        return self(x.operands[0]).each(looked_up)
+
+    def limits_of_rows(self, x: Node, rows: Ints) -> Span:
+        """A ``lookup`` is not written out for this."""
+        if x.kind != "lookup":
+            return self(x).low[rows], self(x).high[rows]
+        low, high = (end[x.detail.rows[rows], np.arange(x.shape[1])] for end in self(x.operands[0]).limits)
+        return low, high
+
+    def rule_stack(self, x: Node) -> Enclosure:
+        parts = list(map(self, x.operands))
+        value, low, high = (np.concatenate(np.broadcast_arrays(*grids), axis=1) for grids in zip(*parts, strict=True))
+        return Enclosure(value, low, high)
+
+    def rule_sum(self, x: Node) -> Enclosure:
+        """A sum of m floats errs by at most m roundings of the sum of their sizes."""
+        operand = x.operands[0]
+        slack = ULP * (1 + operand.shape[1])
+        if operand.kind == "lookup":
+            value, low, high = self(operand.operands[0])
+            grids = value, low - slack * abs(low), high + slack * abs(high)
+            return Enclosure(*(folded(np.add, grid, operand.detail.rows) for grid in grids))
+        value, low, high = self(operand).each(lambda grid: grid.sum(axis=1, keepdims=True))
+        _, low_size, high_size = self(operand).each(lambda grid: abs(grid).sum(axis=1, keepdims=True))
+        return Enclosure(value, low - slack * low_size, high + slack * high_size)
+
+    def rule_max(self, x: Node) -> Enclosure:
+        operand = x.operands[0]
+        extreme = np.maximum if x.kind == "max" else np.minimum
+        if operand.kind == "lookup":
+            return _extreme_of_lookup(extreme, self(operand.operands[0]), operand.detail.rows)
+        return self(operand).each(lambda grid: extreme.reduce(grid, axis=1, keepdims=True))
+
+    rule_min = rule_max
+
+    def rule_product(self, x: Node) -> Enclosure:
+        """Each factor is a float and a radius. Infinite entries are left to the rules for products and sums."""
+        vector, matrix = x.operands
+        left = self(vector)
+        right = self(matrix).each(lambda grid: grid[0, grid_of(matrix)])
+        if not all(np.isfinite(grid).all() for grid in (*left, *right)):
+            return self(matrices.by_columns(vector, matrix))
+        left_radius, right_radius = (np.maximum(one.high - one.value, one.value - one.low) for one in (left, right))
+        count = vector.shape[1]
+        sizes = abs(right.value)
+        error = left_radius @ (sizes + right_radius) + abs(left.value) @ (right_radius + ULP * (count + 2) * sizes)
+        is_surely_zero = not (left.low.any() or left.high.any()) or ~((right.low != 0) | (right.high != 0)).any(axis=0)
+        error = error * (1 + ULP * (count + 4)) + TINY * np.logical_not(is_surely_zero)
+        value = left.value @ right.value
+        return Enclosure(value, value - error, value + error)
+
+    def rule_pooled(self, x: Node) -> Enclosure:
+        labels = x.detail
+        value, low, high = self(x.operands[0])
+        order = np.argsort(labels, kind="stable")
+        starts = np.searchsorted(labels[order], np.arange(x.shape[0]))
+        limits = np.minimum.reduceat(low[order], starts), np.maximum.reduceat(high[order], starts)
+        return Enclosure(value[firsts(labels)], *limits)
+
+    def rule_choice(self, x: Node) -> Enclosure:
+        """A tie goes to the first column. Where the choice stays open, the limits cover every one that it could be."""
+        criterion, values = x.operands
+        chosen, possible = self.possible_columns(criterion)
+        grids = self(values).each(lambda grid: np.broadcast_to(grid, possible.shape))
+        value = np.take_along_axis(grids.value, chosen[:, None], axis=1)
+        if not criterion.is_estimated and (possible.sum(axis=1) == 1).all():
+            self._chosen[x] = chosen
+        low = grids.low.min(axis=1, where=possible, initial=INF, keepdims=True)
+        return Enclosure(value, low, grids.high.max(axis=1, where=possible, initial=-INF, keepdims=True))
+
+    def chosen_columns(self, x: Node) -> Ints | None:
+        """Those of a ``choice``, unless it is open on some sample."""
+        self(x)
+        return self._chosen.get(x)
+
+    def possible_columns(self, criterion: Node) -> tuple[Ints, Any]:
+        """On each sample, the column that is taken to be least, and all that may be."""
+        height, width = criterion.shape
+        _, low, high = self(criterion)
+        possible = (low <= high.min(axis=1, keepdims=True)) & ((low < INF) | (np.arange(width) == 0))
+        chosen = first_least(self.defined_values(criterion, "the penalty"))
+        chosen = np.where(possible[np.arange(height), chosen], chosen, possible.argmax(axis=1))
+        if criterion.is_estimated:
+            return chosen, possible
+        for row in np.flatnonzero(possible.sum(axis=1) > 1):
+            columns = np.flatnonzero(possible[row])
+            readings = self.exact.in_an_event(criterion, row * width + columns)
+            least = sorted({place for numbers in readings for place in _may_be_first_least(numbers)})
+            chosen[row], possible[row] = columns[least[0]], False
+            possible[row, columns[least]] = True
+        return chosen, possible
+
+    def defined_values(self, x: Node, name: str) -> Floats:
+        """The floats of a variable. One that only rounding has made NaN, as in √(0.3 − 0.1 − 0.2), is put right."""
+        value = self(x).value
+        places = np.flatnonzero(np.isnan(value))
+        if len(places) and not x.is_estimated:
+            value = value.copy()
+            value.flat[places] = list(map(exact.to_float, self.exact.at(x, places)))
+        if len(places) and np.isnan(value).any():
+            raise Undefined(f"{name} is NaN on some sample")
+        return value
+
+    # Over the samples
+
+    def chances(self, x: Node) -> Probabilities:
+        """For a node that gives the probabilities of samples."""
+        if x not in self._chances:
+            if x.kind == "multinomial":
+                self._chances[x] = self._multinomial(x.operands[0], x.detail)
+            elif x.kind == "joint":
+                self._chances[x] = jointly(list(map(self.chances, x.operands)), x.detail)
+            else:
+                self._chances[x] = x.detail()
+        return self._chances[x]
+
+    def _multinomial(self, masses: Node, counts: Counts) -> Multinomial:
+        occurring = np.flatnonzero(counts.kinds >= 0)
+        kinds = counts.kinds[occurring]
+        enclosure = self(masses) if masses.kind == "masses" else self.nearest(masses, self(masses), self.exact)
+        floats = np.bincount(kinds, enclosure.value[0, occurring]).astype(np.float64)
+        has_exact_masses = masses.kind != "masses" or self.table_of(masses).detail.exact is not None
+        evaluator = self.exact
+
+        def exact_masses() -> list[exact.Number]:
+            totals = [exact.ZERO] * len(floats)
+            for kind, mass in zip(kinds.tolist(), evaluator.at(masses, occurring), strict=True):
+                totals[kind] = mass if totals[kind] is exact.ZERO else totals[kind] + mass
+            return totals
+
+        error = 2 * counts.accuracy / floats.min() + ULP * len(kinds)
+        return Multinomial(counts.counts, floats, exact_masses if has_exact_masses else None, counts.ordered, error)
+
+    def rule_mean(self, x: Node) -> Enclosure:
+        law = self.chances(x.operands[1])
+        value, low, high = self(x.operands[0])
+        sizes = np.abs(low) if low is high else np.maximum(-low, high)
+        rounding = (law.error + ULP * len(law.logs)) * law.weighted(sizes)
+        underflow = TINY * np.maximum(sizes, sizes > 0).sum(axis=0)  # of a probability, or of its product
+        mean, lower, upper = Enclosure(value, low, high).each(law.weighted)
+        return Enclosure(mean, lower - (rounding + underflow), upper + (rounding + underflow))
+
+    def rule_probability(self, x: Node) -> Enclosure:
+        return self.rule_mean(x).each(lambda grid: np.clip(grid, 0, 1))
+
+    def rule_quantile(self, x: Node) -> Enclosure:
+        variable, chances, level = x.operands
+        law = self.chances(chances)
+        q = self(level).value[0, 0]
+        value, low, high = (grid[:, 0] for grid in self(variable))
+        ends = _quantile(law, value, q, -1), _quantile(law, low, q, -1), _quantile(law, high, q, 1)
+        return Enclosure(*np.reshape(ends, (3, 1, 1)))
+
+    def rule_largest(self, x: Node) -> Enclosure:
+        return self(x.operands[0]).each(lambda grid: grid.max(keepdims=True))
+
+    def rule_ever(self, x: Node) -> Enclosure:
+        chances = Enclosure(*[np.zeros(1)] * 3)
+        terms = 0
+        for size, event in enumerate(x.operands, 1):
+            index, ways = x.detail(size)
+            earlier = chances.each(lambda values, index=index, ways=ways: mean_over_last_point(values, index, ways))
+            now, terms = self(event), ways.shape[1]
+            if now.low is now.high and earlier.low is earlier.high:
+                chances = Enclosure(*[np.maximum(now.low[:, 0], earlier.low)] * 3)
+            else:
+                chances = Enclosure(*(np.maximum(a[:, 0], b) for a, b in zip(now, earlier, strict=True)))
+        low, high = widened(chances.limits, ULP * len(x.operands) * (terms + 2))
+        may_happen = any(self(event).high.any() for event in x.operands)
+        low = np.where(low < _UNDERFLOWS, 0.0, low)
+        high = np.minimum(high + TINY * len(x.operands) * may_happen, 1)
+        return Enclosure(chances.value[:, None], low[:, None], high[:, None])
+
+
+def _as_grid(end: Any, x: Node) -> Any:
+    end = np.asarray(end)
+    if end.size == x.size:
+        return end.reshape(x.shape)
+    return np.broadcast_to(end, x.shape)
+
+
+def _defined(enclosure: Enclosure) -> Enclosure:
+    """Nothing is known of a value that is NaN, nor of an end that is."""
+    value, low, high = enclosure
+    total = low if low is value and high is value else low + high + value
+    if total.dtype.kind != "f" or not np.isnan(total).any():
+        return enclosure
+    is_unknown = np.isnan(value)
+    return Enclosure(
+        value, np.fmax(np.where(is_unknown, -INF, low), -INF), np.fmin(np.where(is_unknown, INF, high), INF)
+    )
+
+
+def _is_blurred(enclosure: Enclosure) -> bool:
+    value, low, high = enclosure
+    return not ((low == high) | (high - low <= _BLURRED * abs(value)) & np.isfinite(value)).all()
+
+
+def _in_blocks(operation: Operation, spans: list[Span], shape: tuple[int, int]) -> Span:
+    """The operation's enclosure, whose many steps then stay within the processor's cache."""
+    height, width = shape
+    if height * width <= LARGE:
+        low, high = operation.enclosure(*spans)
+        if low.shape == shape == high.shape:
+            return low, high
+        return np.broadcast_to(low, shape), np.broadcast_to(high, shape)
+    low, high = np.empty((2, height, width))
+    step = max(1, _BLOCK // width)
+    for start in range(0, height, step):
+        block = slice(start, start + step)
+        low[block], high[block] = operation.enclosure(*(_rows_of(span, block) for span in spans))
+    return low, high
+
+
+def _rows_of(span: Span, block: slice) -> Span:
+    low, high = span
+    if len(low) == 1:
+        return span
+    rows = low[block]
+    return rows, rows if high is low else high[block]
+
+
+def _clipped(values: Any, floor: Any, ceiling: Any) -> Any:
+    """A large array that it would not change is not copied."""
+    if values.size > LARGE and not ((values < floor) | (values > ceiling)).any():
+        return values
+    return np.minimum(np.maximum(values, floor), ceiling)
+
+
+def _extreme_of_lookup(extreme: np.ufunc, values: Enclosure, index: Ints) -> Enclosure:
+    """The few values are ranked once, so that only small integers are compared on each sample."""
+    order = np.argsort(values.value * (1 if extreme is np.maximum else -1), axis=None)
+    ranks = np.empty(len(order), np.min_scalar_type(len(order)))
+    ranks[order] = np.arange(len(order))
+    best = folded(np.maximum, ranks.reshape(values.value.shape), index)
+    value, low, high = (grid.ravel()[order] for grid in values)
+    if extreme is np.maximum:  # the outer limit must cover the entries of lower rank too
+        high = np.maximum.accumulate(high)
+    else:
+        low = np.minimum.accumulate(low)
+    return Enclosure(value.take(best), low.take(best), high.take(best))
+
+
+def _may_be_first_least(numbers: list[exact.Number]) -> list[int]:
+    tied = [i for i, x in enumerate(numbers) if not any(exact.compare(x, other) > 0 for other in numbers)]
+    are_equal = all(i == tied[0] or exact.are_equal(numbers[i], numbers[tied[0]]) for i in tied)
+    return tied[:1] if are_equal else tied
+
+
+def _quantile(law: Probabilities, values: Floats, q: float, side: int) -> float:
+    """With the rounding taken downwards or upwards. The sum runs from the nearer end, where it keeps its digits."""
+    order = np.argsort(values)
+    error = side * (law.error + ULP * len(values) + 2 * exact.ROUNDED)
+    if q < 0.5:
+        place = (np.cumsum(law.floats[order]) < q * (1 + error) + side * TINY).sum()
+    else:
+        beyond = np.cumsum(law.floats[order[::-1]])[-2::-1]
+        place = (beyond > (1 - q) * (1 - error) - side * 2 * exact.ROUNDED).sum()
+    return values[order[min(place, len(order) - 1)]]

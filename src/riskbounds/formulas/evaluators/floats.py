@@ -1,0 +1,214 @@
+"""A formula in plain floats, on many laws at once. It guides searches, and no verdict rests on it.
+
+Each value has three axes: the laws, the samples and the columns. One that it does not run over has the length 1.
+"""
+
+from collections.abc import MutableMapping
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from riskbounds.formulas.build import is_applying
+from riskbounds.formulas.evaluators.base import Evaluator
+from riskbounds.formulas.exact import ROUNDED
+from riskbounds.formulas.leaves import value_of_masses
+from riskbounds.formulas.means import Counts, mean_over_last_point
+from riskbounds.formulas.nodes import Node
+from riskbounds.formulas.operations import INF
+from riskbounds.formulas.probabilities import log_multinomial
+from riskbounds.formulas.selecting import grid_of, taken
+from riskbounds.support.arrays import Floats, Ints
+
+_LARGEST_BY_FACTORIALS = 100_001
+"""Up to this n, logarithms of factorials keep enough digits to guide a search."""
+_CANCELLED, _TIE = 1e-14, 1e-13
+_NO_MASS = 1e-300
+_FEW_COLUMNS = 16
+
+
+class InFloats(Evaluator[Floats]):
+    """``laws`` has a row of masses for each law. Without them, the masses have their own value.
+
+    It keeps its results in ``values``, which may already hold those of nodes that do not depend on the law. Call it
+    under ``np.errstate(all="ignore")``. What has no value on a law is NaN there.
+    """
+
+    def __init__(self, laws: Floats | None = None, values: MutableMapping[Node, Floats] | None = None) -> None:
+        super().__init__(values)
+        self._laws = laws
+        self._possible: dict[Node, Any] = {}
+        """For probabilities under which some samples cannot occur, those that can."""
+
+    def rule_table(self, x: Node) -> Floats:
+        return x.detail.floats[None]
+
+    def rule_masses(self, x: Node) -> Floats:
+        return self(value_of_masses(x)) if self._laws is None else self._laws[:, None]
+
+    def rule_apply(self, x: Node) -> Floats:
+        return x.detail.on_floats(*map(self, x.operands))
+
+    def rule_exceeds(self, x: Node) -> Floats:
+        above, below = map(self, x.operands)
+        happens = roughly(above, below, x.detail.weak).astype(np.float64)
+        if not x.is_constant and (np.isnan(above).any() or np.isnan(below).any()):
+            return np.where(np.isnan(above) | np.isnan(below), np.nan, happens)
+        return happens
+
+    def rule_opposite(self, x: Node) -> Floats:
+        return 1 - self(x.operands[0])
+
+    def rule_where(self, x: Node) -> Floats:
+        event, then, otherwise = map(self, x.operands)
+        return np.where(event == 1, then, otherwise) + 0 * event
+
+    def rule_take(self, x: Node) -> Floats:
+        return taken(self(x.operands[0]), x.detail)
+
+    rule_lookup = rule_take
+
+    def rule_stack(self, x: Node) -> Floats:
+        return np.concatenate(np.broadcast_arrays(*map(self, x.operands)), axis=2)
+
+    def rule_sum(self, x: Node) -> Floats:
+        return self._reduced(np.add, x.operands[0])
+
+    def rule_max(self, x: Node) -> Floats:
+        return self._reduced(np.maximum, x.operands[0])
+
+    def rule_min(self, x: Node) -> Floats:
+        return self._reduced(np.minimum, x.operands[0])
+
+    def _reduced(self, function: np.ufunc, operand: Node) -> Floats:
+        if operand.kind == "lookup":
+            return folded(function, self(operand.operands[0]), operand.detail.rows)
+        values = self(operand)
+        if 1 < values.shape[2] <= _FEW_COLUMNS and values.size > 64 * values.shape[2]:  # NumPy is slow on a short axis
+            return reduce(function, values.transpose(2, 0, 1))[..., None]
+        return function.reduce(values, axis=2, keepdims=True)
+
+    def rule_product(self, x: Node) -> Floats:
+        vector, matrix = x.operands
+        return self(vector) @ self(matrix)[:, 0, grid_of(matrix)]
+
+    def rule_choice(self, x: Node) -> Floats:
+        criterion, values = np.broadcast_arrays(*map(self, x.operands))
+        chosen = np.take_along_axis(values, first_least(criterion)[..., None], axis=2)
+        return np.where(np.isnan(criterion).any(axis=2, keepdims=True), np.nan, chosen)
+
+    def rule_pooled(self, x: Node) -> Floats:
+        return self(x.operands[0])[:, firsts(x.detail)]
+
+    def rule_ranged(self, x: Node) -> Floats:
+        return self(x.operands[0])
+
+    rule_as_written = rule_variance = rule_ranged
+
+    def rule_bounded(self, x: Node) -> Floats:
+        operand = x.operands[0]
+        values = self(operand)
+        if x.detail.snaps and is_applying(operand, "subtract"):
+            return values * (values > _CANCELLED * abs(self(operand.operands[0])))
+        return values
+
+    # Over the samples
+
+    def rule_multinomial(self, x: Node) -> Floats:
+        counts: Counts = x.detail
+        masses = self(x.operands[0])[:, 0] @ counts.merging
+        if counts.n > _LARGEST_BY_FACTORIALS:
+            return np.exp([log_multinomial(counts.counts, law, counts.ordered) for law in masses])[..., None]
+        chances = np.exp(np.log(np.maximum(masses, _NO_MASS)) @ counts.as_floats + counts.log_ways)[..., None]
+        if not masses.all():
+            possible = self._possible[x] = ((masses == 0) @ counts.as_floats == 0)[..., None]
+            return chances * possible
+        return chances
+
+    def rule_joint(self, x: Node) -> Floats:
+        chances = _outer([_by_class(self(part), labels) for part, labels in zip(x.operands, x.detail, strict=True)])
+        if any(part in self._possible for part in x.operands):
+            self._possible[x] = chances > 0
+        return chances
+
+    def rule_chances(self, x: Node) -> Floats:
+        return x.detail().floats[None, :, None]
+
+    def _where_possible(self, variable: Node, chances: Node, otherwise: float) -> Floats:
+        """A sample that cannot occur must not count, whatever the variable is on it."""
+        self(chances)
+        values = self(variable)
+        return np.where(self._possible[chances], values, otherwise) if chances in self._possible else values
+
+    def rule_mean(self, x: Node) -> Floats:
+        variable, chances = x.operands
+        return self(chances).swapaxes(1, 2) @ self._where_possible(variable, chances, 0.0)
+
+    def rule_probability(self, x: Node) -> Floats:
+        return np.minimum(self.rule_mean(x), 1)
+
+    def rule_quantile(self, x: Node) -> Floats:
+        """The sum runs from the nearer end, where the probabilities keep their digits."""
+        variable, chances, level = x.operands
+        values, weights = np.broadcast_arrays(self._where_possible(variable, chances, INF), self(chances))
+        order = np.argsort(values, axis=1)
+        values, weights = np.take_along_axis(values, order, axis=1), np.take_along_axis(weights, order, axis=1)
+        q = self(level)
+        if q.max() < 0.5:
+            is_short = np.cumsum(weights, axis=1) < q * (1 - 4 * ROUNDED)
+        else:
+            beyond = np.cumsum(weights[:, ::-1], axis=1)[:, -2::-1]
+            is_short = beyond > (1 - q) * (1 + 4 * ROUNDED) + 2 * ROUNDED
+        place = np.minimum(is_short.sum(axis=1, keepdims=True), values.shape[1] - 1)
+        return np.take_along_axis(values, place, axis=1)
+
+    def rule_largest(self, x: Node) -> Floats:
+        values = self._where_possible(x.operands[0], x.operands[1], -INF) if x.operands[1:] else self(x.operands[0])
+        return values.max(axis=(1, 2), keepdims=True)
+
+    def rule_ever(self, x: Node) -> Floats:
+        chances = np.zeros((1, 1))
+        for size, event in enumerate(x.operands, 1):
+            chances = np.maximum(self(event)[..., 0], mean_over_last_point(chances, *x.detail(size)))
+        return chances[..., None]
+
+
+def roughly(a: Any, b: Any, weak: bool) -> Any:
+    """a > b or a ≥ b, where floats that agree in their first twelve digits are a tie."""
+    if weak:
+        return np.maximum(a * (1 - ROUNDED), a * (1 + ROUNDED)) >= b
+    return a > np.maximum(b * (1 - ROUNDED), b * (1 + ROUNDED))
+
+
+def first_least(criterion: Any) -> Ints:
+    """The place along the last axis. Values that rounding alone has set apart are a tie, which goes to the first."""
+    return (criterion <= criterion.min(axis=-1, keepdims=True) + _TIE).argmax(axis=-1)
+
+
+def folded(function: np.ufunc, values: Any, index: Ints) -> Any:
+    """Over the columns of a ``lookup`` with these values, without writing it out."""
+    result = values[..., 0].take(index[:, 0], axis=-1)
+    for column in range(1, index.shape[1]):
+        function(result, values[..., column].take(index[:, column], axis=-1), out=result)
+    return result[..., None]
+
+
+def firsts(labels: Ints) -> Ints:
+    """The first row of each class."""
+    places = np.empty(labels.max() + 1, np.int64)
+    places[labels[::-1]] = np.arange(len(labels))[::-1]
+    return places
+
+
+def _by_class(chances: Floats, labels: Ints) -> Floats:
+    order = np.argsort(labels, kind="stable")
+    starts = np.searchsorted(labels[order], np.arange(labels.max() + 1))
+    return np.add.reduceat(chances[:, order, 0], starts, axis=1)
+
+
+def _outer(factors: list[Floats]) -> Floats:
+    """All products of one entry of each, on each law."""
+    product = factors[0]
+    for factor in factors[1:]:
+        product = (product[:, :, None] * factor[:, None]).reshape(len(product), -1)
+    return product[..., None]

@@ -1,0 +1,61 @@
+"""The formulas that ``rb`` offers, for plain numbers and for a cell's quantities."""
+
+from typing import Any
+
+import numpy as np
+
+from riskbounds.formulas.binomial import BINOMIAL_TAIL
+from riskbounds.formulas.exact import ROUNDED
+from riskbounds.formulas.kl import KL, KL_INVERSE
+from riskbounds.formulas.operations import INF, Operation
+from riskbounds.formulas.quantity import Quantity, applied, needs_formula
+
+
+def kl(p: Any, q: Any) -> Any:
+    """kl(p‖q) = p log(p/q) + (1 − p) log((1 − p)/(1 − q)), with 0 log 0 = 0.
+
+    >>> round(float(kl(0.5, 0.25)), 6)
+    0.143841
+    """
+    return _call(KL, {"p": (p, 0, 1), "q": (q, 0, 1)})
+
+
+def kl_inverse(p: Any, c: Any) -> Any:
+    """The largest q with kl(p‖q) ≤ c.
+
+    >>> round(float(kl_inverse(0, np.log(20) / 100)), 6)
+    0.029513
+    """
+    return _call(KL_INVERSE, {"p": (p, 0, 1), "c": (c, 0, INF)})
+
+
+def binomial_tail(n: Any, k: Any, p: Any) -> Any:
+    """P(Bin(n, p) ≤ k), for whole n and k. It is below δ exactly when p exceeds Clopper and Pearson's upper limit.
+
+    >>> round(float(binomial_tail(100, 10, 0.163718)), 5)
+    0.05
+    """
+    tail = _call(BINOMIAL_TAIL, {"n": (n, 0, INF), "k": (k, -INF, INF), "p": (p, 0, 1)})
+    if not isinstance(tail, Quantity) and np.isnan(tail).any():
+        raise ValueError("binomial_tail takes whole numbers for n and k")
+    return tail
+
+
+def _call(operation: Operation, arguments: dict[str, tuple[Any, float, float]]) -> Any:
+    """Each argument comes with the ends of its range. A quantity outside them gives NaN when it is worked out."""
+    given = [value for value, _, _ in arguments.values()]
+    for name, (value, least, most) in arguments.items():
+        if not isinstance(value, Quantity) and not (isinstance(value, list) and needs_formula(value)):
+            _require_range(name, np.asarray(value, np.float64), least, most)
+    if needs_formula(given):
+        return applied(operation, *given)
+    with np.errstate(all="ignore"):
+        return operation.on_floats(*(np.asarray(value, np.float64) for value in given))
+
+
+def _require_range(name: str, values: Any, least: float, most: float) -> None:
+    """A sum of masses may pass 1 by its rounding."""
+    stray = ~((values >= least) & (values <= most * (1 + ROUNDED)))
+    if stray.any():
+        allowed = "a number" if least < 0 else "from 0 to 1" if most == 1 else "at least 0"
+        raise ValueError(f"{name} = {values[stray][0]}; it must be {allowed}")

@@ -1,0 +1,464 @@
+"""A simplified formula on regions of laws, as two polynomials between which it lies. Every proof rests on this.
+
+The gap between them is of second order in the size of a region, except where an event or a kink passes through it.
+Each rule below keeps one fact: on every law of a region, the first polynomial is at least the formula, and the second
+is at least its opposite. ``bernstein.py`` says why raising a coefficient keeps that true.
+"""
+
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from functools import reduce
+from math import comb
+from typing import Any, NamedTuple
+
+import numpy as np
+from flint import fmpq
+
+from riskbounds.formulas import exact
+from riskbounds.formulas.counting import placements
+from riskbounds.formulas.evaluators.base import Evaluator
+from riskbounds.formulas.nodes import STATISTIC, Node, in_order
+from riskbounds.formulas.operations import INF, TINY, Operation
+from riskbounds.formulas.selecting import flat_places, grid_of
+from riskbounds.proofs import bernstein, curved
+from riskbounds.proofs.bernstein import as_fractions, raised
+from riskbounds.proofs.regions import Regions
+from riskbounds.proofs.shapes import MOST_DEGREE
+from riskbounds.proofs.simplifying import Simplified
+from riskbounds.proofs.terms import Terms
+
+_MOST_PAIRS, _MOST_WAYS = 150_000, 1e140
+"""Of the terms of a product, and of what their weights are divided by."""
+_ROUNDING, _MOST_FAILURES = 1e-11, 10
+_AS_POLYNOMIALS = ("add", "subtract", "negative", "multiply", "maximum", "minimum")
+"""The operations that have a rule of their own. Any other is enclosed between lines."""
+_as_fraction = np.frompyfunc(lambda x: fmpq(*float(x).as_integer_ratio()), 1, 1)
+
+
+class UpperBounds(NamedTuple):
+    bounds: Any
+    """Coefficients × 2 × regions × columns × samples. The two are upper bounds on the formula and on its opposite."""
+    degree: int
+
+    def __neg__(self) -> "UpperBounds":
+        return UpperBounds(self.bounds[:, ::-1], self.degree)
+
+    @property
+    def largest(self) -> Any:
+        """Constant bounds."""
+        return self.bounds.max(axis=0, keepdims=True)
+
+    @property
+    def has_samples(self) -> bool:
+        return bool(self.bounds.shape[4] > 1)
+
+    def columns(self, places: Any) -> "UpperBounds":
+        return UpperBounds(self.bounds[:, :, :, places], self.degree)
+
+
+class Unbounded(ArithmeticError):
+    """No fraction is a bound."""
+
+
+class OnRegions(Evaluator[UpperBounds]):
+    """In floats, rounded upwards. ``kept`` holds what is the same on all regions, from one batch to the next."""
+
+    def __init__(self, formulas: Simplified, regions: Regions, kept: dict[Any, Any]) -> None:
+        super().__init__({})
+        self.formulas = formulas
+        self.regions = regions
+        self._kept = kept
+        self.m = regions.vertices.shape[1]
+        self._is_whole_simplex = not regions.last.any()
+        self.may_be_undefined = False
+        """Whether the bounds on an argument have reached beyond the domain of a function, or to a pole."""
+        self._beyond_domain: dict[Node, Any] = {}
+        """For a function, the regions on which that may have happened to its argument."""
+        self.in_fractions = 0
+        """How often the edge of an event had to be looked at in fractions."""
+        self.edges: list[Any] = []
+        """For edges of events and kinks that are planes: bounds on their whole values at each vertex's weights."""
+        self.work = 0.0
+        """About the number of arithmetic operations so far."""
+
+    def enters(self, x: Node) -> bool:
+        return x.depends_on_law and not self._is_polynomial(x)
+
+    def has_rule_for(self, x: Node) -> bool:
+        return True
+
+    def evaluated(self, x: Node) -> UpperBounds:
+        with np.errstate(all="ignore"):
+            if not x.depends_on_law:
+                result = self._once(x, lambda: self._constant(x))
+            elif self._is_polynomial(x):
+                whole_simplex = Regions.faces(self.m, [range(self.m)])
+                result = self._subdivided(
+                    self._once(x, lambda: type(self)(self.formulas, whole_simplex, self._kept)(x))
+                )
+            else:
+                result = super().evaluated(x)
+        if result.bounds.shape[2] == len(self.regions):
+            self.work += 4 * result.bounds.size
+        return result
+
+    def _is_polynomial(self, x: Node) -> bool:
+        """Whether it is best worked out once, on the whole simplex."""
+        return not self._is_whole_simplex and not x.rows and MOST_DEGREE < self.formulas.degree(x) < INF
+
+    def _once(self, key: Hashable, compute: Callable[[], Any]) -> Any:
+        if (type(self), key) not in self._kept:
+            self._kept[type(self), key] = compute()
+        return self._kept[type(self), key]
+
+    # Leaves
+
+    def _constant(self, x: Node) -> UpperBounds:
+        """What does not depend on the law lies within its enclosure on one law."""
+        bounds = self._limits(x)
+        is_whole = (bounds % 1 == 0) & (abs(bounds) < 2**53)
+        return _of_constant(np.where(is_whole, bounds, raised(bounds, 0)))
+
+    def _limits(self, x: Node) -> Any:
+        """The upper limits and the opposite of the lower ones, as two grids. Both are NaN where there is no value."""
+        enclosures = self.formulas.constants.enclosures
+        value, low, high = (np.asarray(grid, np.float64) for grid in enclosures(x))
+        if x.kind == "as_written" and x.rests_on & STATISTIC:  # an event knows a statistic's float more closely
+            least, most = np.transpose(list(map(exact.limits_of, enclosures.exact.all(x)))).reshape(2, *x.shape)
+            low = np.fmax(low, least)
+            high = np.fmin(high, most)
+        return np.where(np.isnan(value), np.nan, np.array([high, -low]))
+
+    def rule_masses(self, _: Node) -> UpperBounds:
+        """A mass is a plane. Its coefficients are its values at the vertices."""
+        masses = self._masses().swapaxes(0, 1)[::-1]
+        return UpperBounds(raised(np.stack([masses, -masses], axis=1))[..., None], 1)
+
+    def _masses(self) -> Any:
+        return self.regions.masses
+
+    # Arithmetic
+
+    def rule_apply(self, x: Node) -> UpperBounds:
+        operands = list(map(self, x.operands))
+        if x.detail.name in ("maximum", "minimum") and not x.rows and max(a.degree for a in operands) == 1:
+            self._note_edges(self._subtract(*operands), self.formulas.slopes(x))
+        if x.detail.name in _AS_POLYNOMIALS:
+            return getattr(self, f"_{x.detail.name}")(*operands)
+        return self._function(x, operands)
+
+    def _aligned(self, *operands: UpperBounds) -> tuple[list[Any], int]:
+        """In one basis. Beside a variable, a polynomial of a high degree is enclosed between planes."""
+        if any(a.has_samples for a in operands):
+            operands = tuple(self._linear(a) if a.degree > MOST_DEGREE else a for a in operands)
+        degree = max(a.degree for a in operands)
+        operands = tuple(a if self._affords(a.degree, degree - a.degree) else self._linear(a) for a in operands)
+        return [bernstein.elevated(a.bounds, a.degree, degree, self.m) for a in operands], degree
+
+    def _affords(self, first: int, second: int) -> bool:
+        """Whether polynomials of these degrees can be multiplied."""
+        if min(first, second) < 2:
+            return True
+        pairs = placements(first, self.m) * placements(second, self.m)
+        return pairs <= _MOST_PAIRS and comb(first + second, first) < _MOST_WAYS
+
+    def _linear(self, a: UpperBounds) -> UpperBounds:
+        if a.degree < 2:
+            return a
+        return UpperBounds(bernstein.linear(a.bounds, a.degree, self.m), 1)
+
+    def _add(self, a: UpperBounds, b: UpperBounds) -> UpperBounds:
+        (first, second), degree = self._aligned(a, b)
+        return UpperBounds(raised(first + second), degree)
+
+    def _subtract(self, a: UpperBounds, b: UpperBounds) -> UpperBounds:
+        return self._add(a, -b)
+
+    def _negative(self, a: UpperBounds) -> UpperBounds:
+        return -a
+
+    def _multiply(self, a: UpperBounds, b: UpperBounds) -> UpperBounds:
+        """A product is at most the largest of the four products of the factors' ends, term by term.
+
+        On one law each factor is a mixture of its two polynomials. So it has coefficients between theirs, and each
+        term of the product is two such coefficients times a weight that is not negative.
+        """
+        is_too_high = (a.has_samples or b.has_samples) and a.degree + b.degree > MOST_DEGREE
+        if is_too_high or not self._affords(a.degree, b.degree):
+            a, b = self._linear(a), self._linear(b)
+        if not a.degree or not b.degree:
+            return UpperBounds(raised(_products(a.bounds, b.bounds)), a.degree + b.degree)
+        first, second, weights = bernstein.pairs(a.degree, b.degree, self.m)
+        self.work += 20 * len(first) * max(a.bounds[0].size, b.bounds[0].size)
+        return UpperBounds(weights.applied(_products(a.bounds[first], b.bounds[second])), a.degree + b.degree)
+
+    def _maximum(self, a: UpperBounds, b: UpperBounds) -> UpperBounds:
+        """A maximum is convex, so it is below the larger coefficients. It is above either of its arguments."""
+        bounds, degree = self._aligned(a, b)
+        first, second = np.broadcast_arrays(*bounds)
+        below = np.where(first[:, 1].sum(axis=0) <= second[:, 1].sum(axis=0), first[:, 1], second[:, 1])
+        return UpperBounds(np.stack([np.maximum(first[:, 0], second[:, 0]), below], axis=1), degree)
+
+    def _minimum(self, a: UpperBounds, b: UpperBounds) -> UpperBounds:
+        return -self._maximum(-a, -b)
+
+    def _function(self, x: Node, operands: list[UpperBounds]) -> UpperBounds:
+        """By intervals, or by a line in its one varying argument where that is closer on average.
+
+        A domain is an interval, so its end shows at an end of a span. A pole within a span makes the bound infinite.
+        """
+        operation: Operation = x.detail
+        spans = [(0.0 - a.largest[:, 1], a.largest[:, 0] + 0.0) for a in operands]
+        constant = UpperBounds(curved.by_intervals(operation, spans), 0)
+        self.work += 100 * constant.bounds.size
+        at_ends = [operation.on_floats(*ends) for ends in zip(*spans, strict=True)]
+        self.may_be_undefined |= not all(np.isfinite(values).all() for values in at_ends)
+        is_nan = np.isnan(at_ends[0]) | np.isnan(at_ends[1])
+        if is_nan.any():
+            self._beyond_domain[x] = is_nan.any(axis=(0, 2, 3))
+        varying = [place for place, a in enumerate(operands) if a.degree]
+        lines = curved.by_lines(operation, spans, varying[0]) if len(varying) == 1 else None
+        if lines is None:
+            return constant
+        slopes, heights = lines
+        argument = operands[varying[0]]
+        if slopes.shape[4] > 1 and argument.degree > MOST_DEGREE:
+            argument = self._linear(argument)
+        terms = abs(slopes) * np.where(slopes >= 0, argument.bounds, argument.bounds[:, ::-1])
+        line = raised(raised(terms) + heights)
+        return UpperBounds(np.where(line.mean(axis=0) < constant.bounds, line, constant.bounds), argument.degree)
+
+    # Columns
+
+    def rule_take(self, x: Node) -> UpperBounds:
+        def places() -> Any:
+            height, width = x.operands[0].shape
+            row, column = np.divmod(flat_places(x, np.arange(x.size)), width)
+            return (column * height + row).reshape(x.shape).T
+
+        a = self(x.operands[0])
+        entries = a.bounds.reshape(*a.bounds.shape[:3], -1)
+        return UpperBounds(entries.take(self._once(("places", x), places), axis=3), a.degree)
+
+    def rule_stack(self, x: Node) -> UpperBounds:
+        bounds, degree = self._aligned(*map(self, x.operands))
+        return UpperBounds(np.concatenate(np.broadcast_arrays(*bounds), axis=3), degree)
+
+    def rule_sum(self, x: Node) -> UpperBounds:
+        a = self(x.operands[0])
+        return UpperBounds(raised(raised(a.bounds, a.bounds.shape[3]).sum(axis=3, keepdims=True)), a.degree)
+
+    def rule_product(self, x: Node) -> UpperBounds:
+        """The sum of each entry of the vector times its row of the matrix."""
+        vector, matrix = map(self, x.operands)
+        rows = grid_of(x.operands[1])
+        terms = [self._multiply(vector.columns([i]), matrix.columns(row)) for i, row in enumerate(rows)]
+        self.work += 8 * len(terms) * terms[0].bounds.size
+        return UpperBounds(raised(sum(raised(term.bounds, len(terms)) for term in terms)), terms[0].degree)
+
+    def rule_max(self, x: Node) -> UpperBounds:
+        a = self(x.operands[0])
+        return UpperBounds(_largest(a.bounds, 3), a.degree)
+
+    def rule_min(self, x: Node) -> UpperBounds:
+        a = self(x.operands[0])
+        return -UpperBounds(_largest((-a).bounds, 3), a.degree)
+
+    # Events
+
+    def rule_positive(self, x: Node) -> UpperBounds:
+        """A plane with a known denominator has whole values at the vertices' weights, so its signs there are exact.
+
+        Anything else that comes within rounding of 0 is worked out in fractions, for as long as that tends to help.
+        """
+        operand, weak = x.operands[0], x.detail
+        a = self(operand)
+        denominator = self.formulas.slopes(operand)
+        if a.degree == 1 and denominator:
+            whole = self._note_edges(a, denominator)
+            return UpperBounds(_signs(np.where(whole < 0.5, np.minimum(a.bounds, 0), a.bounds), weak), 0)
+        signs = _signs(a.bounds, weak)
+        is_close = ((a.largest <= _ROUNDING) & (a.largest >= 0)).any(axis=1)
+        is_open = signs.sum(axis=1) > 0
+        for i in np.flatnonzero((is_close & is_open).any(axis=(0, 2, 3))):
+            if self._kept.setdefault((x, "failures"), 0) >= _MOST_FAILURES:
+                break
+            self.in_fractions += 1
+            before = signs[:, :, i].sum()
+            with suppress(Unbounded):
+                exactly = InFractions(self.formulas, self.regions[i : i + 1], self._kept)(operand)
+                signs[:, :, i] = np.minimum(signs[:, :, i], _signs(exactly.bounds, weak)[:, :, 0])
+            self._kept[x, "failures"] += 1 if signs[:, :, i].sum() == before else -1
+        if x.is_constant and self._beyond_domain:  # a comparison of a NaN constant is false, as in Python
+            signs = np.broadcast_to(signs, (1, 2, len(self.regions), *signs.shape[3:])).copy()
+            signs[0, 1, self._may_be_nan(operand)] = 0
+        return UpperBounds(signs, 0)
+
+    def _may_be_nan(self, x: Node) -> Any:
+        """For each region, whether the argument of a function in x may leave its domain there."""
+        may_be = np.zeros(len(self.regions), bool)
+        for below in in_order([x], enters=lambda below: below.depends_on_law):
+            may_be |= self._beyond_domain.get(below, False)
+        return may_be
+
+    def _note_edges(self, plane: UpperBounds, denominator: int) -> Any:
+        """Its values at the vertices' weights, times the denominator. With none there is nothing to note."""
+        if not denominator:
+            return None
+        whole = plane.bounds * (self.regions.totals.T[::-1, None, :, None, None] * float(denominator))
+        self.edges.append(whole[::-1].reshape(*whole.shape[:3], -1))
+        return whole
+
+    def rule_opposite(self, x: Node) -> UpperBounds:
+        a = self(x.operands[0])
+        bounds = np.stack([a.bounds[:, 1] + 1, a.bounds[:, 0] - 1], axis=1)
+        is_exact = bounds.dtype == object or not (bounds % 1).any()
+        return UpperBounds(bounds if is_exact else raised(bounds), a.degree)
+
+    def rule_where(self, x: Node) -> UpperBounds:
+        """Where the event is open, the larger bound of the two values holds for either."""
+        event, *values = map(self, x.operands)
+        if event.has_samples:
+            values = [self._linear(a) if a.degree > MOST_DEGREE else a for a in values]
+        (then, otherwise), degree = self._aligned(*values)
+        possibly = event.largest[:, :1] > 0
+        surely = event.largest[:, 1:] < 0
+        return UpperBounds(np.where(surely, then, np.where(possibly, np.maximum(then, otherwise), otherwise)), degree)
+
+    def rule_ever(self, x: Node) -> UpperBounds:
+        """The recursion of ``means.ever`` rises with each event, so bounds on those give bounds on it."""
+        events = list(map(self, x.operands))
+        steps = self._once(("steps", x), lambda: [x.detail(size) for size in range(1, len(events) + 1)])
+        chances = np.zeros((1, 2, 1, 1, 1), events[0].bounds.dtype)
+        for event, (index, ways) in zip(events, steps, strict=True):
+            total = sum(ways[0].tolist())
+            shares = as_fractions(ways, total) if chances.dtype == object else ways / total
+            earlier = (raised(chances, ways.shape[1] + 2)[..., index] * shares).sum(axis=5)
+            chances = self._maximum(event, UpperBounds(raised(earlier), 0)).bounds
+        return UpperBounds(chances, 0)
+
+    # Over the samples
+
+    def _subdivided(self, a: UpperBounds) -> UpperBounds:
+        """From coefficients on the whole simplex, for each region or for all."""
+        bounds = np.moveaxis(a.bounds, 2, 0)
+        regions = self.regions
+        flat = np.ascontiguousarray(bounds).reshape(*bounds.shape[:2], -1)
+        on_each = bernstein.subdivided(flat, a.degree, self.m, regions.steps.rows, regions.last)
+        self.work += on_each.size * a.degree / self.m * (4 if len(bounds) == 1 else 20)
+        return UpperBounds(np.moveaxis(on_each.reshape(len(regions), *bounds.shape[1:]), 0, 2), a.degree)
+
+    def rule_mean(self, x: Node) -> UpperBounds:
+        return self._mean(self(x.operands[0]), x.detail)
+
+    def _mean(self, a: UpperBounds, terms: Terms) -> UpperBounds:
+        """Each coefficient of the variable is averaged on its own, and then multiplied by its term of the basis."""
+        bounds = a.bounds
+        if bounds.dtype != object and np.isinf(bounds).any():
+            bounds = np.where(terms.can_occur(self.regions.supports)[:, None], bounds, 0)
+        on_terms = np.moveaxis(bounds, (0, 4), (4, 0))[terms.samples[terms.weights.order]]
+        means = self._subdivided(UpperBounds(terms.weights.applied(on_terms), terms.n)).bounds
+        if not a.degree:
+            return UpperBounds(means, terms.n)
+        first, second, weights = bernstein.pairs(terms.n, a.degree, self.m)
+        return UpperBounds(weights.applied(means[first, ..., second])[..., None], terms.n + a.degree)
+
+    def rule_largest(self, x: Node) -> UpperBounds:
+        """A sample that cannot occur gives way to one that can."""
+        a = self(x.operands[0])
+        possible = x.detail.can_occur(self.regions.supports)
+        places = np.where(possible, np.arange(possible.shape[1]), possible.argmax(axis=1)[:, None])
+        return UpperBounds(_largest(np.take_along_axis(a.bounds, places[None, None, :, None], axis=4), 4), a.degree)
+
+    def rule_quantile(self, x: Node) -> UpperBounds:
+        """It is at most t if P(x > t) < 1 − q, and at least −t if P(−x > t) < q. Each least t is found by bisection."""
+        a, level = self(x.operands[0]), x.detail
+        values = np.broadcast_to(a.largest, (1, 2, len(self.regions), 1, a.bounds.shape[4]))
+        ranked = np.sort(values, axis=4)
+        allowed = np.reshape([level.least_rest, level.least_q], (2, 1, 1, 1))
+        low = np.full(values[..., :1].shape, -1)
+        high = np.full(values[..., :1].shape, values.shape[4] - 1)
+        while (high - low > 1).any():
+            middle = (low + high + 1) // 2
+            is_beyond = values > np.take_along_axis(ranked, middle, axis=4)
+            tail = self._mean(UpperBounds(is_beyond * 1.0, 0), level.terms)
+            low, high = np.where(tail.largest < allowed, (low, middle), (np.minimum(middle, high - 1), high))
+        return UpperBounds(np.take_along_axis(ranked, high, axis=4), 0)
+
+
+class InFractions(OnRegions):
+    """The same without rounding, for a bound that floats leave just above 0.
+
+    Events, quantiles and functions such as the logarithm are still bounded in floats.
+    """
+
+    def __init__(self, formulas: Simplified, regions: Regions, kept: dict[Any, Any]) -> None:
+        super().__init__(formulas, regions, kept)
+        self._in_floats = OnRegions(formulas, regions, kept)
+
+    def enters(self, x: Node) -> bool:
+        return x.kind not in ("positive", "quantile") and super().enters(x)
+
+    def _constant(self, x: Node) -> UpperBounds:
+        limits = self._limits(x)
+        bounds = _in_fractions(limits).reshape(2, -1)
+        places = np.flatnonzero(limits[0] != -limits[1])
+        for place, number in zip(places, self.formulas.constants.enclosures.exact.at(x, places), strict=True):
+            if not exact.is_ball(number):
+                bounds[:, place] = number, -number
+        return _of_constant(bounds.reshape(limits.shape))
+
+    def _masses(self) -> Any:
+        return as_fractions(self.regions.vertices, self.regions.totals[..., None])
+
+    def _function(self, x: Node, operands: list[UpperBounds]) -> UpperBounds:
+        bounds, degree = super()._function(x, [UpperBounds(_in_floats(a.bounds), a.degree) for a in operands])
+        return UpperBounds(_in_fractions(bounds), degree)
+
+    def rule_positive(self, x: Node) -> UpperBounds:
+        bounds, degree = self._in_floats(x)
+        return UpperBounds(_in_fractions(bounds), degree)
+
+    rule_quantile = rule_positive
+
+    def _note_edges(self, plane: UpperBounds, denominator: int) -> None:
+        """Only floats choose the cuts."""
+
+
+def _of_constant(grids: Any) -> UpperBounds:
+    return UpperBounds(np.ascontiguousarray(grids.swapaxes(1, 2))[None, :, None], 0)
+
+
+def _signs(bounds: Any, weak: bool) -> Any:
+    """The bounds of the indicator of x > 0, or of x ≥ 0.
+
+    On an open region, a polynomial is negative if no coefficient is positive and one is negative.
+    """
+    never_above = bounds.max(axis=0) <= 0
+    below = never_above & (bounds.min(axis=0) < 0)
+    possibly, surely = (~below[0], never_above[1]) if weak else (~never_above[0], below[1])
+    return np.array([[possibly * 1.0, surely * -1.0]])
+
+
+def _in_floats(bounds: Any) -> Any:
+    floats = bounds.astype(np.float64)
+    return raised(np.where((floats == 0) & (bounds > 0), TINY, floats))
+
+
+def _in_fractions(bounds: Any) -> Any:
+    if not np.isfinite(bounds).all():
+        raise Unbounded
+    return _as_fraction(bounds)
+
+
+def _products(a: Any, b: Any) -> Any:
+    """The bounds of a product, from those of its factors."""
+    ends = [a[:, 0] * b[:, 0], a[:, 1] * b[:, 1], -a[:, 0] * b[:, 1], -a[:, 1] * b[:, 0]]
+    return np.stack([reduce(np.maximum, ends), -reduce(np.minimum, ends)], axis=1)
+
+
+def _largest(bounds: Any, axis: int) -> Any:
+    """A maximum is convex, so it is below the largest coefficients, and above any one of its arguments."""
+    best = bounds[:, 1:].sum(axis=0, keepdims=True).argmin(axis=axis, keepdims=True)
+    below = np.take_along_axis(bounds[:, 1:], best, axis=axis)
+    return np.concatenate([bounds[:, :1].max(axis=axis, keepdims=True), below], axis=1)

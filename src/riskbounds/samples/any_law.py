@@ -1,0 +1,70 @@
+"""A family on some outcomes whose masses are left open. A claim that runs on it builds a formula of the masses."""
+
+from typing import Any
+
+import numpy as np
+
+from riskbounds.formulas import leaves
+from riskbounds.formulas.nodes import Node
+from riskbounds.formulas.quantity import Quantity, where
+from riskbounds.samples.detail import Detail
+from riskbounds.samples.family_on_law import FamilyOnLaw
+from riskbounds.support.arrays import Floats
+from riskbounds.support.lazy import cached_property
+
+
+class FamilyOnAnyLaw(FamilyOnLaw):
+    """Its law gives only the outcomes, and which of them may have mass. The masses have no value."""
+
+    has_solver = False
+    least_detail = Detail.COUNTS
+
+    @cached_property
+    def p(self) -> Quantity:
+        return Quantity(leaves.masses(len(self.outcomes.y)))
+
+    @cached_property
+    def q(self) -> Quantity:
+        if self.outcomes.test_mass is None:
+            raise ValueError("only the first law is left open; give the population a test_mass, which is held fixed")
+        return super().q
+
+    @cached_property
+    def X(self) -> Floats:
+        return self.outcomes.X
+
+    @cached_property
+    def parts(self) -> Any:
+        raise ValueError("the claim asks for something that cannot be bounded over all laws; write it with cell.p")
+
+    def shown_to(self, statistic: str) -> FamilyOnLaw:
+        raise TypeError(
+            f"the statistic {statistic} reads the law, so it cannot be bounded over all laws; write that part in the "
+            "claim, with cell.L, cell.p or cell.sup"
+        )
+
+    def labels_of_rows(self, x: Node) -> Any:
+        """Values that depend on the law may all differ."""
+        if x.depends_on_law:
+            return np.arange(x.shape[0])[:, None]
+        return super().labels_of_rows(x)
+
+    @cached_property
+    def _masses_by_label(self) -> tuple[Quantity, Quantity]:
+        """The mass of each point with the label 0, and with the label 1."""
+        is_at_point = np.arange(len(self.X))[:, None] == self.outcomes.point
+        zeros = (is_at_point & (self.outcomes.y == 0)) @ self.p
+        ones = (is_at_point & (self.outcomes.y == 1)) @ self.p
+        return zeros, ones
+
+    @cached_property
+    def bayes_risk(self) -> Quantity:
+        if not self.binary:
+            return self.real.bayes_risk(self.p)
+        return np.minimum(*self._masses_by_label).sum()
+
+    @cached_property
+    def margin(self) -> Quantity:
+        zeros, ones = self._masses_by_label
+        margins = np.minimum(abs(ones - zeros) / (ones + zeros), 1)
+        return where(zeros + ones > 0, margins, 1).min()
