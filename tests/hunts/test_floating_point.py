@@ -4,15 +4,18 @@ from random import Random
 
 import numpy as np
 import pytest
-from riskbounds.formulas.events import in_floats
 
 import riskbounds as rb
+from riskbounds.formulas.evaluators.floats import OnManyLaws
 from riskbounds.hunts import reuse
+from riskbounds.hunts.climbing import with_masses
 from riskbounds.hunts.hunt import Hunt
 from riskbounds.hunts.moves import Moves
 from riskbounds.hunts.options import HuntOptions
 from riskbounds.verdicts.claim import SETTINGS
+from riskbounds.verdicts.premises import Premises
 from riskbounds.verdicts.rows import inequalities
+from riskbounds.verdicts.tracing import Branching, assertions, formulas_of
 
 
 @rb.learner(symmetric=True)
@@ -30,16 +33,18 @@ def first_gap(s):
     return s.L[0] - s.Ln[0]
 
 
-def of_one_model(cell):
+def of_one_model(cell, on, reads_the_law):
     first, second = cell.split(cell.n, 2)
     yield from (cell.log_size, cell.L.sum(), cell.E(cell.Ln.max()), cell.E(cell.losses_of() @ cell.q))
     yield from (cell.E(abs(cell.pn - cell.q).sum()), cell.E(cell.weights_of(rb.gibbs(2)) @ cell.L))
-    yield from (cell.E(cell.risk_of(even_ties)), cell.E(cell.of(first_gap) ** 2), cell.quantile(cell.risk, 0.37))
+    yield from (cell.E(cell.risk_of(even_ties)), cell.quantile(cell.risk, 0.37))
+    if reads_the_law:
+        yield cell.E(cell.of(first_gap) ** 2)
     yield cell.E(cell.leave_one_out()) if cell.n > 1 else 0
     yield cell.Var(first.weights_of() @ second.Ln)
     yield cell.P(cell.ever(lambda now: now.deviation > 0.2718))
     yield cell.P(cell.train_error >= 0.5)
-    if cell._source.is_of("regression") or cell._source.is_of("classification"):
+    if on in (None, "regression", "classification"):
         yield from (cell.E(cell.risk_of(last_label)), cell.E(cell.predictions_of() @ cell.p))
 
 
@@ -49,11 +54,11 @@ def of_any_cell(cell):
         yield cell.E(x if cell.k else x.sum())
 
 
-def scorer_of(on, whole_list=False, **options):
+def scorer_of(on, whole_list=False, reads_the_law=True, **options):
     @rb.claim(on=on, whole_list=whole_list)
     def everything(cell):
         zero = cell.E(0)
-        for value in [*of_any_cell(cell), *(() if whole_list else of_one_model(cell))]:
+        for value in [*of_any_cell(cell), *(() if whole_list else of_one_model(cell, on, reads_the_law))]:
             yield zero + value <= 20
 
     hunt = Hunt(everything, HuntOptions(n={"between": [1, 3]}, **options), None, 0, 0.001, 1)
@@ -69,11 +74,11 @@ def walk(space, steps):
         yield (point := moves.changed(point, None) if step % 3 else moves.fresh())
 
 
-def left_sides(scorer, point):
-    runs = scorer.runs(point, 2, 0)
+def left_sides(scorer, point, rigorous=True):
+    runs = scorer.runs(point, 2, 0, rigorous)
     found = inequalities(runs.statement({}), runs.problem, 0.5)
     assert found and not any(sampled for _, sampled in found)
-    return [float(one.left.nominal) for one, _ in found]
+    return [float(runs.problem.evaluator.value(one.left.node)) for one, _ in found]
 
 
 @pytest.mark.parametrize("whole_list", [False, True])
@@ -81,18 +86,50 @@ def left_sides(scorer, point):
 def test_floats_agree_with_the_rigorous_evaluation(on, whole_list):
     scorer = scorer_of(on, whole_list)
     for point in walk(scorer.problems.space, 24):
-        with in_floats():
-            rough = left_sides(scorer, point)
+        rough = left_sides(scorer, point, rigorous=False)
         assert rough == pytest.approx(left_sides(scorer, point), abs=1e-9), point
+
+
+def some_laws(outcomes, support, is_classification, rng):
+    """Equal masses, and random ones. In classification some of those leave out a label at some points."""
+    weights = np.zeros((5, outcomes))
+    weights[:, support] = rng.integers(1, 9, (5, len(support)))
+    weights[0, support] = 1
+    if is_classification:
+        for by_label in weights[2:].reshape(-1, 2):
+            if by_label.all() and rng.random() < 0.6:
+                by_label[rng.integers(2)] = 0
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+@pytest.mark.parametrize("whole_list", [False, True])
+@pytest.mark.parametrize("on", SETTINGS)
+def test_floats_on_many_laws_agree_with_the_rigorous_evaluation_on_each(on, whole_list):
+    scorer = scorer_of(on, whole_list, reads_the_law=False)
+    space, rng = scorer.problems.space, np.random.default_rng(0)
+    space.second_law = True
+    moves = Moves(space, Random(0))
+    for point in [moves.fresh() for _ in range(6)]:
+        problem, _ = scorer.problems.on_any_law(point)
+        asserted = assertions(scorer.claim, problem, Branching(problem.evaluator), Premises())
+        pair = problem.pair
+        laws = some_laws(len(pair.outcomes.y), pair.atoms.outcome, space.setting == "classification", rng)
+        in_floats = OnManyLaws(formulas_of(asserted)).on(laws)
+        with np.errstate(all="ignore"):
+            sides = [np.broadcast_to(in_floats(inequality.left.node).ravel(), len(laws)) for inequality, _ in asserted]
+        for law, rough in zip(laws, np.transpose(sides), strict=True):
+            case = with_masses(point, tuple(law), space.setting)
+            assert rough == pytest.approx(left_sides(scorer, case), abs=1e-6), case  # a case has eight digits
 
 
 @pytest.mark.parametrize(("on", "options"), [*((on, {}) for on in SETTINGS), (None, {"family": "thresholds"})])
 def test_scores_and_work_do_not_depend_on_what_is_kept(on, options, monkeypatch):
     def scores(order):
-        scorer = scorer_of(on, **options)
-        return {i: repr(scorer.score(points[i], i)) for i in order}, scorer.problems._reused.nbytes
+        scorer = scorer_of(on, reads_the_law=on == "losses", **options)
+        scored = {i: repr(scorer.score(points[i], i, climbs=i % 3 == 1)) for i in order}
+        return scored, scorer.problems._reused.nbytes
 
-    points = list(walk(scorer_of(on, **options).sources.space, 18))
+    points = list(walk(scorer_of(on, **options).problems.space, 18))
     (forwards, held), (backwards, _) = scores(range(18)), scores(range(17, -1, -1))
     monkeypatch.setattr(reuse, "MOST_BYTES", 0)
     assert forwards == backwards and scores(range(18)) == (forwards, 0) and held > 0

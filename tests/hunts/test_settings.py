@@ -51,7 +51,7 @@ def test_losses_between_0_and_1_are_searched():
     def bump(cell):
         return cell.E(cell.train_error**2 * (1 - cell.train_error)) <= 0.14
 
-    found = refuted(bump, n=1)
+    found = refuted(bump, n=1, evaluations=1000)
     assert found.value == pytest.approx(4 / 27 / 0.14, rel=1e-3) and line(found, "loss of f1") in (["0.6"], ["0.7"])
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from riskbounds.api.all_laws import Request, arguments, as_values, doubts, masses, relied_on, scope, searching
 from riskbounds.api.check import as_claim, listed
-from riskbounds.proofs.suprema import Proof, proof
+from riskbounds.proofs.suprema import Conclusion, proof
 from riskbounds.support.options import Refused, require
 from riskbounds.verdicts.judge import Row
 from riskbounds.verdicts.printed import SIGNS
@@ -176,7 +176,7 @@ def prove(
     return Proofs(name, scope(spaces[-1]), rows, relied_on(spaces), doubts(spaces))
 
 
-def _described(found: Proof, m: int) -> Row:
+def _described(found: Conclusion, m: int) -> Row:
     row = {
         name: getattr(found, name)
         for name in ("verdict", "vacuous", "partial", "conditional", "low", "high", "evaluations")

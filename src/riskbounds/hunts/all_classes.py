@@ -67,7 +67,8 @@ def classes(points: int) -> list[Class]:
 
 
 def _orbit(functions: Class) -> int:
-    rows = _functions(points := len(functions[0]))
+    points = len(functions[0])
+    rows = _functions(points)
     return int(_orbits(points)[sum(1 << rows.index(row) for row in functions)])
 
 
@@ -99,7 +100,8 @@ class _Survey:
     rows: list[dict[str, Any]] = field(default_factory=list)
 
     def judge(self, point: Point) -> None:
-        scorer, record = self.scorer, self.best[1] if self.best else -math.inf
+        scorer = self.scorer
+        record = self.best[1] if self.best else -math.inf
         try:
             judged = self.confirmer.judged(point, scorer.tested)
         except Exception as error:
@@ -108,7 +110,8 @@ class _Survey:
         self.rows += judged.rows
         if judged.violated and not self.counterexample:
             self.counterexample = self.confirmer.judged(point, scorer.tested, re_evaluate=True)
-        self.tally.add(point, rough := scorer.score(point, len(self.tally.trace), record))
+        rough = scorer.score(point, len(self.tally.trace), record)
+        self.tally.add(point, rough)
         if rough.exact and rough.value > record + 1000 * TIE:
             score = scorer.score(point, 0, max(record, rough.value - 0.05), rigorous=True).value
             self.best = (point, score) if score > record else self.best
@@ -151,14 +154,14 @@ class _Survey:
 
 def judge_all(scorer: Scorer, options: HuntOptions, level: float) -> HuntResult:
     """The smallest classes first. ``evaluations`` is the budget for those beyond one of each orbit."""
-    read, ever_read, function = set[str](), set[str](), scorer.claim.function
+    read = set[str]()
+    ever_read = set[str]()
+    function = scorer.claim.function
     watched = wraps(function)(lambda cell, *given, **named: function(_Watched(cell, read), *given, **named))
     scorer = replace(scorer, claim=replace(scorer.claim, function=watched))
-    survey, sizes, title = (
-        _Survey(scorer, Confirmer(scorer, options, level)),
-        _sizes(scorer.problems.space),
-        scorer.claim.name,
-    )
+    survey = _Survey(scorer, Confirmer(scorer, options, level))
+    sizes = _sizes(scorer.problems.space)
+    title = scorer.claim.name
     open_orbits: dict[Class, list[int]] = {}
     kinds = [functions for points in range(1, _MOST_POINTS + 1) for functions in classes(points)]
     for functions, n in progress(list(product(kinds, sizes)), f"Every class, for {title}", "cases"):
@@ -185,7 +188,8 @@ def _affordable(orbits: dict[Class, list[int]], budget: int) -> tuple[list[tuple
     """The numbers of points and functions for which the budget covers every member of these orbits, and the others."""
     costs = Counter[tuple[int, int]]()
     for functions, sizes in orbits.items():
-        sets = int(np.count_nonzero(_orbits(points := len(functions[0])) == _orbit(functions)))
+        points = len(functions[0])
+        sets = int(np.count_nonzero(_orbits(points) == _orbit(functions)))
         costs[points, len(functions)] += (sets * math.factorial(len(functions)) - 1) * len(sizes)
     shapes = sorted(costs, key=costs.__getitem__)
     count = bisect(list(accumulate(costs[shape] for shape in shapes)), budget)
@@ -195,7 +199,8 @@ def _affordable(orbits: dict[Class, list[int]], budget: int) -> tuple[list[tuple
 def _rearranged(orbits: dict[Class, list[int]], shapes: list[tuple[int, int]]) -> Iterator[Point]:
     for points, count in shapes:
         for functions in permutations(_functions(points), count):
-            if (judged := _members(points, _orbit(functions))) != functions:
+            judged = _members(points, _orbit(functions))
+            if judged != functions:
                 yield from (_case(functions, n) for n in orbits.get(judged, ()))
 
 
@@ -204,9 +209,11 @@ def _coverage(survey: _Survey, space: str, read: set[str], left_out: list[tuple[
     if trivial and read & _RISKS:
         return Coverage(False, f"{trivial}, and fair labels give every classifier the risk ½, so that proves nothing.")
     remark = f" {trivial}." if trivial else ""
-    if unsettled := survey.unsettled:
+    unsettled = survey.unsettled
+    if unsettled:
         return Coverage(False, f"That is no proof, since {unsettled}.{remark}")
-    if declared := sorted({name for row in survey.rows for name in row["premises"].symmetric}):
+    declared = sorted({name for row in survey.rows for name in row["premises"].symmetric})
+    if declared:
         remark += f" It relies on the declaration symmetric=True of {', '.join(declared)}."
     if not left_out:
         proved = bool(survey.rows) and not survey.counterexample

@@ -30,19 +30,25 @@ class Confirmer:
     """The j-th judgement on replicates has fresh ones, and the share 1/(j(j + 1)) of the level."""
 
     def __init__(self, scorer: Scorer, options: HuntOptions, level: float) -> None:
-        self._scorer, self._options, self._level, self._turn = scorer, options, level, 1
+        self._scorer = scorer
+        self._options = options
+        self._level = level
+        self._turn = 1
 
     def findings(self, search: CaseSearch, by_ratio: CaseSearch | None = None) -> Findings:
         """The result is never worse than the best exact case. ``by_ratio`` has searched at a fixed constant."""
         scorer, counterexample = self._scorer, None
         best = search.best_exact
-        if small := self._smallest_violation(search, by_ratio):
+        small = self._smallest_violation(search, by_ratio)
+        if small:
             counterexample = self.judged(small, scorer.tested, re_evaluate=True)
             bar = scorer.tested_score - 10 * HAIR if scorer.tested_score < math.inf else -math.inf
-            if (own := scorer.score(small, 0, bar, rigorous=True).value) > (best[1] if best else -math.inf):
-                best = small, own  # shrinking has made it worse still
+            score_of_small = scorer.score(small, 0, bar, rigorous=True).value
+            if score_of_small > (best[1] if best else -math.inf):
+                best = small, score_of_small  # shrinking has made it worse still
         found = self.of_exact_case(*self._simplified(*best)) if best else Findings()
-        if (sampled := self._best_sampled(search)) and not sampled[1] <= found.score:
+        sampled = self._best_sampled(search)
+        if sampled and not sampled[1] <= found.score:
             with passing_over():
                 limit = self._lower_limit(*sampled)
                 found = found if limit.score <= found.score else limit
@@ -61,7 +67,9 @@ class Confirmer:
         scorer = self._scorer
         if overlooked and not overlooked[1] <= found.score + HAIR:
             with passing_over():
-                if not (other := _of_ratio(judged := self.judged(overlooked[0]))).value <= found.value:
+                judged = self.judged(overlooked[0])
+                other = _of_ratio(judged)
+                if not other.value <= found.value:
                     informative = judged.verdict == "vacuous" and found.witness and found.witness.verdict != "vacuous"
                     found = other._replace(informative_ratio=found.value if informative else None)
         if not (counterexample and counterexample.violated):
@@ -82,15 +90,14 @@ class Confirmer:
         return found
 
     def _fresh(self, point: Point) -> tuple[Runs, int, float]:
-        seed, j = derive_seed(self._scorer.seed, "confirm", self._turn) % 2**31, self._turn
+        seed = derive_seed(self._scorer.seed, "confirm", self._turn) % 2**31
+        j = self._turn
         return self._scorer.runs(point, self._options.confirm, seed), seed, self._level / (j * (j + 1))
 
     def _judge(self, runs: Runs, seed: int, level: float, constants: dict[str, float], re_evaluate: bool) -> Judged:
         rows = judge(runs.statement(constants), runs.problem, level, forecast=False, re_evaluate=re_evaluate)
-        case, exact = (
-            runs.case | ({"constants": constants} if constants else {}),
-            all(row["method"] == "exact" for row in rows),
-        )
+        case = runs.case | ({"constants": constants} if constants else {})
+        exact = all(row["method"] == "exact" for row in rows)
         case |= {"as_printed": self._options.as_printed} if self._options.as_printed else {}
         if not exact:
             case |= {"replicates": self._options.confirm, "seed": seed, "draws": self._options.draws, "level": level}
@@ -117,14 +124,16 @@ class Confirmer:
 
     def of_exact_case(self, point: Point, score: float) -> Findings:
         """The value of a constant is one at which the engine finds the claim violated."""
-        scorer, as_stated = self._scorer, self.judged(point)
+        scorer = self._scorer
+        as_stated = self.judged(point)
         if not scorer.constant:
             return _of_ratio(as_stated)
-        for constants in (
-            (self._short(score - HAIR * (score < WEAKEST)), scorer.constants(score)) if score >= STRONGEST else ()
-        ):
-            if (witness := self.judged(point, constants)).violated:
-                return self._of_constant(score, witness, as_stated, scorer.runs(point, 2, 0))
+        if score >= STRONGEST:
+            a_hair_stronger = score - HAIR if score < WEAKEST else score
+            for constants in (self._short(a_hair_stronger), scorer.constants(score)):
+                witness = self.judged(point, constants)
+                if witness.violated:
+                    return self._of_constant(score, witness, as_stated, scorer.runs(point, 2, 0))
         return Findings(-math.inf, scorer.value_of_constant(-math.inf), as_stated, as_stated)
 
     def _simplified(self, point: Point, score: float) -> Scored:
@@ -137,13 +146,17 @@ class Confirmer:
         def is_as_hard(other: Point) -> bool:
             if sum(work) > _SIMPLIFYING_WORK:
                 return False
-            work.append((found := scorer.score(other, 0, bar)).work)
+            found = scorer.score(other, 0, bar)
+            work.append(found.work)
             return found.exact and found.value >= bar
 
-        if (simple := shrunk(scorer.problems.space, point, is_as_hard)) == point:
+        simple = shrunk(scorer.problems.space, point, is_as_hard)
+        if simple == point:
             return point, score
         found = scorer.score(simple, 0, bar, rigorous=True)
-        return (simple, found.value) if found.exact and found.value >= bar else (point, score)
+        if found.exact and found.value >= bar:
+            return (simple, found.value)
+        return (point, score)
 
     def _smallest_violation(self, search: CaseSearch, by_ratio: CaseSearch | None) -> Point | None:
         bar = self._scorer.tested_score
@@ -196,8 +209,10 @@ class Confirmer:
             return not (hardness and hardness.violated)
 
         last = bisect(range(1, _GRID + 1), False, key=lambda place: holds(place, in_floats=True))
-        while last and (score := math.log(last * step)) >= STRONGEST:
-            if (witness := self._judge(runs, seed, 0.75 * level / _GRID, self._short(score), False)).violated:
+        while last and math.log(last * step) >= STRONGEST:
+            score = math.log(last * step)
+            witness = self._judge(runs, seed, 0.75 * level / _GRID, self._short(score), False)
+            if witness.violated:
                 return self._of_constant(score, witness, judged, runs)
             last = bisect(range(1, last), False, key=holds)
         return Findings(-math.inf, self._scorer.value_of_constant(-math.inf), judged, judged)
@@ -207,9 +222,12 @@ class Confirmer:
         found, tries = list[Judged](), count()
 
         def fails(other: Point) -> bool:
+            if next(tries) > _NOISY_SHRINKS:
+                return False
             with passing_over():
-                if next(tries) <= _NOISY_SHRINKS and (own := self.judged(other, self._scorer.tested)).violated:
-                    found.append(own)
+                judged = self.judged(other, self._scorer.tested)
+                if judged.violated:
+                    found.append(judged)
                     return True
             return False
 
@@ -228,4 +246,5 @@ def _rungs(score: float, gaps: tuple[float, ...]) -> Iterator[float]:
     for gap in chain(gaps, repeat(gaps[-1])):
         if score <= STRONGEST:
             return
-        yield (score := max(score - gap, STRONGEST))
+        score = max(score - gap, STRONGEST)
+        yield score

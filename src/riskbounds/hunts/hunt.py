@@ -54,13 +54,18 @@ class Hunt:
     ) -> None:
         require(["as_printed"], [options.as_printed] if options.as_printed else [], claim.errata, "version")
         claim = claim.errata[options.as_printed] if options.as_printed else claim
-        self._claim, self._options, self._level = claim, options, level
+        self._claim = claim
+        self._options = options
+        self._level = level
         self.space = space = space_of(claim, options, function)
         require(["constant"], [options.constant] if options.constant else [], claim.constants, "constant")
         default = claim.parameters[options.constant].default if options.constant else 1
-        if not (start := options.start or (default if isinstance(default, int | float) and default > 0 else 0)):
+        has_positive_default = isinstance(default, int | float) and default > 0
+        start = options.start or default
+        if not (options.start or has_positive_default):
             raise Refused(["start"], None, f"{options.constant} has no positive default; give the value to search from")
-        problems, forecast = Problems(space, options.draws, vc_constant), options.confirm / options.replicates / 2
+        problems = Problems(space, options.draws, vc_constant)
+        forecast = options.confirm / options.replicates / 2
         tested = {options.constant: options.refute} if options.constant and options.refute else {}
         self.scorer = Scorer(
             claim, problems, options.constant, start, options.replicates, forecast, level / 200, seed, tested
@@ -72,7 +77,9 @@ class Hunt:
 
     def typical(self, share: float) -> Runs:
         """With every number at this share of its range. If that is no problem, as with equal breaks, fractions move."""
-        space, rng, causes = self.space, Random(0), []
+        space = self.space
+        rng = Random(0)
+        causes = []
         count = len(space.ranges)
         for shares in [
             np.full(count, share),
@@ -93,8 +100,11 @@ class Hunt:
 
     def _fit_free_parts(self, point: Point) -> None:
         """A free class lives on the given law, and a free law on the columns of a given matrix, in their setting."""
-        space, case, on = self.space, self.space.given_part(point), self._claim.on
-        space.setting, columns = on or "classification", 0
+        space = self.space
+        case = self.space.given_part(point)
+        on = self._claim.on
+        space.setting = on or "classification"
+        columns = 0
         if space.free_class and not space.free_law:
             law = law_of(case["population"])
             space.setting = on or ("classification" if law.binary else "variable")
@@ -123,7 +133,9 @@ class Hunt:
                     search, by_ratio = self._searches(score)
         with showing_progress(False), np.errstate(all="ignore"):
             findings = Confirmer(scorer, options, self._level).findings(search, by_ratio)
-        search.tally.trace += [(n, math.nan) for n, _ in by_ratio.tally.trace] if by_ratio else []
+        if by_ratio:
+            search.tally.trace += [(n, math.nan) for n, _ in by_ratio.tally.trace]
+            search.tally.laws_in_ascents += by_ratio.tally.laws_in_ascents
         return HuntResult(scorer, str(self.space), findings, search.tally)
 
     def _searches(self, score: Scoring) -> tuple[CaseSearch, CaseSearch | None]:
@@ -152,15 +164,16 @@ class Hunt:
 
         Few cases can be afforded on replicates, so one of those counts only if the larger value violates the claim.
         """
-        moves, falls = Moves(self.space, Random(self.scorer.seed)), list[float]()
+        moves = Moves(self.space, Random(self.scorer.seed))
+        falls = list[float]()
         for _ in range(min(max((self._options.evaluations or 3000) // 10, 10), 300)):
             with passing_over(), np.errstate(all="ignore"):
                 runs = self.scorer.runs(moves.fresh(), 2, 0, rigorous=False)
                 low, high = (runs.hardness(0.5, 100, self.scorer.constants(u)) for u in (-0.7, 0.7))
                 self.space.second_law |= self.space.free_law and runs.reads_q
                 telling = high and (high.violated or not runs.sampled)
-                if low and high and telling and (fall := _fall(low, high)):
-                    falls.append(fall)
+                if low and high and telling and _fall(low, high):
+                    falls.append(_fall(low, high))
             if len(falls) == 20 or max(falls, default=0) > 0:
                 break
         return -1 if falls and max(falls) < 0 else 1
@@ -172,7 +185,8 @@ def _columns_of(law: Law, setting: str) -> int:
         return len(law.outcomes().y)
     if law.support > _MOST_COLUMNS or setting == "losses":
         raise ValueError(f"a free class needs a law on at most {_MOST_COLUMNS} points or outcomes; name a family")
-    if not np.array_equal(X := law.outcomes().X, np.arange(len(X))[:, None]):
+    X = law.outcomes().X
+    if not np.array_equal(X, np.arange(len(X))[:, None]):
         raise ValueError("without a family the law must be on the points 0, 1, 2, …; name a family")
     return len(X)
 
@@ -188,9 +202,11 @@ def _setting_of(family: Family) -> str:
 
 def _fall(low: Hardness, high: Hardness) -> float:
     """How much easier the second is, or 0. The guide jumps near 1 and at ties, so it serves only without ratios."""
-    if math.isfinite(fall := low.log_ratio - high.log_ratio):
+    fall = low.log_ratio - high.log_ratio
+    if math.isfinite(fall):
         return fall if abs(fall) > 1e-9 else 0
-    return fall if abs(fall := low.guide - high.guide) > 1e-6 else 0
+    fall = low.guide - high.guide
+    return fall if abs(fall) > 1e-6 else 0
 
 
 def _may_be_exact(runs: Runs) -> bool:
@@ -209,7 +225,8 @@ class _Percent:
     def __iter__(self) -> Iterator[int]:
         shown = 0
         for share in self.shares:
-            yield from range(shown, now := max(shown, int(100 * share)))
+            now = max(shown, int(100 * share))
+            yield from range(shown, now)
             shown = now
 
     def __contains__(self, _: object) -> bool:

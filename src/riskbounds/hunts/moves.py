@@ -15,10 +15,8 @@ class Moves(RandomPoints):
         """The smallest steps are of about 10 to the power ``finest``."""
         super().__init__(space, rng)
         self._finest = finest
-        varying_n, any_size = (
-            isinstance(space.n, Range),
-            len(space.columns) > 1 and (space.free_law or space.free_class),
-        )
+        varying_n = isinstance(space.n, Range)
+        any_size = len(space.columns) > 1 and (space.free_law or space.free_class)
         weights: dict[Callable[[Point], Point], float] = {
             self._number: 4 * bool(space.ranges),
             self._all_numbers: 2 * (len(space.ranges) > 1),
@@ -35,7 +33,8 @@ class Moves(RandomPoints):
             self._values: 3 * (space.free_class and self._real),
             self._regrouped: 0.7 * (space.free_law and space.setting == "regression"),
         }
-        self._moves, self._weights = list(weights), list(weights.values())
+        self._moves = list(weights)
+        self._weights = list(weights.values())
 
     def changed(self, point: Point, before: Point | None) -> Point:
         """``before`` is what the point itself was a change of. The step from there may be worth going on with."""
@@ -47,7 +46,9 @@ class Moves(RandomPoints):
                 new = point
                 for move in rng.choices(self._moves, self._weights, k=1 + (rng.random() < 0.25)):
                     new = self._second_law(new) if self.space.second_law and rng.random() < 0.25 else move(new)
-            if (new := self._affordable(new.tidied(), max(3 * self._samples(point), 3 * FEW_SAMPLES))) != point:
+            most_samples = 3 * max(self._samples(point), FEW_SAMPLES)
+            new = self._affordable(new.tidied(), most_samples)
+            if new != point:
                 return new
         return self.fresh()
 
@@ -61,7 +62,8 @@ class Moves(RandomPoints):
         return self.rng.gauss() * 10 ** self.rng.triangular(self._finest, 0.5, -0.4)
 
     def _onwards(self, before: Point, point: Point) -> Point:
-        times, ranges = 2 ** self.rng.uniform(-1.5, 2), self.space.ranges
+        times = 2 ** self.rng.uniform(-1.5, 2)
+        ranges = self.space.ranges
 
         def further(old: float, new: float) -> float:
             return new if old == new else new + times * (new - old)
@@ -87,17 +89,21 @@ class Moves(RandomPoints):
             eta=values(before.eta, point.eta),
             functions=tuple(map(values, before.functions, point.functions)) if self._real else point.functions,
         )
-        return self._with_n(new, point.n * (point.n / before.n) ** times) if before.n != point.n else new
+        if before.n != point.n:
+            return self._with_n(new, point.n * (point.n / before.n) ** times)
+        return new
 
     def _number(self, point: Point) -> Point:
         j = self.rng.randrange(len(point.numbers))
-        one, value = self.space.ranges[j], point.numbers[j]
+        one = self.space.ranges[j]
+        value = point.numbers[j]
         new = one.at(self.rng.choice([0, 0.5, 1]) if self.rng.random() < 0.05 else one.share(value) + self._step() / 3)
         new = one.inside(value + self.rng.choice([-1, 1])) if new == value and one.whole else new
         return point._replace(numbers=replaced(point.numbers, j, new))
 
     def _all_numbers(self, point: Point) -> Point:
-        size, pairs = self._step() / 3, zip(self.space.ranges, point.numbers, strict=True)
+        size = self._step() / 3
+        pairs = zip(self.space.ranges, point.numbers, strict=True)
         return point._replace(numbers=tuple(one.at(one.share(value) + size * self.rng.gauss()) for one, value in pairs))
 
     def _sample_size(self, point: Point) -> Point:
@@ -110,9 +116,12 @@ class Moves(RandomPoints):
 
     def _along_with_n(self, point: Point) -> Point:
         """Rare events keep their expected number, and gaps their size in standard deviations."""
-        rng, new = self.rng, self._stepped_n(point, self.rng.gauss(0, 0.7))
+        rng = self.rng
+        new = self._stepped_n(point, self.rng.gauss(0, 0.7))
         factor, kind = point.n / new.n, rng.random()
-        mass, eta, heaviest = list(point.mass), list(point.eta), max(point.mass, default=1)
+        mass = list(point.mass)
+        eta = list(point.eta)
+        heaviest = max(point.mass, default=1)
         if kind < 0.5:
             mass = [one * factor if one < heaviest else one for one in mass]
         if 0.3 < kind < 0.65:
@@ -130,7 +139,9 @@ class Moves(RandomPoints):
         """Of the range of n, where a bound is often tightest. Each whole number grows in proportion, or stays."""
         assert isinstance(self.space.n, Range)
         low, high = self.space.n.between
-        if (new := self._with_n(point, high if self.rng.random() < 0.8 else low)).n == point.n:
+        end = high if self.rng.random() < 0.8 else low
+        new = self._with_n(point, end)
+        if new.n == point.n:
             return self._number(point) if point.numbers else point
         numbers = (
             one.inside(value * new.n / point.n)
@@ -142,7 +153,9 @@ class Moves(RandomPoints):
 
     def _mass(self, point: Point) -> Point:
         """Equal masses may move together."""
-        value, factor = point.mass[j := self.rng.randrange(point.columns)], math.exp(2 * self._step())
+        j = self.rng.randrange(point.columns)
+        value = point.mass[j]
+        factor = math.exp(2 * self._step())
         together = self.rng.random() < 0.3
         return point._replace(
             mass=scaled(
@@ -165,7 +178,8 @@ class Moves(RandomPoints):
     def _moved(self, values: Numbers) -> Numbers:
         """One of some numbers in [0, 1]. Those as far from 0 or 1 may move together."""
         rng = self.rng
-        value, step = values[j := rng.randrange(len(values))], 2 * self._step()
+        j = rng.randrange(len(values))
+        value, step = values[j], 2 * self._step()
         if value in (0, 1):
             new = abs(value - (rng.random() if self._real and rng.random() < 0.6 else 10 ** -rng.uniform(0.3, 5)))
         elif self._real and rng.random() < 0.15:
@@ -188,7 +202,8 @@ class Moves(RandomPoints):
 
     def _regrouped(self, point: Point) -> Point:
         """An outcome moves to another point."""
-        j, points = self.rng.randrange(point.columns), min(max(point.x) + 2, self.space.points)
+        j = self.rng.randrange(point.columns)
+        points = min(max(point.x) + 2, self.space.points)
         return point._replace(x=replaced(point.x, j, self.rng.randrange(points)))
 
     def _whole_law(self, point: Point) -> Point:
@@ -198,7 +213,8 @@ class Moves(RandomPoints):
 
     def _special_value(self, point: Point) -> Point:
         rng, kind = self.rng, self.rng.random()
-        i, j = rng.randrange(point.columns), rng.randrange(point.columns)
+        i = rng.randrange(point.columns)
+        j = rng.randrange(point.columns)
         kind *= 1 if point.eta else 0.3
         if kind < 0.3:
             return point._replace(
@@ -212,8 +228,11 @@ class Moves(RandomPoints):
 
     def _class(self, point: Point) -> Point:
         """The order of the functions counts too, since it settles ties."""
-        rng, rows, kind = self.rng, list(point.functions), self.rng.random()
-        i, j = rng.randrange(len(rows)), rng.randrange(point.columns)
+        rng = self.rng
+        rows = list(point.functions)
+        kind = self.rng.random()
+        i = rng.randrange(len(rows))
+        j = rng.randrange(point.columns)
         near = replaced(rows[i], j, _opposite(rows[i][j]))
         if kind < 0.35:
             rows[i] = near
@@ -232,8 +251,10 @@ class Moves(RandomPoints):
 
     def _point(self, point: Point) -> Point:
         """Drop one, merge it into another, or add one: a copy, which one function or all may tell from the original."""
-        rng, j = self.rng, self.rng.randrange(point.columns)
-        if (kind := rng.random()) < 0.5 and point.columns - 1 not in self.space.columns:
+        rng = self.rng
+        j = self.rng.randrange(point.columns)
+        kind = rng.random()
+        if kind < 0.5 and point.columns - 1 not in self.space.columns:
             return point
         if kind < 0.5:
             if self._real and point.mass and kind < 0.3:
@@ -241,7 +262,8 @@ class Moves(RandomPoints):
             return point.without_column(j)
         if point.columns + 1 not in self.space.columns:
             return point
-        kind, rows = rng.random(), [(*row, row[j]) for row in point.functions]
+        kind = rng.random()
+        rows = [(*row, row[j]) for row in point.functions]
         if kind < 0.35:
             rows = [(*row[:-1], rng.getrandbits(1)) for row in rows]
         elif rows:
@@ -260,7 +282,8 @@ class Moves(RandomPoints):
             new = new._replace(x=(*point.x, min(max(point.x) + 1, self.space.points - 1)))
         if not point.mass or rng.random() < 0.6:
             return new
-        mass, eta = 10 ** -rng.uniform(0, 3), self._fresh_value() if self._real else chance(self._fresh_noise())
+        mass = 10 ** -rng.uniform(0, 3)
+        eta = self._fresh_value() if self._real else chance(self._fresh_noise())
         return new._replace(mass=scaled([*point.mass, mass]), eta=point.eta and (*point.eta, eta))
 
     def _models(self, point: Point) -> Point:

@@ -66,16 +66,16 @@ def space_of(claim: Claim, options: HuntOptions, function: Callable[..., Case] |
         raise Refused(["all_classes"], True, f"goes through classifiers, and {claim.name} has on={claim.on!r}")
     if claim.on == "variable" and options.family is not None:
         raise Refused(["family"], options.family, f"{claim.name} speaks of a variable, which has no family")
-    if options.all_classes and (along := claim.curve(at)) and along is not claim.along:
+    along = claim.curve(at) if options.all_classes else None
+    if along and along is not claim.along:
         raise Refused(["at", along.name], None, "all_classes needs one value of each free variable, not a range")
     for name, value in at.items():
         ends = Range.of(value, ("at", name)).between if is_range(value) else [value]
         if not all(isinstance(end, int | float) for end in ends):
             raise Refused(["at", name], value, "must be one number, or a range: {between: [low, high]}")
         claim.admit({name: list(ends)}, [])
-    given = {
-        name: part for name in ("example", "population", "family", "k") if (part := getattr(options, name)) is not None
-    }
+    parts = {name: getattr(options, name) for name in ("example", "population", "family", "k")}
+    given = {name: part for name, part in parts.items() if part is not None}
     given |= {} if options.n is None else {"n": options.n if is_range(options.n) else int(options.n)}
     space = Space(given | ({"at": at} if at else {}), function, claim.whole_list)
     if claim.example and not space.example:

@@ -45,16 +45,21 @@ class Point(NamedTuple):
     def members(self) -> list[list[int]] | None:
         count = len(self.functions)
         sizes = sorted({size for size in self.sizes if size < count})
-        return [list(range(size)) for size in [*sizes, count]] if sizes else None
+        if sizes:
+            return [list(range(size)) for size in [*sizes, count]]
+        return None
 
     def having(self, name: str, values: Any) -> "Point":
         return self._replace(**{name: tuple(values)})  # type: ignore[arg-type]
 
     def with_columns(self, columns: list[int]) -> "Point":
-        parts: Any = {
-            name: tuple([own[j] for j in columns]) for name in _OF_EACH_COLUMN if (own := getattr(self, name))
-        }
-        return self._replace(functions=tuple([tuple([row[j] for j in columns]) for row in self.functions]), **parts)
+        """With these columns of each part, in this order."""
+
+        def chosen(row: Any) -> Any:
+            return tuple([row[j] for j in columns]) if row else ()
+
+        parts = {name: chosen(getattr(self, name)) for name in _OF_EACH_COLUMN}
+        return self._replace(functions=tuple(map(chosen, self.functions)), **parts)
 
     def without_column(self, j: int) -> "Point":
         return self.with_columns([i for i in range(self.columns) if i != j]).tidied()
@@ -63,16 +68,19 @@ class Point(NamedTuple):
         """Without column j, whose masses go to another."""
         point = self
         for name in ("mass", "test_mass"):
-            if own := getattr(self, name):
-                point = point.having(name, replaced(own, into, short(own[into] + own[j])))
+            masses = getattr(self, name)
+            if masses:
+                point = point.having(name, replaced(masses, into, short(masses[into] + masses[j])))
         return point.without_column(j)
 
     def tidied(self) -> "Point":
         """With distinct functions, each of which has one prediction at each point. The points are numbered in order."""
         rows, x = self.functions, self.x
         if x and rows:
-            firsts, points = [x.index(one) for one in x], list(dict.fromkeys(x))
-            rows, x = tuple([tuple([row[j] for j in firsts]) for row in rows]), tuple(map(points.index, x))
+            firsts = [x.index(one) for one in x]
+            points = list(dict.fromkeys(x))
+            rows = tuple([tuple([row[j] for j in firsts]) for row in rows])
+            x = tuple(map(points.index, x))
         return self._replace(functions=tuple(dict.fromkeys(rows))[:MOST_FUNCTIONS], x=x)
 
     def population(self, setting: str) -> dict[str, Any]:
@@ -95,9 +103,15 @@ class Point(NamedTuple):
         return tuple([tuple([row[j] for j in firsts]) for row in self.functions])
 
     def family(self, setting: str) -> dict[str, Any]:
-        family = {"name": "finite", "losses" if setting == "losses" else "functions": list(map(list, self.rows))}
-        family |= {"loss": "square"} if setting == "regression" else {}
-        family |= {"members": members} if (members := self.members) else {}
+        family: dict[str, Any] = {
+            "name": "finite",
+            "losses" if setting == "losses" else "functions": list(map(list, self.rows)),
+        }
+        if setting == "regression":
+            family["loss"] = "square"
+        members = self.members
+        if members:
+            family["members"] = members
         models: Any = [self.functions[: len(own)] for own in members] if members else [self.functions]
         if setting == "classification" and any(vc_dimension(own) < len(set(own)).bit_length() - 1 for own in models):
             return family | {"exact_vc": True}

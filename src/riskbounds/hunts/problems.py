@@ -1,7 +1,7 @@
 """A case of a hunt as a learning problem."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 from riskbounds import families
 from riskbounds.families.base import Family
 from riskbounds.families.finite import Finite, Variable
+from riskbounds.formulas.counting import placements
 from riskbounds.formulas.on_law import Rigorous, Rough
 from riskbounds.hunts.point import Point, Rows
 from riskbounds.hunts.reuse import Reused, frozen
@@ -19,6 +20,7 @@ from riskbounds.populations.base import Law, Outcomes, Partition
 from riskbounds.populations.config import parse_population
 from riskbounds.populations.lattice import Weighted
 from riskbounds.populations.outcomes import OnOutcomes
+from riskbounds.samples.any_law import FamilyOnAnyLaw
 from riskbounds.samples.closed_form import AnyProblem
 from riskbounds.samples.family_on_law import FamilyOnLaw
 from riskbounds.samples.problem import ENUMERATE_UP_TO, Problem
@@ -27,7 +29,7 @@ from riskbounds.support.lazy import cached_property
 from riskbounds.support.options import Refused
 from riskbounds.support.ranges import Range
 
-_MOST_POINTS_REUSED = 64
+_MOST_POINTS_REUSED, _FEW_SAMPLES = 64, 500
 FEWER_DRAWS = 10
 """A floating-point evaluation makes so many times fewer sign draws, and forecasts the limits that all would give."""
 
@@ -38,13 +40,12 @@ class _UncheckedPoints(Weighted):
     name = "points"
 
     def __init__(self, mass: tuple[float, ...], eta: tuple[float, ...]) -> None:
-        (X, point, y), total = _first_points(len(mass)), sum(mass)
+        X, point, y = _first_points(len(mass))
+        total = sum(mass)
         pairs = zip(mass, eta, strict=True)
         masses = np.array([weight * share for weight, one in pairs for share in (1 - one, one)])
-        self._parts, self._outcomes = (
-            Partition(X, masses[1::2], masses[::2], total),
-            Outcomes(X, point, y, masses / total, None, y),
-        )
+        self._parts = Partition(X, masses[1::2], masses[::2], total)
+        self._outcomes = Outcomes(X, point, y, masses / total, None, y)
         self.support = len(mass)
 
     def outcomes(self, cuts: Floats | None = None) -> Outcomes:
@@ -57,7 +58,8 @@ class _UncheckedOutcomes(OnOutcomes):
     name = "outcomes"
 
     def __init__(self, kind: str, mass: Any, x: Any = None, y: Any = None, test_mass: Any = None) -> None:
-        labels, points = np.array(y or range(len(mass)), np.float64), sorted(set(x or [0]))
+        labels = np.array(y or range(len(mass)), np.float64)
+        points = sorted(set(x or [0]))
         self.binary = {0, 1}.issuperset(y or range(len(mass)))
         self._outcomes = Outcomes(
             np.array(points, np.float64)[:, None],
@@ -68,6 +70,17 @@ class _UncheckedOutcomes(OnOutcomes):
             labels,
             test_mass and np.array(test_mass),
         )
+
+    @cached_property
+    def _parts(self) -> Partition:
+        """Its masses are floats, with no fractions behind them."""
+        return replace(super()._parts, fractions=None)
+
+
+class _PooledOnAnyLaw(FamilyOnAnyLaw):
+    """Floats, unlike the bounds of a proof, can do with samples that pool the outcomes on which all losses agree."""
+
+    least_detail = FamilyOnLaw.least_detail
 
 
 def _unchecked_law(point: Point, setting: str) -> Law:
@@ -148,11 +161,28 @@ class Problems:
             pair.admit()
         else:
             pair = self._pair_in_floats(point, case, n)
+        return self._problem(pair, case, n, replicates, seed), case
+
+    def on_any_law(self, point: Point) -> tuple[Problem, Case]:
+        """The same for a free law whose masses are left open.
+
+        A label that the point's law rules out may get mass only if the samples are then still few.
+        """
+        case = self.space.given_part(point)
+        n = point.n or as_integer(case["n"], "n", 1, LARGEST_SAMPLE)
+        if self.space.setting == "classification" and placements(n, 2 * point.columns) <= _FEW_SAMPLES:
+            point = point._replace(eta=(0.5,) * point.columns, test_eta=point.test_eta or point.eta)
+        pair = self._pair_in_floats(point, case, n, _PooledOnAnyLaw)
+        return self._problem(pair, case, n, replicates=0, seed=0), case
+
+    def _problem(self, pair: FamilyOnLaw, case: Case, n: int, replicates: int, seed: int) -> Problem:
+        """It notes the model in the case, if there is a choice."""
+        rigorous = pair.evaluator.is_rigorous
         models = pair.family.models(int(min(n, pair.law.support)))
         k = None if self.space.whole_list else min(case.get("k") or models, models)
         if k and (models > 1 or "k" in case):
             case["k"] = k
-        problem = Problem(
+        return Problem(
             pair,
             n,
             k,
@@ -164,9 +194,8 @@ class Problems:
             vc_constant=self.vc_constant,
             exact_only=self.exact_only and pair.discrete,
         )
-        return problem, case
 
-    def _pair_in_floats(self, point: Point, case: Case, n: int) -> FamilyOnLaw:
+    def _pair_in_floats(self, point: Point, case: Case, n: int, kind: type[FamilyOnLaw] = FamilyOnLaw) -> FamilyOnLaw:
         """It has what earlier cases found of this class on these outcomes. A rigorous evaluation reuses nothing."""
         law = _unchecked_law(point, self.space.setting) if point.mass else law_of(case["population"])
         key: Hashable
@@ -174,13 +203,13 @@ class Problems:
             key = point.rows, point.sizes, self.space.setting
             family: Family = _unchecked_family(*key)
         else:
-            key = frozen(case.get("family"))
+            key = "the only one" if self.space.has_fixed_family else frozen(case.get("family"))
             family = self._reused.family(key, case.get("family"), family_of)
         if law.support > _MOST_POINTS_REUSED:
-            pair = FamilyOnLaw(law, family, evaluator=Rough)
+            pair = kind(law, family, evaluator=Rough)
             pair.admit()
             return pair
-        pair = FamilyOnLaw(law, family, None, self._reused.caches((key, _outcomes_of(law)), n), Rough)
+        pair = kind(law, family, None, self._reused.caches((key, _outcomes_of(law)), n), Rough)
         if not (point.mass and point.functions):
             pair.cache("family").once("admitted", pair.admit)
         return pair

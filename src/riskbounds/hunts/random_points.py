@@ -9,7 +9,7 @@ from riskbounds.hunts.point import MOST_FUNCTIONS, Numbers, Point, Rows
 from riskbounds.hunts.space import Space
 from riskbounds.support.ranges import Range, short
 
-_LEAST = 1e-9
+LEAST_MASS = 1e-9
 """The least mass and noise, apart from 0."""
 FEW_SAMPLES, _MOST_SAMPLES = 60, 100_001
 
@@ -25,7 +25,8 @@ class RandomPoints:
         point = Point(tuple(one.at(self._fresh_share()) for one in space.ranges))
         columns = space.columns[min(int(rng.expovariate(0.55) + 0.9 * self._real), len(space.columns) - 1)]
         if space.free_class:
-            point = point._replace(functions=(functions := self._fresh_class(columns)))
+            functions = self._fresh_class(columns)
+            point = point._replace(functions=functions)
             if space.whole_list:
                 models = min(len(functions) - 1, rng.randint(1, 2))
                 point = point.having("sizes", rng.sample(range(1, len(functions)), models))
@@ -44,9 +45,9 @@ class RandomPoints:
         if space.setting == "regression":
             points = rng.randint(1, min(columns, space.points))
             point = point.having("x", (j % points for j in range(columns)))
-        return (
-            point.having("test_mass", rng.sample(self._fresh_masses(columns), columns)) if space.second_law else point
-        )
+        if space.second_law:
+            return point.having("test_mass", rng.sample(self._fresh_masses(columns), columns))
+        return point
 
     def _fresh_share(self) -> float:
         """Extremal cases often lie at the ends of a range."""
@@ -80,13 +81,15 @@ class RandomPoints:
 
     def _fresh_masses(self, points: int) -> tuple[float, ...]:
         rng = self.rng
-        kind, small = rng.random(), 10 ** -rng.uniform(0, 3)
+        kind = rng.random()
+        small = 10 ** -rng.uniform(0, 3)
         if kind < 0.4:
             return tuple(1.0 if kind < 0.25 or not j else short(small) for j in range(points))
         return scaled([10 ** -(rng.random() * (1 if kind < 0.7 else 4)) for _ in range(points)])
 
     def _fresh_eta(self, target: Numbers) -> tuple[float, ...]:
-        kind, shared = self.rng.random(), self._fresh_noise()
+        kind = self.rng.random()
+        shared = self._fresh_noise()
         return tuple(
             chance(abs(label - (0 if kind < 0.25 else shared if kind < 0.5 else self._fresh_noise())))
             for label in target
@@ -96,13 +99,11 @@ class RandomPoints:
         rng, kind = self.rng, self.rng.random()
         if kind < 0.25:
             return 0 if kind < 0.15 else 0.5
-        return (
-            rng.random()
-            if kind < 0.65
-            else 10 ** -rng.uniform(0.3, 4)
-            if kind < 0.85
-            else 0.5 - 10 ** -rng.uniform(0.5, 2.5)
-        )
+        if kind < 0.65:
+            return rng.random()
+        if kind < 0.85:
+            return 10 ** -rng.uniform(0.3, 4)
+        return 0.5 - 10 ** -rng.uniform(0.5, 2.5)
 
     def _with_n(self, point: Point, n: float) -> Point:
         assert isinstance(self.space.n, Range)
@@ -111,7 +112,8 @@ class RandomPoints:
     def _affordable(self, point: Point, samples: float) -> Point:
         """With n lowered until there are about so many samples, as far as the space allows."""
         while point.mass and isinstance(self.space.n, Range) and self._samples(point) > min(samples, _MOST_SAMPLES):
-            if (lower := self._with_n(point, int(0.8 * point.n))).n == point.n:
+            lower = self._with_n(point, int(0.8 * point.n))
+            if lower.n == point.n:
                 break
             point = lower
         return point
@@ -121,7 +123,9 @@ class RandomPoints:
         if self._real:
             return placements(point.n, len(point.mass)) if point.mass else 0
         if not point.functions:
-            return placements(point.n, sum(1 + (0 < eta < 1) for eta in point.eta)) if point.mass else 0
+            if point.mass:
+                return placements(point.n, sum(1 + (0 < eta < 1) for eta in point.eta))
+            return 0
         pairs = zip(_patterns(point.functions), point.eta, strict=False)
         kinds = {kind for (ones, zeros), eta in pairs for kind in (zeros if eta == 1 else ones, zeros if eta else ones)}
         return placements(point.n, len(kinds) or 1)
@@ -137,8 +141,8 @@ def _patterns(functions: Rows) -> list[tuple[int, int]]:
 def scaled(masses: list[float]) -> tuple[float, ...]:
     """So that the largest is 1."""
     largest = max(masses, default=1)
-    return tuple([short(max(one / largest, _LEAST)) for one in masses])
+    return tuple([short(max(one / largest, LEAST_MASS)) for one in masses])
 
 
 def chance(eta: float) -> float:
-    return 0.0 if eta < _LEAST else min(short(eta), 1.0)
+    return 0.0 if eta < LEAST_MASS else min(short(eta), 1.0)

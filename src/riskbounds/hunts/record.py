@@ -13,10 +13,11 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TextIO, TypeVar
+from typing import Any, TextIO, TypeVar
 
 import numpy as np
 
+from riskbounds.hunts.climbing import Climb
 from riskbounds.hunts.scoring import Score
 from riskbounds.hunts.search import Task
 from riskbounds.hunts.workers import Scoring
@@ -26,8 +27,8 @@ from riskbounds.support.tracking.watching import adopt
 
 T = TypeVar("T")
 
-_FORMAT = 3
-_HEAD = re.compile(rb'\{"format_version": [123], "hunt": "[0-9a-f]+"\}')
+_FORMAT = 4
+_HEAD = re.compile(rb'\{"format_version": [1234], "hunt": "[0-9a-f]+"\}')
 
 
 class _Outdated(Exception):
@@ -71,7 +72,8 @@ class _Replay:
     def __call__(self, tasks: list[Task]) -> list[Score]:
         """The rigorous scores, and one of each size, are computed again: no fingerprint shows every change."""
         key = hashlib.sha256(repr(tasks).encode()).hexdigest()[:16]
-        if (old := self.scores.get(key)) is not None:
+        old = self.scores.get(key)
+        if old is not None:
             for task, score in zip(tasks, old, strict=True):
                 size = task.point.columns, task.point.n.bit_length()
                 if task.rigorous or (math.isfinite(score.value) and size not in self.checked):
@@ -90,6 +92,13 @@ def _same(a: Score, b: Score) -> bool:
     return np.allclose([a.value, a.guide], [b.value, b.guide], rtol=0, atol=1e-8, equal_nan=True)
 
 
+def _as_score(row: list[Any]) -> Score:
+    """From the lists that JSON has made of it."""
+    score = Score(*row)
+    masses, laws_tried, work = score.climb
+    return score._replace(climb=Climb(tuple(masses), laws_tried, work))
+
+
 def _read(path: Path, head: bytes) -> tuple[dict[str, list[Score]], States]:
     """The scores that still stand, and the files that they rest on. A last line that the kill cut short is dropped."""
     if path.exists() and not path.is_file():
@@ -102,7 +111,7 @@ def _read(path: Path, head: bytes) -> tuple[dict[str, list[Score]], States]:
         return {}, {}
     try:
         entries = list(map(json.loads, lines[:-1]))
-        scores = {key: [Score(*one) for one in own] for key, own, _ in entries}
+        scores = {key: list(map(_as_score, rows)) for key, rows, _ in entries}
         states = from_rows(row for *_, rows in entries for row in rows)
     except (ValueError, TypeError):
         raise BadFile(f"The record {path} is damaged. Delete it, or name another file.") from None

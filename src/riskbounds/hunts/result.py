@@ -33,7 +33,8 @@ class Judged(NamedTuple):
 
     @property
     def verdict(self) -> str | None:
-        return row["verdict"] if (row := self.row) else None
+        row = self.row
+        return row["verdict"] if row else None
 
     @property
     def violated(self) -> bool:
@@ -41,13 +42,16 @@ class Judged(NamedTuple):
 
     @property
     def ratio(self) -> float:
-        return _ratio(row) if (row := self.row) else math.nan
+        row = self.row
+        return _ratio(row) if row else math.nan
 
 
 def _ratio(row: Row) -> float:
     """An estimate counts with its lower confidence limit, and only a violation exceeds 1."""
     ratio = row["ratio" if row["method"] == "exact" else "ratio_low"]
-    return min(ratio, 1.0) if row["verdict"] != "violated" else ratio if ratio < 1e308 else math.inf
+    if row["verdict"] != "violated":
+        return min(ratio, 1.0)
+    return ratio if ratio < 1e308 else math.inf
 
 
 class Findings(NamedTuple):
@@ -84,10 +88,13 @@ class Tally:
     informative: int = 0
     troubles: Counter[str] = field(default_factory=Counter)
     """Why some were passed over."""
+    laws_in_ascents: int = 0
+    """The laws that ascents have tried besides, in batches. One may be counted more than once."""
 
     def add(self, point: Point, score: Score) -> None:
         self.trace.append((point.n, score.value))
         self.informative += not math.isnan(score.guide)
+        self.laws_in_ascents += score.climb.laws_tried
         if score.trouble:
             self.troubles[score.trouble] += 1
 
@@ -115,7 +122,8 @@ class HuntResult:
 
     @property
     def finding(self) -> str:
-        passed, cases = self.tally.troubles.total(), f"{len(self.tally.trace):,} cases"
+        passed = self.tally.troubles.total()
+        cases = f"{len(self.tally.trace):,} cases"
         first = next(iter(self.tally.troubles), "")
         skipped = f" {passed:,} cases could not be judged; in the first, {first}." if passed else ""
         if not self.tally.informative:
@@ -127,12 +135,17 @@ class HuntResult:
             end = f"There is no {what} among these {cases}. {self.coverage.words}"
         else:
             end = f"No {what} was found in {cases} of the space, which proves nothing."
+            if self.tally.laws_in_ascents:
+                end += f" Ascents tried {self.tally.laws_in_ascents:,} laws to choose some of these cases."
         return f"{self._value_in_words} {end}{skipped}"
 
     @property
     def _value_in_words(self) -> str:
-        name, rising, found = self.scorer.constant, self.scorer.weaker > 0, self.findings
-        value, last = _rounded(found.value, rising), f"{self.scorer.value_of_constant(STRONGEST):g}"
+        name = self.scorer.constant
+        rising = self.scorer.weaker > 0
+        found = self.findings
+        value = _rounded(found.value, rising)
+        last = f"{self.scorer.value_of_constant(STRONGEST):g}"
         if not name and math.isnan(found.value):
             return "No case that the search met could be confirmed; rb.check on one of them gives the cause."
         if not name:
@@ -163,10 +176,12 @@ def _rounded(value: float, down: bool) -> Decimal:
 def worked_out(judged: Judged) -> list[str]:
     """A case as a person would check it."""
     case, row = judged.case, judged.row
-    law, family = case.get("population"), case.get("family")
+    law = case.get("population")
+    family = case.get("family")
     table, columns = _law_table(law) if isinstance(law, dict) else ([], None)
     law = None if table else law
-    if table and (rows := _family_table(family, columns)):
+    rows = _family_table(family, columns) if table else []
+    if rows:
         table += rows
         assert isinstance(family, dict)
         models = ["{" + ", ".join(f"f{i + 1}" for i in members) + "}" for members in family.get("members") or []]
@@ -199,7 +214,7 @@ def _law_table(law: Case) -> tuple[list[list[str]], Any]:
             "P(Y = 1 | x)": map(_in_full, law["eta"]),
         }
         return [[name, *own] for name, own in lines.items()], x
-    given = {name: own for name in ("x", "y", "mass", "test_mass") if (own := law.get(name)) is not None}
+    given = {name: law[name] for name in ("x", "y", "mass", "test_mass") if law.get(name) is not None}
     if law.get("kind") != "outcomes" or np.ndim(given.get("x", 0)) > 1:
         return [], None
     count = len(next(iter(given.values())))

@@ -48,7 +48,8 @@ class Reused:
         return of_samples.caches
 
     def _shelf(self, key: Hashable) -> "_Shelf":
-        if shelf := self._shelves.get(key):
+        shelf = self._shelves.get(key)
+        if shelf:
             self._shelves.move_to_end(key)
             return shelf
         return self._shelves.setdefault(key, _Shelf({}))
@@ -86,4 +87,6 @@ def frozen(given: Any) -> Any:
         return given.dtype.str, frozen(given.tolist())
     if isinstance(given, list | tuple):
         return tuple(map(frozen, given))
-    return (type(given), given) if isinstance(given, int | float | str | None) else _Itself(given)
+    if isinstance(given, int | float | str | None):
+        return (type(given), given)
+    return _Itself(given)

@@ -22,6 +22,7 @@ from pydantic import ValidationError
 from riskbounds.formulas.answers import Answers
 from riskbounds.formulas.printing import logarithm
 from riskbounds.formulas.quantity import Comparison
+from riskbounds.hunts.climbing import NOTHING, PENALTY_OF_A_TIE, TIED, VACUOUS, Climb, climb, with_masses
 from riskbounds.hunts.point import Point
 from riskbounds.hunts.problems import FEWER_DRAWS, Problems
 from riskbounds.samples.closed_form import AnyProblem
@@ -45,7 +46,6 @@ _NOISE, _GOLDEN = 1e-6, (5**0.5 - 1) / 2
 _VALUE_DECIMALS, _GUIDE_DECIMALS = 11, 9
 """Scores are rounded, or their last bits, which depend on the processor, would rank cases that are equally hard."""
 _DEPTHS = (25, 80, 250)
-_VACUOUS, _NOTHING = -1500.0, -3000.0
 _CASE, _RUN, _RIGOROUS = 20, 10, 8
 """The work of setting up a case and of each run of the claim, and how many times dearer both are if it is rigorous.
 Real losses double it."""
@@ -70,6 +70,8 @@ class Score(NamedTuple):
     overlooked: float = -math.inf
     """The logarithm of a larger ratio that the search does not climb, as its bound is vacuous or its sides tie."""
     reads_q: bool = False
+    climb: Climb = Climb()
+    """The ascent that came first, if any. If it has masses, the score is that of the case under them."""
 
 
 class Hardness(NamedTuple):
@@ -116,13 +118,35 @@ class Scorer:
         """The score from which a case violates what is tested. Infinite for a constant that is not positive."""
         if not self.constant:
             return TIE
-        positive = isinstance(value := self.tested_value, Real) and float(value) > 0
-        return self.weaker * math.log(value / self.start) if positive else math.inf
+        value = self.tested_value
+        if not (isinstance(value, Real) and float(value) > 0):
+            return math.inf
+        return self.weaker * math.log(float(value) / self.start)
 
     def score(
-        self, point: Point, step: int, bar: float = -math.inf, rigorous: bool = False, by_ratio: bool = False
+        self,
+        point: Point,
+        step: int,
+        bar: float = -math.inf,
+        rigorous: bool = False,
+        by_ratio: bool = False,
+        climbs: bool = False,
     ) -> Score:
-        """The least constant is worked out only if its score is above ``bar``. ``by_ratio`` keeps it fixed."""
+        """The least constant is worked out only if its score is above ``bar``. ``by_ratio`` keeps it fixed.
+
+        With ``climbs``, an ascent first replaces the law of the case.
+        """
+        if not climbs:
+            return self._score(point, step, bar, rigorous, by_ratio)
+        constants = self.tested
+        if self.constant and not by_ratio:  # a law beats the bar if it violates the claim at that value
+            constants = self.constants(max(bar, STRONGEST))
+        ascent = climb(self.claim, self.problems, point, constants, abs(self.seed) + step)
+        if ascent.masses:
+            point = with_masses(point, ascent.masses, self.problems.space.setting)
+        return self._score(point, step, bar, rigorous, by_ratio)._replace(climb=ascent)
+
+    def _score(self, point: Point, step: int, bar: float, rigorous: bool, by_ratio: bool) -> Score:
         runs = None
         try:
             with np.errstate(all="ignore"):
@@ -144,13 +168,16 @@ class Scorer:
         value = min(hardness.log_ratio, 0) if runs.rigorous and not hardness.violated else hardness.log_ratio
         larger = hardness.largest <= _NOISE and not hardness.largest <= value
         found = Score(value, hardness.guide, work=runs.work, depth=hardness.depth, suspect=hardness.suspect)
-        return found._replace(overlooked=round(hardness.largest, _GUIDE_DECIMALS)) if larger else found
+        if larger:
+            return found._replace(overlooked=round(hardness.largest, _GUIDE_DECIMALS))
+        return found
 
     def _of_constant(self, runs: "Runs", step: int, bar: float) -> Score:
         """The claim need not be monotone. So floats also try the value that is tested and, until some value has
         failed, a stronger one that changes from case to case.
         """
-        measured, tested = dict[float, Hardness](), self.tested_score
+        measured = dict[float, Hardness]()
+        tested = self.tested_score
 
         def hardness(u: float) -> Hardness | None:
             found = runs.hardness(self.level, self.forecast, self.tested if u == tested else self.constants(u))
@@ -158,7 +185,8 @@ class Scorer:
             return found
 
         value, guide = critical(hardness, bar, 50 if runs.rigorous else 10)
-        work, top = runs.work, tested if 0 < tested < WEAKEST else 0
+        work = runs.work
+        top = tested if 0 < tested < WEAKEST else 0
         roving = STRONGEST + (top - STRONGEST) * (step * _GOLDEN % 1)
         others = [tested, roving] if math.isnan(value) and bar < STRONGEST else [tested]
         for u in [tested] * math.isnan(value) if runs.rigorous else others:
@@ -229,10 +257,13 @@ class Runs:
 
 def _hardness(inequality: Comparison, n: int) -> Hardness:
     sides = Sides(inequality)
-    law, rigorous = sides.law, sides.law.is_rigorous
+    law = sides.law
+    rigorous = sides.law.is_rigorous
     word = verdict(inequality) if rigorous else verdict_in_floats(sides, TIE)
-    sides.refine()
-    (a, b), violated = sides.floats(), word == "violated"
+    if rigorous:
+        sides.refine()
+    a, b = sides.floats()
+    violated = word == "violated"
     if rigorous and min(a, b) >= 0 and not sides.is_estimated:
         log_ratio = logarithm(law, sides.small) - logarithm(law, sides.large)
     else:
@@ -240,14 +271,14 @@ def _hardness(inequality: Comparison, n: int) -> Hardness:
     suspect = sides.is_strict if math.isclose(a, b, rel_tol=max(TIE, ROUNDING * n)) else violated
     if (sides.is_of_impossible_event and sides.is_upper_bound and b >= 0) or not log_ratio > -math.inf:
         log_ratio = math.nan if sides.is_of_impossible_event or a == b else -math.inf
-        return Hardness(log_ratio, _NOTHING + max(min(a, 0), -1), violated, 0, suspect)
+        return Hardness(log_ratio, NOTHING + max(min(a, 0), -1), violated, 0, suspect)
     if word == "vacuous":
-        return Hardness(math.nan, _VACUOUS + max(log_ratio, -1000), False, 0, suspect, log_ratio)
+        return Hardness(math.nan, VACUOUS + max(log_ratio, -1000), False, 0, suspect, log_ratio)
     guide = log_ratio if log_ratio < math.inf else 1000 + math.log(min(max(a - b, 1e-300), 1e300))
     if 0.5 < min(a, b) and max(a, b) <= 1 and sides.quick_range == (0, 1):
         guide = math.log(max(1 - b, 1e-12) / max(1 - a, 1e-12))  # near 1, what counts is the distance from 1
-    if abs(log_ratio) <= (TIE if rigorous else 1e-9):  # ties are mostly degenerate cases, and lead nowhere
-        guide = min(guide, 0) - 5
+    if abs(log_ratio) <= (TIE if rigorous else TIED):
+        guide = min(guide, 0) - PENALTY_OF_A_TIE
     return Hardness(log_ratio, guide, violated, bisect(_DEPTHS, -_log(abs(b))), suspect, log_ratio)
 
 
@@ -261,31 +292,38 @@ def critical(hardness: Callable[[float], Hardness | None], bar: float, steps: in
     The first guess is that the bound is in proportion to it. Then it is bisection, or the secant where that does well.
     """
     low = max(bar, STRONGEST)
-    if not (first := hardness(low)):
+    first = hardness(low)
+    if not first:
         return math.nan, math.nan
     if not first.violated:
         if bar >= STRONGEST:
             return math.nan, -math.inf
-        idle = (
-            not (usual := hardness(0)) or not abs(first.guide - usual.guide) > 0.01
-        )  # the constant plays no part here
-        return math.nan, 2 * STRONGEST + min(first.guide, 0) - 10 * idle
-    high, above, below, stride = math.inf, first.log_ratio, math.nan, 0.02
+        usual = hardness(0)
+        plays_no_part = not usual or not abs(first.guide - usual.guide) > 0.01
+        return math.nan, 2 * STRONGEST + min(first.guide, 0) - 10 * plays_no_part
+    high = math.inf
+    above = first.log_ratio
+    below = math.nan
+    stride = 0.02
     for step in range(steps):
         if high < math.inf:
             secant = math.isfinite(above - below) and below < above and step % 3 == 2
             u = low + (high - low) * (min(max(above / (above - below), 0.01), 0.99) if secant else 0.5)
         elif step == 0 and HAIR < above < WEAKEST - low:
             u = low + above - HAIR
+        elif low > -3:
+            stride *= 4
+            u = min(low + stride, WEAKEST)
         else:
-            u = min(low + (stride := 4 * stride) if low > -3 else low / 3, WEAKEST)
+            u = low / 3
         found = hardness(u)
         if found and found.violated:
             if abs(found.log_ratio / HAIR - 1) < 0.1:
                 return u + found.log_ratio, u + found.log_ratio
             low, above = u, found.log_ratio
         else:
-            high, below = u, found.log_ratio if found else math.nan
+            high = u
+            below = found.log_ratio if found else math.nan
         if low >= WEAKEST or high - low < HAIR:
             break
     return low, low
@@ -306,4 +344,6 @@ def trouble(error: Exception) -> str:
     if isinstance(error, Misuse) or not (in_statistic or isinstance(error, ValueError | ArithmeticError)):
         raise error
     words = str(refusal(error) if isinstance(error, ValidationError) else error)
-    return words if isinstance(error, ValueError) else f"{type(error).__name__}: {words}"
+    if isinstance(error, ValueError):
+        return words
+    return f"{type(error).__name__}: {words}"

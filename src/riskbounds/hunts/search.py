@@ -11,16 +11,18 @@ from operator import attrgetter
 from random import Random
 from typing import NamedTuple
 
+from riskbounds.hunts.climbing import Climb, with_masses
 from riskbounds.hunts.moves import Moves
 from riskbounds.hunts.point import Point
 from riskbounds.hunts.result import Tally
 from riskbounds.hunts.scoring import TIE, Score
 from riskbounds.hunts.space import Space
+from riskbounds.support.ranges import Range
 
 USUAL_WORK, USUAL_EVALUATIONS = 1_000_000, 40_000
 """Unless it is given a number of evaluations, a search ends at the first of these."""
 USUAL_SECONDS = USUAL_WORK / 100_000
-_AFTERWARDS = 120_000
+_AFTERWARDS = 60_000
 """It then also ends after this much more work once it has a counterexample."""
 _POLISHING = 0.7
 """From this share of the budget on, the search stays with its best cases."""
@@ -28,6 +30,11 @@ _ISLANDS = 3
 """A space with one shape of class is searched in so many parts, which do not mix."""
 _DEEPER = (1, 20, 60, 200)
 """In a far tail a case is ranked by its exponent, not by the factor in front."""
+_SHARE_OF_ASCENTS, _SHARE_IF_ONLY_THE_LAW = 0.25, 0.6
+"""Of the work of a search with a free law; and of one in which nothing but the masses is free."""
+_WORK_OF_AN_ASCENT = 600
+_CASES_FOR_AN_ASCENT = 8
+"""At least. Work that is reused is charged again, so an ascent may be dearer beside a case than it counts as."""
 _GAIN = 1e-3
 """A smaller improvement does not count as progress."""
 _NOISE, _MOST_NOISE, _CLEARLY, _LAST_CHECKS = 1e-8, 1e-6, 0.2, 30
@@ -42,6 +49,29 @@ class Task(NamedTuple):
     bar: float
     rigorous: bool = False
     by_ratio: bool = False
+    climbs: bool = False
+
+
+@dataclass
+class _Ascents:
+    """The account of a search's ascents, which keeps them to a share of its work."""
+
+    share: float
+    work: float = 0
+    begun: int = 0
+    traced: int = 0
+
+    def affordable(self, all_work: float, cases: int) -> int:
+        """How many may begin now. The share falls as the claim proves to be one that cannot be traced."""
+        share = self.share * (self.traced + 1) / (self.begun + 1)
+        usual_work = (self.work + _WORK_OF_AN_ASCENT) / (self.begun + 1)
+        by_work = (share * all_work - self.work) / usual_work
+        return int(min(by_work, cases / _CASES_FOR_AN_ASCENT - self.begun))
+
+    def add(self, climb: Climb) -> None:
+        self.work += climb.work
+        self.begun += 1
+        self.traced += climb.laws_tried > 0
 
 
 @dataclass(eq=False, slots=True)
@@ -64,12 +94,18 @@ class CaseSearch:
     def __init__(
         self, space: Space, seed: int, evaluations: int | None, score: Callable[[list[Task]], list[Score]]
     ) -> None:
-        self._rng, self._space, self._score, self._evaluations = Random(seed), space, score, evaluations
+        self._rng = Random(seed)
+        self._space = space
+        self._score = score
+        self._evaluations = evaluations
         self._short = (evaluations or USUAL_EVALUATIONS) < 1000
         """A short search takes larger steps, and keeps fewer cases."""
         self._moves = Moves(space, self._rng, finest=-1.5 if self._short else -3.5)
         self._elites: dict[Niche, _Elite] = {}
-        self._work, self._enough, self._polishing = 0.0, float(USUAL_WORK), False
+        self._work = 0.0
+        self._enough = float(USUAL_WORK)
+        self._polishing = False
+        self._ascents = _Ascents(_share_of_ascents(space))
         self._noise = _NOISE
         """Floating-point scores up to this have proved to be rounding, so such cases wait until the end."""
         self.exact_cases: dict[Niche, Scored] = {}
@@ -88,7 +124,8 @@ class CaseSearch:
 
     def run(self, stop_early: bool) -> Iterator[float]:
         """Yields the share that is done."""
-        while (done := self._done) < 1:
+        while self._done < 1:
+            done = self._done
             yield done
             if done >= _POLISHING and not self._polishing:
                 self._recall()
@@ -110,26 +147,63 @@ class CaseSearch:
         return self.best_exact[1] if self.best_exact else -math.inf
 
     def _generation(self, done: float) -> None:
-        budget, spent = self._evaluations or USUAL_EVALUATIONS, len(self.tally.trace)
-        size = min(budget // 100 if self._evaluations else spent // 10, 32 if self._work < 200 * spent else 4)
-        parents, tasks, niches = self._parents(min(max(size, 2), budget - spent), done), [], []
+        """Propose some cases, score them, and let each compete for its niche."""
+        budget = self._evaluations or USUAL_EVALUATIONS
+        spent = len(self.tally.trace)
+        wanted = budget // 100 if self._evaluations else spent // 10
+        are_cases_cheap = self._work < 200 * spent
+        size = min(wanted, 32 if are_cases_cheap else 4)
+        parents = self._parents(min(max(size, 2), budget - spent), done)
+        ascents = self._ascents.affordable(self._work, spent)
+        tasks, islands = list[Task](), list[int]()
         for step, parent in enumerate(parents, spent):
-            point = self._moves.changed(parent.point, parent.before) if parent else self._moves.fresh()
-            island = parent.island if parent else self._rng.randrange(1 if self._short or point.functions else _ISLANDS)
-            niches.append(niche := (0, *self._shape(point), island))
-            tasks.append(Task(point, step, self._elites[niche].score.guide if niche in self._elites else -math.inf))
+            point, island = self._child(parent)
+            rival = self._elites.get((0, *self._shape(point), island))
+            bar = rival.score.guide if rival else -math.inf
+            tasks.append(Task(point, step, bar, climbs=len(tasks) < ascents))
+            islands.append(island)
         scores = self._score(tasks)
-        self._verify(tasks, scores)
-        for task, score, parent, niche in zip(tasks, scores, parents, niches, strict=True):
-            self._record_case(task.point, score, niche := (score.depth, *niche[1:]))
-            self._compete(task.point, score, parent, niche)
+        points = [self._scored_point(task, score) for task, score in zip(tasks, scores, strict=True)]
+        self._verify(points, scores)
+        for point, score, parent, island in zip(points, scores, parents, islands, strict=True):
+            niche = (score.depth, *self._shape(point), island)
+            self._record_case(point, score, niche)
+            self._compete(point, score, parent, niche)
+
+    def _child(self, parent: _Elite | None) -> tuple[Point, int]:
+        """A change of the parent, or else a fresh case, with its island."""
+        if parent:
+            return self._moves.changed(parent.point, parent.before), parent.island
+        point = self._moves.fresh()
+        islands = 1 if self._short or point.functions else _ISLANDS
+        return point, self._rng.randrange(islands)
+
+    def _scored_point(self, task: Task, score: Score) -> Point:
+        """The case that the score is of. An ascent, which is put to account here, may have replaced its law."""
+        if not task.climbs:
+            return task.point
+        self._ascents.add(score.climb)
+        self._work += score.climb.work
+        if not score.climb.masses:
+            return task.point
+        return with_masses(task.point, score.climb.masses, self._space.setting)
 
     def _shape(self, point: Point) -> tuple[int, ...]:
         """The size of the class, whether there is noise, and the range of n."""
-        count, noisy, n = len(point.functions), any(0 < eta < 1 for eta in point.eta), point.n
-        sizes = [min(int(3 * self._space.ranges[j].share(point.numbers[j])), 2) for j in self._space.of_family[:2]]
-        span = n.bit_length() // 3 if self._short else (n * n).bit_length() if n < 8 else n.bit_length() + 3
-        return point.columns, count if count < 4 else count.bit_length() + 1, *sizes, noisy, span
+        functions = len(point.functions)
+        size_of_class = functions if functions < 4 else functions.bit_length() + 1
+        shares = [self._space.ranges[j].share(point.numbers[j]) for j in self._space.of_family[:2]]
+        thirds_of_options = [min(int(3 * share), 2) for share in shares]
+        is_noisy = any(0 < eta < 1 for eta in point.eta)
+        return point.columns, size_of_class, *thirds_of_options, is_noisy, self._range_of(point.n)
+
+    def _range_of(self, n: int) -> int:
+        """The number of n's range. Each spans a factor of 2, or of √2 for small n, or of 8 in a short search."""
+        if self._short:
+            return n.bit_length() // 3
+        if n < 8:
+            return (n * n).bit_length()
+        return n.bit_length() + 3
 
     def _parents(self, count: int, done: float) -> list[_Elite | None]:
         """By rank, and more often if a case is cheap or has lately improved. None stands for a fresh start."""
@@ -145,7 +219,7 @@ class CaseSearch:
         chosen = self._rng.choices(ranked, cum_weights=list(accumulate(weights)), k=count)
         return [None if self._rng.random() < fresh else one for one in chosen]
 
-    def _verify(self, tasks: list[Task], scores: list[Score]) -> None:
+    def _verify(self, points: list[Point], scores: list[Score]) -> None:
         """A floating-point score that would be the first violation, or a clear record, may owe that to rounding."""
 
         def worth_it(i: int) -> bool:
@@ -153,10 +227,12 @@ class CaseSearch:
             return scores[i].exact and scores[i].value > bar
 
         for i in filter(worth_it, sorted(filter(worth_it, range(len(scores))), key=lambda i: -scores[i].value)):
-            rigorous = self._rigorous(tasks[i].point, scores[i].value)
+            rigorous = self._rigorous(points[i], scores[i].value)
             if not math.isclose(rigorous.value, scores[i].value, rel_tol=0.01):
                 self._noise = max(self._noise, min(3 * scores[i].value, _MOST_NOISE))
-                scores[i] = rigorous._replace(work=scores[i].work, not_monotone=scores[i].not_monotone)
+                scores[i] = rigorous._replace(
+                    work=scores[i].work, not_monotone=scores[i].not_monotone, climb=scores[i].climb
+                )
 
     def _rigorous(self, point: Point, rough: float) -> Score:
         (score,) = self._score([Task(point, 0, rough - 0.05, rigorous=True)])
@@ -190,9 +266,11 @@ class CaseSearch:
         if parent:
             parent.failures += 1
         if score.guide > (held.score.guide if held else -math.inf):
-            new = self._elites[niche] = _elite(point, score, parent.point if parent else None, niche)
+            new = _elite(point, score, parent.point if parent else None, niche)
+            self._elites[niche] = new
             if held and score.guide < held.mark + _GAIN:
-                new.failures, new.mark = held.failures, held.mark
+                new.failures = held.failures
+                new.mark = held.mark
         elif held and held.failures > held.patience and not self._polishing:
             del self._elites[niche]  # it has settled, and makes room for a fresh start
 
@@ -204,9 +282,22 @@ class CaseSearch:
                 self._elites[niche] = _elite(point, Score(score, score, work=60, depth=niche[0]), None, niche)
 
 
+def _share_of_ascents(space: Space) -> float:
+    """An ascent moves the masses and nothing else."""
+    if not space.free_law:
+        return 0
+    has_free_labels = space.setting in ("variable", "regression")
+    if space.free_class or space.ranges or isinstance(space.n, Range) or has_free_labels:
+        return _SHARE_OF_ASCENTS
+    return _SHARE_IF_ONLY_THE_LAW
+
+
 def _elite(point: Point, score: Score, before: Point | None, niche: Niche) -> _Elite:
-    patience, rank = 25 + 12 * min(len(point.numbers) + len(point.mass), 8), -score.guide / _DEEPER[score.depth]
-    return _Elite(point, score, before, niche[-1], patience, score.guide, rank, (score.work / 60) ** 1.3)
+    free_numbers = len(point.numbers) + len(point.mass)
+    patience = 25 + 12 * min(free_numbers, 8)
+    rank = -score.guide / _DEEPER[score.depth]
+    cost = (score.work / 60) ** 1.3
+    return _Elite(point, score, before, niche[-1], patience, score.guide, rank, cost)
 
 
 def _beats(score: float, best: Scored | None) -> bool:

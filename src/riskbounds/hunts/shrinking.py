@@ -25,13 +25,16 @@ def shrunk(space: Space, point: Point, fails: Callable[[Point], bool]) -> Point:
         tried.add(other)
         return new and fails(other)
 
-    while other := next(filter(newly_fails, _simpler(space, point)), None):
-        point = other
-    return point
+    while True:
+        simpler = next(filter(newly_fails, _simpler(space, point)), None)
+        if simpler is None:
+            return point
+        point = simpler
 
 
 def _simpler(space: Space, point: Point) -> Iterator[Point]:
-    rows, columns = point.functions, range(point.columns)
+    rows = point.functions
+    columns = range(point.columns)
     yield from (point._replace(functions=rows[:i] + rows[i + 1 :]) for i in reversed(range(len(rows))) if rows[1:])
     yield from (point.without_column(j) for j in columns if point.columns - 1 in space.columns)
     if point.mass and point.columns - 1 in space.columns:
@@ -56,8 +59,10 @@ def _simpler(space: Space, point: Point) -> Iterator[Point]:
 def _with_shorter_masses(point: Point) -> Iterator[Point]:
     """In whole numbers with a smaller sum, the smallest first. Only the second law may lose an outcome."""
     for name, least in (("mass", 1), ("test_mass", 0)):
-        if masses := getattr(point, name):
-            now, total = whole_weights(masses), sum(masses)
+        masses = getattr(point, name)
+        if masses:
+            now = whole_weights(masses)
+            total = sum(masses)
             rarest = round(total / min(filter(None, masses)))
             rounded = (
                 whole_weights([max(round(one / total * denominator), least) for one in masses])
@@ -99,7 +104,8 @@ def _rounder(value: float) -> Iterator[float]:
 
 def _neighbours(value: float, digits: int) -> list[float]:
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-    nearest, step = float(f"{mantissa}e{exponent}"), 10.0 ** (int(exponent) - digits + 1)
+    nearest = float(f"{mantissa}e{exponent}")
+    step = 10.0 ** (int(exponent) - digits + 1)
     return [nearest, float(f"{nearest + (step if nearest < value else -step):.{digits}g}")]
 
 

@@ -27,26 +27,31 @@ class Space:
     """
 
     def __init__(self, given: Case, function: Callable[..., Case] | None = None, whole_list: bool = False) -> None:
-        self.given, self.function, self.whole_list = given, function, whole_list
+        self.given = given
+        self.function = function
+        self.whole_list = whole_list
         self._template = parsed({name: part for name, part in given.items() if name != "n"})
         if function:
             self._template["numbers"] = parsed(_ranges_of(function), ("space",))
         self.ranges: list[Range] = []
         self.of_family: list[int] = []
         """Which of the ranges are options of the family."""
+        self._with_ranges: list[str] = []
+        """The parts of a case that hold ranges."""
         for name, part in self._template.items():
             before = len(self.ranges)
             filled(part, self.ranges.append)
-            self.of_family += range(before, len(self.ranges)) if name == "family" else []
+            if len(self.ranges) > before:
+                self._with_ranges.append(name)
+            if name == "family":
+                self.of_family += range(before, len(self.ranges))
         self.n: Range | int | None = Range.of(given["n"], ("n",)) if is_range(given.get("n")) else given.get("n")
         if int(self.n.between[1] if isinstance(self.n, Range) else self.n or 1) > LARGEST_SAMPLE:
             raise Refused(["n"], given["n"], f"must be at most {LARGEST_SAMPLE:,}")
         named = self.given_part(Point(tuple(one.at(0.5) for one in self.ranges)))
         self.example = "example" in named
-        self.free_law, self.free_class = (
-            ("population" not in named and not self.example),
-            ("family" not in named and not self.example),
-        )
+        self.free_law = "population" not in named and not self.example
+        self.free_class = "family" not in named and not self.example
         self.free_n = self.n is None and "n" not in named
         if self.free_n:
             self.n = Range(between=(1, LARGEST_N), whole=True, log=True)
@@ -60,6 +65,10 @@ class Space:
         """Whether a free law comes with a free q. A search turns that on when it sees the claim read q."""
 
     @property
+    def has_fixed_family(self) -> bool:
+        return not (self.free_class or self.of_family or self.function)
+
+    @property
     def given_ranges(self) -> int:
         """How many numbers of the population, the family, the example and n are ranges."""
         found: list[Range] = []
@@ -67,16 +76,22 @@ class Space:
         return len(found)
 
     def case(self, point: Point) -> Case:
-        case = self.given_part(point)
-        case |= {"population": point.population(self.setting)} if point.mass else {}
-        case |= {"family": point.family(self.setting)} if point.functions else {}
+        """It shares no list or mapping with the space, so that a user may change it."""
+        case = self.given_part(point, copies=True)
+        if point.mass:
+            case["population"] = point.population(self.setting)
+        if point.functions:
+            case["family"] = point.family(self.setting)
         return {name: case[name] for name in ("population", "example", "family", "n", "k", "at") if name in case}
 
-    def given_part(self, point: Point) -> Case:
-        """The case without a free law or class."""
+    def given_part(self, point: Point, copies: bool = False) -> Case:
+        """The case without a free law or class. Unless it ``copies`` them, the parts without ranges are the space's."""
         numbers = iter(point.numbers)
-        case = filled(self._template, lambda _: next(numbers)) if self._template else {}
-        case |= {"n": point.n} if point.n else {}
+        case = dict(self._template)
+        for name in self._template if copies else self._with_ranges:
+            case[name] = filled(case[name], lambda _: next(numbers))
+        if point.n:
+            case["n"] = point.n
         if not self.function:
             return case
         made = self.function(**case.pop("numbers"))
@@ -106,11 +121,9 @@ def _worded(part: Any) -> str:
         return f"{part.between[0]:g} to {part.between[1]:g}" + " each" * bool(part.shape)
     if isinstance(part, list):
         return f"[{', '.join(map(_worded, part))}]"
-    return (
-        f"({', '.join(f'{name}: {_worded(one)}' for name, one in part.items())})"
-        if isinstance(part, dict)
-        else str(part)
-    )
+    if isinstance(part, dict):
+        return f"({', '.join(f'{name}: {_worded(one)}' for name, one in part.items())})"
+    return str(part)
 
 
 def _ranges_of(function: Callable[..., Case]) -> Case:

@@ -14,8 +14,8 @@ from riskbounds.proofs.bernstein import corners, shifted
 from riskbounds.proofs.on_regions import InFractions, OnRegions, Unbounded
 from riskbounds.proofs.regions import Regions
 from riskbounds.proofs.simplifying import Simplified
-from riskbounds.proofs.tracing import Condition
 from riskbounds.support.arrays import Floats, Ints
+from riskbounds.verdicts.tracing import Condition
 
 _WORK_OF_A_BATCH, _LARGEST_BATCH = 2e7, 2048
 _FEW_EDGES, _LARGEST_CUT = 3, 2**40

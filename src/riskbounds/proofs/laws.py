@@ -16,7 +16,6 @@ from riskbounds.populations.outcomes import OnOutcomes
 from riskbounds.proofs.bounding import Candidate
 from riskbounds.proofs.simplifying import Simplified
 from riskbounds.proofs.terms import admit
-from riskbounds.proofs.tracing import Assertion, Branching, assertions, formulas_of
 from riskbounds.samples.any_law import FamilyOnAnyLaw
 from riskbounds.samples.cache import Cache
 from riskbounds.samples.family_on_law import FamilyOnLaw
@@ -26,6 +25,7 @@ from riskbounds.verdicts.judge import Row
 from riskbounds.verdicts.plain_floats import computed_floats, with_other_roundings
 from riskbounds.verdicts.premises import Premises
 from riskbounds.verdicts.rows import Statement, judge
+from riskbounds.verdicts.tracing import Assertion, Branching, assertions, formulas_of
 
 MOST_OUTCOMES = 12
 Weights = tuple[int, ...]

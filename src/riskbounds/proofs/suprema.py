@@ -2,30 +2,37 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from fractions import Fraction
 from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from riskbounds.formulas.ascent import ascend
 from riskbounds.formulas.build import apply
+from riskbounds.formulas.evaluators.floats import OnManyLaws
 from riskbounds.formulas.leaves import number
 from riskbounds.formulas.nodes import Node, Undefined
 from riskbounds.formulas.operations import INF
 from riskbounds.proofs.bounding import Candidate, Search
-from riskbounds.proofs.laws import AllLaws, Weights, near, simplest
+from riskbounds.proofs.laws import AllLaws, Weights, near, simplest, whole
 from riskbounds.proofs.simplifying import Simplified
-from riskbounds.proofs.tracing import Assertion
+from riskbounds.support.arrays import Floats
 from riskbounds.support.files import Failure
 from riskbounds.support.progress import Gauge
 from riskbounds.verdicts.judge import Row, Sides
 from riskbounds.verdicts.rows import Statement
+from riskbounds.verdicts.tracing import Assertion, formulas_of, meets
 
 _USUAL_WORK, _USUAL_EVALUATIONS = 3e10, (2000, 1_000_000)
 _MAGNIFIED = (
     "A constant has left the claim as a plain float, and its rounding has been magnified. Compute with it by the "
     "functions of NumPy, math or scipy.special."
 )
+_WORK_BEFORE_AN_ASCENT, _WORK_OF_A_ROUND = 5e7, 3e5
+_ROUNDS_OF_AN_ASCENT, _MICROSECONDS_OF_A_BATCH = 30, 300
+_DENOMINATOR, _LEAST_SCORE = 10**9, 1e-12
 _LEAST_GAP = 1e-12
 """Of a bracket, as a share of the terms of the quantity."""
 
@@ -38,7 +45,7 @@ class Bracket(NamedTuple):
     evaluations: int
 
 
-class Proof(NamedTuple):
+class Conclusion(NamedTuple):
     verdict: str
     """Empty if the claim asserts nothing of any law."""
     low: float
@@ -63,7 +70,9 @@ def _parts(formulas: Simplified, x: Node) -> list[Node]:
     if alternatives is None or not alternatives.is_largest:
         return [x]
     parts = alternatives.parts
-    return parts if len(parts) == 2 or all(formulas.degree(part) < INF for part in parts) else [x]
+    if len(parts) == 2 or all(formulas.degree(part) < INF for part in parts):
+        return parts
+    return [x]
 
 
 def _budget(evaluations: int | None, searches: list[Search]) -> int:
@@ -74,7 +83,10 @@ def _budget(evaluations: int | None, searches: list[Search]) -> int:
 
 def _rounds(budget: int, searches: list[Search], gauge: Gauge) -> Iterator[int]:
     """The evaluations that are left, before each round."""
-    while (left := budget - sum(search.evaluations for search in searches)) > 0:
+    while True:
+        left = budget - sum(search.evaluations for search in searches)
+        if left <= 0:
+            return
         gauge.share = 1 - left / budget
         yield left
 
@@ -91,6 +103,30 @@ def _traced(laws: AllLaws, statement: Statement) -> tuple[Simplified, list[Asser
     if len(traces) > 1:
         laws.premises.doubts[_MAGNIFIED] = None
     return formulas, list(chain.from_iterable(traces))
+
+
+def _is_worth_an_ascent(searches: list[Search], rounds: int) -> bool:
+    """Whether the bounds, which give lower ends too, have cost so much that an ascent is cheap beside them."""
+    work = sum(search.evaluations * search.work_of_one for search in searches)
+    return work + rounds * _WORK_OF_A_ROUND >= _WORK_BEFORE_AN_ASCENT
+
+
+def _climbed(laws: AllLaws, assertions: list[Assertion], start: Candidate | None) -> Weights:
+    """A law under which the left sides are large in floats. Only the engine's value on it is a lower end."""
+    formulas = OnManyLaws(formulas_of(assertions))
+
+    def largest_left_sides(masses: Floats) -> Floats:
+        in_floats = formulas.on(masses)
+        largest = np.full(len(masses), np.nan)
+        for inequality, conditions in assertions:
+            left = in_floats(inequality.left.node)[:, 0, 0]
+            largest = np.fmax(largest, np.where(meets(conditions, in_floats), left, np.nan))
+        return np.arcsinh(largest / _LEAST_SCORE)  # the ascent rounds scores, and these digits are relative
+
+    starts = np.empty((0, laws.m)) if start is None else start.vertices.astype(np.float64)
+    batch = formulas.batch(_MICROSECONDS_OF_A_BATCH)
+    summit = ascend(largest_left_sides, starts, laws.faces, seed=0, rounds=_ROUNDS_OF_AN_ASCENT, batch=batch)
+    return whole([Fraction(round(_DENOMINATOR * mass)) for mass in summit.law / summit.law.max()])
 
 
 def supremum(laws: AllLaws, statement: Statement, tolerance: float, evaluations: int | None, gauge: Gauge) -> Bracket:
@@ -110,21 +146,32 @@ def supremum(laws: AllLaws, statement: Statement, tolerance: float, evaluations:
         return -np.inf
 
     def bar(low: float, share: float = 1) -> float:
-        return low + share * max(tolerance * abs(low), _LEAST_GAP * min(scale, 1e3)) if low > -np.inf else low
+        if low > -np.inf:
+            return low + share * max(tolerance * abs(low), _LEAST_GAP * min(scale, 1e3))
+        return low
 
     def best() -> Candidate | None:
         return max(filter(None, (search.best for search in searches)), key=lambda one: one.value, default=None)
 
-    for left in _rounds(_budget(evaluations, searches), searches, gauge):
-        level = bar(found.value, 0.9) if (found := best()) else -np.inf
+    climbed: list[Weights] = []
+    """The law at which the ascent has ended, once it has run."""
+    for round_number, left in enumerate(_rounds(_budget(evaluations, searches), searches, gauge)):
+        if not climbed and _is_worth_an_ascent(searches, round_number):
+            climbed.append(_climbed(laws, assertions, best()))
+        lows = [search.best.value for search in searches if search.best] + list(map(value, climbed))
+        level = bar(max(lows, default=-np.inf), 0.9)
         if not any(search.refine(level, left) for search in sorted(searches, key=lambda one: -one.high)):
             break
-    high, spent = max((one.high for one in searches), default=-np.inf), sum(one.evaluations for one in searches)
+    high = max((search.high for search in searches), default=-np.inf)
+    spent = sum(search.evaluations for search in searches)
     unsettled = (Candidate(0, 0, one.regions.vertices[one.highs.argmax()]) for one in searches if len(one.highs))
-    if (found := best() or next(unsettled, None)) is None:
+    candidate = best() or next(unsettled, None)
+    tried = [*(near(candidate) if candidate else ()), *climbed]
+    if not tried:
         return Bracket(-np.inf, high, None, spent)
-    enough = next((own for own in near(found) if bar(value(own)) >= high), None)
-    witness = enough or max(near(found), key=value)
+    witness = next((weights for weights in tried if bar(value(weights)) >= high), None)
+    if witness is None:
+        witness = max([*tried, _climbed(laws, assertions, candidate)], key=value)
     least = value(witness)
     witness = simplest(witness, lambda own: laws.allows(own) and (value(own) >= least or bar(value(own)) >= high))
     if value(witness) > high:
@@ -132,13 +179,13 @@ def supremum(laws: AllLaws, statement: Statement, tolerance: float, evaluations:
     return Bracket(value(witness), high, witness if value(witness) > -np.inf else None, spent)
 
 
-def proof(laws: AllLaws, statement: Statement, evaluations: int | None, gauge: Gauge) -> Proof:
+def proof(laws: AllLaws, statement: Statement, evaluations: int | None, gauge: Gauge) -> Conclusion:
     """A counterexample is the engine's own verdict on one law. So is the proof for a region that is a single law."""
     formulas, assertions = _traced(laws, statement)
     searches = []
     for inequality, conditions in assertions:
         sides = Sides(inequality)
-        if sides.small is sides.large:
+        if sides.small is sides.large:  # the gap is 0, but only where the side has a value
             gap = apply("multiply", sides.small, number(0))
         else:
             gap = apply("subtract", sides.small, sides.large)
@@ -167,8 +214,10 @@ def proof(laws: AllLaws, statement: Statement, evaluations: int | None, gauge: G
             yield from near(search.best) if len(search.highs) else ()
         vertices = search.regions.vertices
         points = np.flatnonzero((vertices == vertices[:, :1]).all(axis=(1, 2)))
-        yield from (singles := [tuple(own) for own in vertices[points, 0].tolist()])
-        if settled := [place for place, own in zip(points, singles, strict=True) if holds(own)]:
+        singles = [tuple(weights) for weights in vertices[points, 0].tolist()]
+        yield from singles
+        settled = [place for place, weights in zip(points, singles, strict=True) if holds(weights)]
+        if settled:
             search.keep(~np.isin(np.arange(len(vertices)), settled), 0.0)
 
     def counterexample() -> Weights | None:
@@ -181,20 +230,25 @@ def proof(laws: AllLaws, statement: Statement, evaluations: int | None, gauge: G
         found = next(filter(fails, centres), None)
     for left in _rounds(_budget(evaluations, searches), searches, gauge) if not found else ():
         refined = any(search.refine(-np.inf, left) for search in sorted(searches, key=lambda one: one.evaluations))
-        if (found := counterexample()) or not refined:
+        found = counterexample()
+        if found or not refined:
             break
-    found, remaining = found and simplest(found, fails), [search for search in searches if len(search.highs)]
+    found = found and simplest(found, fails)
+    remaining = [search for search in searches if len(search.highs)]
     high = max((search.high for search in searches), default=-np.inf)
     low = max((search.best.value for search in searches if search.best), default=-np.inf)
     verdict = "refuted" if found else "open" if remaining else "proved" if high > -np.inf else ""
     partial = any(search.may_be_undefined for search in searches)
-    vacuous = verdict == "proved" and _confirmed_as_vacuous(laws, searches, rows, partial)
-    spent, failed = sum(search.evaluations for search in searches), (rows(found) or []) if found else []
+    vacuous = verdict == "proved" and _spot_check(laws, searches, rows, partial)
+    spent = sum(search.evaluations for search in searches)
+    failed = (rows(found) or []) if found else []
     conditional = any(conditions for _, conditions in assertions)
-    return Proof(verdict, low, high, found, failed, [] if found else remaining, spent, vacuous, partial, conditional)
+    return Conclusion(
+        verdict, low, high, found, failed, [] if found else remaining, spent, vacuous, partial, conditional
+    )
 
 
-def _confirmed_as_vacuous(
+def _spot_check(
     laws: AllLaws, searches: list[Search], rows: Callable[[Weights], list[Row] | None], partial: bool
 ) -> bool:
     """Hold a proof against the engine on a few laws, and say whether the claim says nothing on any of them."""
@@ -202,7 +256,8 @@ def _confirmed_as_vacuous(
     corners = [tuple(int(i == j) for i in range(laws.m)) for face in laws.faces for j in face] * partial
     closest = [own for search in searches if search.best for own in near(search.best) if laws.allows(own)]
     for own in spread + corners:
-        if (found := rows(own)) is None:
+        found = rows(own)
+        if found is None:
             raise Undefined(f"a side of the claim has no value at the masses {own}; guard it with if or np.where")
         if any(row["verdict"] == "violated" for row in found):
             raise Failure(f"the claim is violated at the masses {own}, although its enclosures say that it is not")

@@ -3,7 +3,7 @@
 Each value has three axes: the laws, the samples and the columns. One that it does not run over has the length 1.
 """
 
-from collections.abc import MutableMapping
+from collections.abc import MutableMapping, Sequence
 from functools import reduce
 from typing import Any
 
@@ -14,17 +14,21 @@ from riskbounds.formulas.evaluators.base import Evaluator
 from riskbounds.formulas.exact import ROUNDED
 from riskbounds.formulas.leaves import value_of_masses
 from riskbounds.formulas.means import Counts, mean_over_last_point
-from riskbounds.formulas.nodes import Node
+from riskbounds.formulas.nodes import Node, in_order
 from riskbounds.formulas.operations import INF
 from riskbounds.formulas.probabilities import log_multinomial
 from riskbounds.formulas.selecting import grid_of, taken
 from riskbounds.support.arrays import Floats, Ints
+from riskbounds.support.work import charge
 
 _LARGEST_BY_FACTORIALS = 100_001
 """Up to this n, logarithms of factorials keep enough digits to guide a search."""
 _CANCELLED, _TIE = 1e-14, 1e-13
-_NO_MASS = 1e-300
+_LOG_OF_NO_MASS = -1e200
+"""It is finite, so that a count of 0 cancels it, and far below the logarithm of any sample that can occur."""
 _FEW_COLUMNS = 16
+_LEAST_BATCH, _LARGEST_BATCH = 16, 128
+_MICROSECONDS_OF_A_NODE, _MICROSECONDS_OF_AN_ENTRY = 4, 0.002
 
 
 class InFloats(Evaluator[Floats]):
@@ -44,7 +48,9 @@ class InFloats(Evaluator[Floats]):
         return x.detail.floats[None]
 
     def rule_masses(self, x: Node) -> Floats:
-        return self(value_of_masses(x)) if self._laws is None else self._laws[:, None]
+        if self._laws is None:
+            return self(value_of_masses(x))
+        return self._laws[:, None]
 
     def rule_apply(self, x: Node) -> Floats:
         return x.detail.on_floats(*map(self, x.operands))
@@ -119,11 +125,16 @@ class InFloats(Evaluator[Floats]):
         masses = self(x.operands[0])[:, 0] @ counts.merging
         if counts.n > _LARGEST_BY_FACTORIALS:
             return np.exp([log_multinomial(counts.counts, law, counts.ordered) for law in masses])[..., None]
-        chances = np.exp(np.log(np.maximum(masses, _NO_MASS)) @ counts.as_floats + counts.log_ways)[..., None]
-        if not masses.all():
-            possible = self._possible[x] = ((masses == 0) @ counts.as_floats == 0)[..., None]
-            return chances * possible
-        return chances
+        if masses.all():
+            return np.exp(np.log(masses) @ counts.as_floats + counts.log_ways)[..., None]
+        logs = np.maximum(np.log(masses), _LOG_OF_NO_MASS) @ counts.as_floats
+        logs += counts.log_ways
+        possible = logs > _LOG_OF_NO_MASS / 2
+        self._possible[x] = possible[..., None]
+        logs *= possible  # an exponential that underflows is slow
+        chances = np.exp(logs, out=logs)
+        chances *= possible
+        return chances[..., None]
 
     def rule_joint(self, x: Node) -> Floats:
         chances = _outer([_by_class(self(part), labels) for part, labels in zip(x.operands, x.detail, strict=True)])
@@ -138,11 +149,17 @@ class InFloats(Evaluator[Floats]):
         """A sample that cannot occur must not count, whatever the variable is on it."""
         self(chances)
         values = self(variable)
-        return np.where(self._possible[chances], values, otherwise) if chances in self._possible else values
+        if chances in self._possible:
+            return np.where(self._possible[chances], values, otherwise)
+        return values
 
     def rule_mean(self, x: Node) -> Floats:
         variable, chances = x.operands
-        return self(chances).swapaxes(1, 2) @ self._where_possible(variable, chances, 0.0)
+        weights = self(chances).swapaxes(1, 2)
+        means = weights @ self(variable)
+        if chances in self._possible and np.isnan(means).any():
+            return weights @ self._where_possible(variable, chances, 0.0)
+        return means
 
     def rule_probability(self, x: Node) -> Floats:
         return np.minimum(self.rule_mean(x), 1)
@@ -152,7 +169,8 @@ class InFloats(Evaluator[Floats]):
         variable, chances, level = x.operands
         values, weights = np.broadcast_arrays(self._where_possible(variable, chances, INF), self(chances))
         order = np.argsort(values, axis=1)
-        values, weights = np.take_along_axis(values, order, axis=1), np.take_along_axis(weights, order, axis=1)
+        values = np.take_along_axis(values, order, axis=1)
+        weights = np.take_along_axis(weights, order, axis=1)
         q = self(level)
         if q.max() < 0.5:
             is_short = np.cumsum(weights, axis=1) < q * (1 - 4 * ROUNDED)
@@ -171,6 +189,40 @@ class InFloats(Evaluator[Floats]):
         for size, event in enumerate(x.operands, 1):
             chances = np.maximum(self(event)[..., 0], mean_over_last_point(chances, *x.detail(size)))
         return chances[..., None]
+
+
+class OnManyLaws:
+    """Some formulas of the masses, for batch after batch of laws. What the law does not enter is worked out once."""
+
+    def __init__(self, formulas: Sequence[Node]) -> None:
+        nodes = list(in_order(formulas, enters=lambda x: x.depends_on_law))
+        varying = [x for x in nodes if x.depends_on_law]
+        in_floats = InFloats(values={})
+        with np.errstate(all="ignore"):
+            # Probabilities are left out, since their rules also note which samples cannot occur.
+            fixed = [x for x in nodes if not x.depends_on_law and x.kind not in ("multinomial", "joint")]
+            self._fixed_values = {x: in_floats(x) for x in fixed}
+        self._microseconds_of_a_batch = _MICROSECONDS_OF_A_NODE * len(varying)
+        self.microseconds_of_a_law = _MICROSECONDS_OF_AN_ENTRY * (1 + sum(map(_entries, varying)))
+        """Roughly. It is counted from the sizes of the nodes."""
+
+    def batch(self, microseconds: float) -> int:
+        """How many laws take about so long, within the limits that suit an ascent."""
+        return int(np.clip(microseconds / self.microseconds_of_a_law, _LEAST_BATCH, _LARGEST_BATCH))
+
+    def on(self, laws: Floats) -> InFloats:
+        """An evaluator for these laws, each a row of masses. The work of evaluating all the formulas is charged."""
+        charge(self._microseconds_of_a_batch + len(laws) * self.microseconds_of_a_law)
+        return InFloats(laws, dict(self._fixed_values))
+
+
+def _entries(x: Node) -> int:
+    """How many numbers its rule goes through on one law, where an exponential counts as several."""
+    if x.kind == "multinomial":
+        return 3 * x.size
+    if x.kind == "quantile":
+        return 15 * x.operands[0].size
+    return x.size
 
 
 def roughly(a: Any, b: Any, weak: bool) -> Any:
@@ -210,5 +262,6 @@ def _outer(factors: list[Floats]) -> Floats:
     """All products of one entry of each, on each law."""
     product = factors[0]
     for factor in factors[1:]:
-        product = (product[:, :, None] * factor[:, None]).reshape(len(product), -1)
+        pairs = product[:, :, None] * factor[:, None]
+        product = pairs.reshape(len(pairs), -1)
     return product[..., None]

@@ -1,12 +1,13 @@
 """Run a claim on a law whose masses are left open, once for each way in which it may branch on them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from riskbounds.formulas.answers import Answers
+from riskbounds.formulas.evaluators.floats import InFloats
 from riskbounds.formulas.evaluators.text import Text
 from riskbounds.formulas.nodes import Node, NoFloat
 from riskbounds.formulas.on_law import OnLaw
@@ -112,6 +113,14 @@ def assertions(statement: Statement, problem: Problem, answers: Branching, premi
         if not answers.take_next_path():
             return list(asserted.values())
     raise ValueError(f"the claim takes more than {_MOST_RUNS} paths, as the law decides; write np.where")
+
+
+def meets(conditions: Sequence[Condition], in_floats: InFloats) -> Any:
+    """For each law of the evaluator, whether its floats meet all the conditions."""
+    are_met = np.ones(1, bool)
+    for event, happens in conditions:
+        are_met = are_met & (in_floats(event)[:, 0, 0] == happens)
+    return are_met
 
 
 def formulas_of(asserted: list[Assertion]) -> list[Node]:

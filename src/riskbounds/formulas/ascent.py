@@ -1,0 +1,180 @@
+"""An ascent over the laws on some outcomes, a batch at a time. It guides searches, and no verdict rests on it.
+
+It is an evolution strategy on the logarithms of the masses. It only compares scores, so they may jump. Each round
+changes the best few laws in three ways:
+
+- A random step, of any size, in some of the masses.
+- A multiple of the difference between two of these laws. That follows a ridge, or the edge of an event.
+- One mass is set to 0, to another mass or to a random value. That reaches faces, corners and ties, and leaves them.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from riskbounds.support.arrays import Floats, Ints
+from riskbounds.support.work import charge
+
+_KEPT = 8
+"""The number of laws that go on from round to round."""
+_PATIENCE, _GAIN = 4, 1e-7
+"""The ascent ends after so many rounds in a row in which the best score has gained less than this."""
+_LEAST_LOG, _LOG_OF_ZERO = np.log(1e-9), -1000.0
+"""A mass below 10⁻⁹ of the largest is 0. A finite number stands for its logarithm, so that differences are numbers."""
+_DECIMALS = 9
+"""Scores are rounded, or their last bits, which depend on the processor, would rank laws that are equally good."""
+_MICROSECONDS_TO_START, _MICROSECONDS_OF_A_ROUND, _MICROSECONDS_OF_A_MASS = 200, 60, 0.08
+
+
+class Summit(NamedTuple):
+    """Where an ascent has ended."""
+
+    law: Floats
+    score: float
+    """−∞ if no law that was tried has a score."""
+    laws_tried: int
+
+
+class _Laws(NamedTuple):
+    """Each array has a row for each law."""
+
+    logs: Floats
+    """The logarithm of each mass over the largest."""
+    allowed: Any
+    """Whether each outcome belongs to the law's face."""
+
+
+class _Changes(NamedTuple):
+    """The random numbers of one round, with an entry or a row for each new law."""
+
+    parent: Floats
+    """A share of the way from the best law that is kept to the worst. So are ``towards`` and ``away_from``."""
+    towards: Floats
+    away_from: Floats
+    stride: Floats
+    """The multiple of the difference between those two."""
+    step: Floats
+    is_set: Any
+    """Whether each mass is set anew: to the mass of the outcome ``copied``, times the exponential of ``offset``."""
+    copied: Ints
+    offset: Floats
+
+
+def ascend(
+    score: Callable[[Floats], Floats],
+    starts: Floats,
+    faces: Sequence[Sequence[int]],
+    seed: int,
+    rounds: int = 20,
+    batch: int = 64,
+) -> Summit:
+    """Look for the law with the highest score. The result depends on the arguments alone.
+
+    ``score`` takes a row of masses for each law, and gives a number for each, or NaN. ``faces`` are the sets of
+    outcomes that a law may have mass on. ``starts`` has a row of weights for each law to try first, or no row.
+    Those that lie on no face are left out. The first batch also has each face's centre and corners, and random laws.
+
+    >>> summit = ascend(lambda laws: laws[:, 0] * laws[:, 1], np.empty((0, 3)), [range(3)], seed=0)
+    >>> summit.law.round(3).tolist(), round(summit.score, 6)
+    ([0.5, 0.5, 0.0], 0.25)
+    """
+    rng = np.random.default_rng(seed)
+    outcomes = starts.shape[1]
+    laws = _first_laws(starts, faces, batch, rng)
+    laws_tried = len(laws.logs)
+    kept, scores = _best(laws, _scores(score, laws))
+    charge(_MICROSECONDS_TO_START)
+    idle_rounds = 0
+    for changes in _random_changes(rounds, batch, outcomes, rng):
+        laws = _changed(kept, changes)
+        to_beat = scores[0] + _GAIN
+        both = _Laws(np.concatenate([kept.logs, laws.logs]), np.concatenate([kept.allowed, laws.allowed]))
+        kept, scores = _best(both, np.concatenate([scores, _scores(score, laws)]))
+        laws_tried += batch
+        charge(_MICROSECONDS_OF_A_ROUND + _MICROSECONDS_OF_A_MASS * batch * outcomes)
+        idle_rounds = 0 if scores[0] > to_beat else idle_rounds + 1
+        if idle_rounds == _PATIENCE:
+            break
+    return Summit(_masses(kept)[0], float(scores[0]), laws_tried)
+
+
+def _first_laws(starts: Floats, faces: Sequence[Sequence[int]], batch: int, rng: np.random.Generator) -> _Laws:
+    """The starts, the centres, the corners, and a batch of random laws."""
+    outcomes = starts.shape[1]
+    on_face = np.zeros((len(faces), outcomes), bool)
+    for row, face in zip(on_face, faces, strict=True):
+        row[list(face)] = True
+    corners = np.eye(outcomes)
+    given = np.concatenate([starts, on_face, corners])
+    fits = ((given[:, None] == 0) | on_face).all(axis=2)  # given laws × faces
+    is_on_a_face = fits.any(axis=1)
+    given = given[is_on_a_face]
+    face_of_given = fits[is_on_a_face].argmax(axis=1)
+    given_logs = np.log(given, where=given > 0, out=np.full(given.shape, _LOG_OF_ZERO))
+
+    spread = 10 ** rng.uniform(-0.5, 0.7, (batch, 1))
+    random_logs = spread * rng.standard_normal((batch, outcomes))
+    is_dropped = rng.random((batch, outcomes)) < rng.uniform(-0.3, 0.7, (batch, 1))
+    random_logs[is_dropped] = _LOG_OF_ZERO
+
+    face_of_law = np.concatenate([face_of_given, np.arange(batch) % len(faces)])
+    return _normalised(np.concatenate([given_logs, random_logs]), on_face[face_of_law])
+
+
+def _random_changes(rounds: int, batch: int, outcomes: int, rng: np.random.Generator) -> list[_Changes]:
+    """Those of all rounds are drawn at once, which is quicker. Later rounds take finer steps as well."""
+    parent, towards, away_from = rng.random((3, rounds, batch))
+    kind, size, stride, how_set = rng.random((4, rounds, batch, 1))
+    chosen, copied = rng.integers(outcomes, size=(2, rounds, batch))
+    is_chosen = chosen[..., None] == np.arange(outcomes)
+
+    finest = np.linspace(-2, -5, rounds)[:, None, None]
+    step = 10 ** (0.5 + size * finest) * rng.standard_normal((rounds, batch, outcomes))
+    step *= (kind < 0.2) | ((kind < 0.4) & is_chosen)
+    stride = 1.3 * stride * ((kind >= 0.3) & (kind < 0.85))
+    is_set = (kind >= 0.85) & is_chosen
+    offset = np.where(how_set < 0.4, _LOG_OF_ZERO, np.where(how_set < 0.6, 0, -8 * size**2))
+    parts = parent**3, towards**2, away_from, stride, step, is_set, copied, offset
+    return [_Changes(*of_round) for of_round in zip(*parts, strict=True)]
+
+
+def _changed(kept: _Laws, changes: _Changes) -> _Laws:
+    """A batch of new laws. A mass of 0 stays 0 unless it is set anew."""
+    count = len(kept.logs)
+    parents = (count * changes.parent).astype(np.intp)
+    towards = kept.logs[(count * changes.towards).astype(np.intp)]
+    away_from = kept.logs[(count * changes.away_from).astype(np.intp)]
+    difference = towards - away_from
+    difference[abs(difference) > -_LEAST_LOG] = 0  # only one of the two has mass there
+    logs = kept.logs[parents] + changes.step + changes.stride * difference
+    copied = logs[np.arange(len(logs)), changes.copied, None]
+    copied[copied < _LEAST_LOG] = 0  # the largest mass stands in for one that is 0
+    logs = np.where(changes.is_set, copied + changes.offset, logs)
+    return _normalised(logs, kept.allowed[parents])
+
+
+def _normalised(logs: Floats, allowed: Any) -> _Laws:
+    """With 0 as the largest logarithm, and no mass off the face."""
+    logs = np.where(allowed, logs, -np.inf)
+    logs -= logs.max(axis=1, keepdims=True)
+    logs[logs < _LEAST_LOG] = _LOG_OF_ZERO
+    return _Laws(logs, allowed)
+
+
+def _masses(laws: _Laws) -> Floats:
+    weights = np.exp(np.maximum(laws.logs, _LEAST_LOG)) * (laws.logs > _LOG_OF_ZERO)
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+def _scores(score: Callable[[Floats], Floats], laws: _Laws) -> Floats:
+    """Rounded, and with −∞ for NaN."""
+    with np.errstate(all="ignore"):
+        return np.fmax(score(_masses(laws)).round(_DECIMALS), -np.inf)
+
+
+def _best(laws: _Laws, scores: Floats) -> tuple[_Laws, Floats]:
+    """The best few, from the best on. Of laws with the same score only the first is kept, so they stay apart."""
+    _, order = np.unique(-scores, return_index=True)
+    places = order[:_KEPT]
+    return _Laws(laws.logs[places], laws.allowed[places]), scores[places]
