@@ -127,8 +127,11 @@ class Rough(OnLaw):
     def floats(self, x: Node) -> Any:
         if x.is_estimated:
             return self.enclosures(x).value
-        with np.errstate(all="ignore"):
-            return self.in_floats(x)[0]
+        values = self.in_floats.values.get(x)
+        if values is None:
+            with np.errstate(all="ignore"):
+                values = self.in_floats(x)
+        return values[0]
 
     def denominator(self, x: Node) -> int:
         """Only that of small whole numbers can be seen in floats."""
