@@ -23,6 +23,8 @@ _FLOATS_SHOWN, _DOUBTS_SHOWN = 8, 2
 
 
 class Request(Options):
+    """The checked options of a search over all laws."""
+
     n: Annotated[list[SampleSize], Field(min_length=1)]
     k: Count | None = None
     tolerance: Annotated[Real, Field(ge=1e-12, le=1)] = 1e-3
@@ -41,14 +43,19 @@ class Request(Options):
 
     def spaces(self, population: Any, family: Any, whole_list: bool = False) -> list[AllLaws]:
         """One for each n. Any that is too large is refused before the first is searched."""
-        own = as_family(family)
-        if own.unbound:
-            raise Refused(["family"], str(own), "must be a class that is fixed by its options")
-        if self.k and (whole_list or self.k > own.models(2**62)):
+        fixed_family = as_family(family)
+        if fixed_family.unbound:
+            raise Refused(["family"], str(fixed_family), "must be a class that is fixed by its options")
+        if self.k and (whole_list or self.k > fixed_family.models(2**62)):
             raise Refused(["k"], self.k, "must be one of the models, in a claim about one model")
-        outcomes = _outcomes(population, own)
-        k = None if whole_list else self.k or usual_models(None, own.models(min(max(self.n), len(outcomes.X))))[0]
-        return [AllLaws(outcomes, own, n, k, self.realizable, self.absolute) for n in self.n]
+        outcomes = _outcomes(population, fixed_family)
+        k = self.k
+        if whole_list:
+            k = None
+        elif not k:
+            points = min(max(self.n), len(outcomes.X))
+            k = usual_models(None, fixed_family.models(points))[0]
+        return [AllLaws(outcomes, fixed_family, n, k, self.realizable, self.absolute) for n in self.n]
 
 
 def _outcomes(population: Any, family: Family) -> Outcomes:
@@ -71,12 +78,19 @@ def _outcomes(population: Any, family: Family) -> Outcomes:
 
 def arguments(laws: AllLaws, weights: Sequence[int], family: Any) -> dict[str, Any]:
     """Those of ``rb.check`` and ``rb.evaluate`` for one of the laws."""
-    found = {"population": laws.population(weights)} | ({} if family is None else {"family": family}) | {"n": laws.n}
-    found |= {"k": laws.k} if laws.k and laws.family.models(2**62) > 1 else {}
-    return found | ({"absolute": True} if laws.absolute else {})
+    case: dict[str, Any] = {"population": laws.population(weights)}
+    if family is not None:
+        case["family"] = family
+    case["n"] = laws.n
+    if laws.k and laws.family.models(2**62) > 1:
+        case["k"] = laws.k
+    if laws.absolute:
+        case["absolute"] = True
+    return case
 
 
 def masses(weights: Sequence[int] | None) -> str:
+    """The law with these weights, written as fractions. It is empty if there are none."""
     if weights:
         return ", ".join(str(Fraction(weight, sum(weights))) for weight in weights)
     return ""
@@ -84,16 +98,20 @@ def masses(weights: Sequence[int] | None) -> str:
 
 def scope(laws: AllLaws) -> str:
     """The laws and the class, in words."""
-    own = laws.population([1] * laws.m)
-    outcomes = ", ".join(f"({x}, {y})" for x, y in zip(own["x"], own["y"], strict=True)) if "x" in own else ""
-    words = f"the outcomes (x, y) = {outcomes}" if outcomes else f"the outcomes y = {', '.join(map(str, own['y']))}"
-    words = f"all {'realizable ' * laws.realizable}laws on {words}"
-    words += (
-        f", with q fixed at {masses(own['test_mass'])}"
-        if laws.pair.has_shown_q and laws.outcomes.test_mass is not None
-        else ""
-    )
-    words += ", with the absolute Rₙ" * laws.absolute
+    population = laws.population([1] * laws.m)
+    outcomes = ""
+    if "x" in population:
+        outcomes = ", ".join(f"({x}, {y})" for x, y in zip(population["x"], population["y"], strict=True))
+    if outcomes:
+        words = f"the outcomes (x, y) = {outcomes}"
+    else:
+        words = f"the outcomes y = {', '.join(map(str, population['y']))}"
+    which_laws = "realizable laws" if laws.realizable else "laws"
+    words = f"all {which_laws} on {words}"
+    if laws.pair.has_shown_q and laws.outcomes.test_mass is not None:
+        words += f", with q fixed at {masses(population['test_mass'])}"
+    if laws.absolute:
+        words += ", with the absolute Rₙ"
     model = f"model {laws.k} of " if laws.k and laws.family.models(2**62) > 1 else ""
     if isinstance(laws.family, Variable):
         return words
@@ -128,6 +146,7 @@ def as_values(at: Mapping[str, Any]) -> dict[str, Any]:
 
 @contextmanager
 def searching(name: str, laws: AllLaws) -> Iterator[Gauge]:
+    """Show the progress of a search, and add to any error what was being bounded."""
     try:
         with showing_progress(), spending(f"All laws at n = {laws.n:,}") as gauge:
             yield gauge

@@ -88,44 +88,45 @@ def check(
     if n is None:
         raise Refused(["n"], n, "give the sample size, or a list of them")
     try:
-        given = {"replicates": replicates, "level": level, "seed": seed, "draws": draws, "absolute": absolute}
-        given |= {"bind_n": bind_n, "enumerate_up_to": enumerate_up_to, "vc_constant": vc_constant}
-        arguments = _Arguments.model_validate(given | {"n": listed(n), "k": None if k is None else listed(k)})
+        options = {"replicates": replicates, "level": level, "seed": seed, "draws": draws, "absolute": absolute}
+        options |= {"bind_n": bind_n, "enumerate_up_to": enumerate_up_to, "vc_constant": vc_constant}
+        arguments = _Arguments.model_validate(options | {"n": listed(n), "k": None if k is None else listed(k)})
     except ValidationError as error:
         raise refusal(error) from None
-    own = as_claim(claim)
+    checked_claim = as_claim(claim)
     constants = dict(constants or {})
-    require(["as_printed"], [as_printed] if as_printed else [], own.errata, "version")
-    statement = own.errata[as_printed] if as_printed else own
+    require(["as_printed"], [as_printed] if as_printed else [], checked_claim.errata, "version")
+    statement = checked_claim.errata[as_printed] if as_printed else checked_claim
     values = {name: listed(x) for name, x in (at or {}).items()}
     statement.admit(values, constants)
-    empty = [name for name, own_values in values.items() if not own_values]
+    empty = [name for name, listed_values in values.items() if not listed_values]
     if empty:
         raise Refused(["at", empty[0]], [], "give a value, or a list of them")
-    variant = (
-        ("as_printed", as_printed) if as_printed else ("control" if constants else "theorem", control_label(constants))
-    )
+    if as_printed:
+        variant = ("as_printed", as_printed)
+    else:
+        variant = ("control" if constants else "theorem", control_label(constants))
     choices = list(product(*values.values()))
-    cells = list(product(_problems(own, population, family, arguments), choices))
+    cells = list(product(_problems(checked_claim, population, family, arguments), choices))
 
     def judged(free: tuple[Any, ...], problem: AnyProblem) -> list[Any]:
-        given = dict(zip(values, free, strict=True)) | constants
-        return verdict_rows(own, problem, arguments.level / len(cells), *variant, given)
+        parameters = dict(zip(values, free, strict=True)) | constants
+        return verdict_rows(checked_claim, problem, arguments.level / len(cells), *variant, parameters)
 
     for problem, free in cells:
         rehearse(partial(judged, free), problem)
     rows = []
     with showing_progress():
-        for problem, free in progress(cells, own.name, "cells"):
+        for problem, free in progress(cells, checked_claim.name, "cells"):
             try:
                 rows += judged(free, problem)
             except Exception as error:
-                error.add_note(f"while judging {own.name} for {problem}")
+                error.add_note(f"while judging {checked_claim.name} for {problem}")
                 raise
             if free is choices[-1]:
                 problem.forget()
     doubts = [{"doubts": list(row["premises"].doubts)} for row in rows]
-    return Result(own, list(map(or_, finished(rows), doubts)), curve_rows(rows))
+    return Result(checked_claim, list(map(or_, finished(rows), doubts)), curve_rows(rows))
 
 
 def as_claim(given: Any) -> Claim:
@@ -155,19 +156,20 @@ def as_family(given: Any) -> Family:
 
 
 def is_example(population: Any) -> bool:
-    return (
-        isinstance(population, str | dict)
-        and "kind" not in (options := named(population))[1]
-        and options[0] in EXAMPLES
-    )
+    """Whether the population names an example in closed form."""
+    if not isinstance(population, str | dict):
+        return False
+    name, options = named(population)
+    return "kind" not in options and name in EXAMPLES
 
 
 def listed(given: Any) -> list[Any]:
+    """One value or several, as a list without repeats."""
     if isinstance(given, Sized) and getattr(given, "ndim", True) and len(given) > _MOST_VALUES:
         raise ValueError(f"a list has {len(given):,} values; there must be at most {_MOST_VALUES:,}")
     values = list(given) if is_list(given) else [given]
-    values = [as_given(one).item() if getattr(one, "shape", None) in ((), (1,)) else one for one in values]
-    return list({_key(one): one for one in values}.values())
+    values = [as_given(value).item() if getattr(value, "shape", None) in ((), (1,)) else value for value in values]
+    return list({_key(value): value for value in values}.values())
 
 
 def is_list(given: Any) -> bool:
@@ -182,27 +184,27 @@ def _key(value: Any) -> Hashable:
     return repr(value) if isinstance(value, Mapping) else value
 
 
-def _problems(claim: Claim, population: Any, family: Any, given: _Arguments) -> list[AnyProblem]:
+def _problems(claim: Claim, population: Any, family: Any, arguments: _Arguments) -> list[AnyProblem]:
     if claim.example and not (is_example(population) and named(population)[0] == claim.example):
         raise Refused(["population"], population, f"{claim.name} speaks only of the example {claim.example}")
     if is_example(population):
-        if family is not None or given.k not in (None, [1]) or claim.whole_list or given.absolute:
+        if family is not None or arguments.k not in (None, [1]) or claim.whole_list or arguments.absolute:
             raise Refused(["population"], population, "an example has its own family, with one model and signed Rₙ")
         try:
-            return list(map(as_example(population).problem, given.n))
+            return list(map(as_example(population).problem, arguments.n))
         except ValidationError as error:
             raise refusal(error).under("population") from None
     law = as_law(population)
     unbound = as_family(family)
-    if given.k and claim.whole_list:
-        raise Refused(["k"], given.k, f"{claim.name} speaks of the whole list of models")
-    if given.k and max(given.k) > (most := unbound.models(2**62)):
-        raise Refused(["k"], max(given.k), f"must be at most {most}, the number of models")
-    pair = FamilyOnLaw(law, bound(unbound, law, law.name, given.bind_n, given.seed), unbound)
+    if arguments.k and claim.whole_list:
+        raise Refused(["k"], arguments.k, f"{claim.name} speaks of the whole list of models")
+    if arguments.k and max(arguments.k) > (most := unbound.models(2**62)):
+        raise Refused(["k"], max(arguments.k), f"must be at most {most}, the number of models")
+    pair = FamilyOnLaw(law, bound(unbound, law, law.name, arguments.bind_n, arguments.seed), unbound)
     pair.admit()
     problems: list[AnyProblem] = []
-    for n in given.n:
+    for n in arguments.n:
         models = pair.family.models(int(min(n, law.support)))
-        ks = [None] if claim.whole_list else usual_models(given.k, models)
-        problems += [Problem(pair, n, k, law.name, **options_of(dict(given))) for k in ks]
+        ks = [None] if claim.whole_list else usual_models(arguments.k, models)
+        problems += [Problem(pair, n, k, law.name, **options_of(dict(arguments))) for k in ks]
     return problems

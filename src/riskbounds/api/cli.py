@@ -24,23 +24,23 @@ _TABLE = "a CSV or other delimited file, a workbook, or a Parquet file"
 
 
 def main(arguments: list[str] | None = None) -> None:
+    """Run the command line, on ``sys.argv`` unless other arguments are passed."""
     words = sys.argv[1:] if arguments is None else arguments
     if words[:1] == ["run"] and not {"-h", "--help"} & set(words):
         _run(words[1:])
     from riskbounds.tables.commands.terminal import as_flags, say
     from riskbounds.tables.layout import Layout
 
-    given = _parser(Layout.model_fields).parse_args(words)
+    parsed = _parser(Layout.model_fields).parse_args(words)
     for stream in (sys.stdout, sys.stderr):  # the rules hold ≤, and labels may hold anything
         getattr(stream, "reconfigure", dict)(encoding="utf-8", errors="backslashreplace")
     try:
-        options = {name: value for name in Layout.model_fields if (value := getattr(given, name)) is not None}
-        layout = Layout.model_validate(options | {"kinds": dict(given.kinds or ())})
-        import_module(f"riskbounds.tables.commands.{given.command}").run(given, layout)
+        options = {name: value for name in Layout.model_fields if (value := getattr(parsed, name)) is not None}
+        layout = Layout.model_validate(options | {"kinds": dict(parsed.kinds or ())})
+        import_module(f"riskbounds.tables.commands.{parsed.command}").run(parsed, layout)
     except ValueError as error:
-        say(
-            [f"Error: {as_flags(_worded(refusal(error) if isinstance(error, ValidationError) else error))}"], sys.stderr
-        )
+        reason = refusal(error) if isinstance(error, ValidationError) else error
+        say([f"Error: {as_flags(_worded(reason))}"], sys.stderr)
         sys.exit(1)
     except BrokenPipeError:  # as after | head
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -119,21 +119,23 @@ def _run(arguments: list[str]) -> NoReturn:
     parser = argparse.ArgumentParser(prog="riskbounds run", add_help=False, allow_abbrev=False)
     parser.add_argument("--configfile", "--configfiles", nargs="+", action="extend", default=[])
     parser.add_argument("--directory", "-d", type=Path, default=Path())
-    given, rest = parser.parse_known_args([_packaged(word) for word in arguments])
+    parsed, rest = parser.parse_known_args([_packaged(word) for word in arguments])
     # Snakemake would take a target that follows a config file for another file.
-    targets = [word for word in given.configfile[1:] if _is_target(word)]
+    targets = [word for word in parsed.configfile[1:] if _is_target(word)]
     try:
-        files = [path for path in given.configfile if path not in targets and config_files.read(path)]
+        files = [path for path in parsed.configfile if path not in targets and config_files.read(path)]
     except BadFile as error:
         sys.exit(f"Config error: {error}")
-    folder = next(path for path in (given.directory.resolve(), *given.directory.resolve().parents) if path.exists())
+    folder = next(path for path in (parsed.directory.resolve(), *parsed.directory.resolve().parents) if path.exists())
     if not os.access(folder, os.W_OK):
         sys.exit(f"Error: cannot write in {folder}. Use --directory to name a folder for the results.")
     # As flags, because a profiles/default in this folder would take the place of ours.
     profile = config_files.read(project() / "profiles/default/config.yaml")
-    command = [sys.executable, "-m", "snakemake", *targets, *cores, *["--configfile"] * bool(files), *files]
+    command = [sys.executable, "-m", "snakemake", *targets, *cores]
+    if files:
+        command += ["--configfile", *files]
     command += [f"--{key}" if value is True else f"--{key}={value}" for key, value in profile.items()]
-    command += ["--directory", str(given.directory), "--snakefile", str(project() / "Snakefile")]
+    command += ["--directory", str(parsed.directory), "--snakefile", str(project() / "Snakefile")]
     os.execv(sys.executable, command + rest)
 
 

@@ -25,6 +25,8 @@ _COLUMNS |= {"left": "value", "left_low": "low", "left_high": "high", "method": 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Values:
+    """What ``rb.evaluate`` returns: the value of each quantity on each cell, with a lower and an upper end."""
+
     _rows: list[Row]
 
     @cached_property
@@ -77,27 +79,29 @@ def evaluate(
      ERM  3  1 0.300825 0.300825 0.300825  exact
     """
     named = quantities if isinstance(quantities, Mapping) else {name_of(quantities): quantities}
-    if not named or not all(callable(one) and not isinstance(one, Claim) for one in named.values()):
+    if not named or not all(callable(function) and not isinstance(function, Claim) for function in named.values()):
         raise Refused(["quantities"], quantities, "must be a function from a cell to a number, or a mapping to such")
     if not 0 < level < 1:
         raise Refused(["level"], level, "must be between 0 and 1")
-    claims = [claim(as_statement(str(name), one), whole_list=whole_list) for name, one in named.items()]
+    claims = [claim(as_statement(str(name), function), whole_list=whole_list) for name, function in named.items()]
     rows = []
-    for own in claims:
-        given: dict[str, Any] = {}
+    for statement in claims:
+        arguments: dict[str, Any] = {}
         for key, values in {"at": at or {}, "constants": constants or {}}.items():
-            unknown = {name for name in values if not any(name in one.parameters for one in claims)}
-            given[key] = {name: x for name, x in values.items() if name in own.parameters or name in unknown}
-        ranges = [name for name, x in given["at"].items() if is_range(x)] or own.curve(given["at"])
+            unknown = {name for name in values if not any(name in other.parameters for other in claims)}
+            arguments[key] = {name: x for name, x in values.items() if name in statement.parameters or name in unknown}
+        ranges = [name for name, x in arguments["at"].items() if is_range(x)] or statement.curve(arguments["at"])
         if ranges:
             raise Refused(["at", ranges[0]], at and at.get(ranges[0]), "must be a value, or a list of them")
-        given |= {"replicates": replicates, "level": level / len(claims), "seed": seed}
-        rows += check(own, population, family, n, k, **given, **options)._rows
+        arguments |= {"replicates": replicates, "level": level / len(claims), "seed": seed}
+        rows += check(statement, population, family, n, k, **arguments, **options)._rows
     return Values(rows)
 
 
 def name_of(function: Any) -> str:
-    if (name := getattr(function, "__name__", "")).isidentifier():
+    """The function's name, or "Value" for a lambda or anything else without one."""
+    name = getattr(function, "__name__", "")
+    if name.isidentifier():
         return name
     return "Value"
 
@@ -107,11 +111,11 @@ def as_statement(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
 
     @wraps(function)
     def statement(cell: Any, **arguments: Any) -> Any:
-        given = function(cell, **arguments)
-        if given is None:
+        value = function(cell, **arguments)
+        if value is None:
             return None
-        if isinstance(given, Event) or Quantity.of(given).shape:
+        if isinstance(value, Event) or Quantity.of(value).shape:
             raise Misuse(f"{place(function)} must return one number, such as cell.E or cell.P gives")
-        return Comparison(Quantity.of(given), "<=", Quantity.of(inf)).where(name)
+        return Comparison(Quantity.of(value), "<=", Quantity.of(inf)).where(name)
 
     return statement

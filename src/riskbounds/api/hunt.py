@@ -47,6 +47,7 @@ class Found:
 
     @property
     def evaluations(self) -> int:
+        """The number of evaluations that the search made."""
         return len(self._result.tally.trace)
 
     @property
@@ -111,10 +112,10 @@ def hunt(
         space, population = population, None
     if not isinstance(level, int | float) or not 0 < level < 1:
         raise Refused(["level"], level, "must be between 0 and 1")
-    given = _case({"population": population, "family": family}) | {"n": from_pair(n, whole=True)}
-    given |= {"at": {name: from_pair(value) for name, value in (at or {}).items()}}
+    fields = _case({"population": population, "family": family}) | {"n": from_pair(n, whole=True)}
+    fields |= {"at": {name: from_pair(value) for name, value in (at or {}).items()}}
     try:
-        parsed = HuntOptions.model_validate(given | {"constant": constant, "evaluations": evaluations} | options)
+        parsed = HuntOptions.model_validate(fields | {"constant": constant, "evaluations": evaluations} | options)
     except ValidationError as error:
         raise refusal(error) from None
     search = Hunt(
@@ -124,9 +125,9 @@ def hunt(
         return Found(search.run(as_integer(cores, "cores", 1), None if resume is None else Path(resume)))
 
 
-def _case(given: Case) -> Case:
+def _case(parts: Case) -> Case:
     """With an example under its own key, and an object for anything but a mapping, which may hold ranges."""
-    case = {name: part for name, part in given.items() if part is not None}
+    case = {name: part for name, part in parts.items() if part is not None}
     population = case.get("population")
     if is_example(population):
         case["example"] = case.pop("population")

@@ -20,11 +20,11 @@ def law(kind: str, /, name: str | None = None, **options: Any) -> Law:
     <law 'line' on [0, 1], with Bayes risk 0.1>
     """
     try:
-        found = parse_population(options | {"kind": kind}).law()
+        new_law = parse_population(options | {"kind": kind}).law()
     except ValidationError as error:
         raise refusal(error) from None
-    found.name = kind if name is None else str(name)
-    return found
+    new_law.name = kind if name is None else str(name)
+    return new_law
 
 
 def as_law(given: Any) -> Law:
@@ -46,6 +46,7 @@ def as_law(given: Any) -> Law:
 
 @cache
 def default_populations() -> dict[str, Any]:
+    """The populations of the default config, by name."""
     import yaml
 
     return copy(yaml.safe_load((project() / "config/config.yaml").read_bytes())["populations"])

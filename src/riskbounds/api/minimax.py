@@ -21,6 +21,8 @@ from riskbounds.support.options import Refused
 
 
 class Minimax(Brackets):
+    """What ``rb.minimax`` returns: a bracket on the minimax risk, with a prior and a learner that give its ends."""
+
     _hidden = ("prior", "learner")
 
     @property
@@ -61,9 +63,9 @@ def minimax(
     spaces = request.spaces(population, family)
     rows = []
     choices = [admitted_actions(laws, actions) for laws in spaces]
-    for laws, own in zip(spaces, choices, strict=True):
+    for laws, choice in zip(spaces, choices, strict=True):
         with searching("the minimax risk", laws) as gauge:
-            low, high, prior, learner, spent = solved(laws, own, request.tolerance, request.evaluations, gauge)
+            low, high, prior, learner, spent = solved(laws, choice, request.tolerance, request.evaluations, gauge)
         closed = high - low <= max(request.tolerance * abs(low), LEAST_GAP)
         rows.append(
             {"n": laws.n, "low": low, "high": high, "closed": closed, "laws": len(prior), "evaluations": spent}
@@ -82,38 +84,44 @@ def admitted_actions(laws: AllLaws, given: Any) -> Finite:
     return actions
 
 
-def _actions(laws: AllLaws, given: Any) -> Finite:
+def _actions(laws: AllLaws, actions: Any) -> Finite:
     """By their values at the points, or else by their losses."""
-    if given is None:
+    if actions is None:
         return _listed(laws.family, laws, laws.k or 1)
     try:
-        own = _as_family(given, laws.family)
-        if own.unbound or own.models(2**62) > 1:
+        action_family = _as_family(actions, laws.family)
+        if action_family.unbound or action_family.models(2**62) > 1:
             raise ValueError("must be one fixed class, not a list of models")
-        if _has_losses(own) != _has_losses(laws.family):
+        if _has_losses(action_family) != _has_losses(laws.family):
             raise ValueError("must be a matrix of losses if the family is one, and else functions")
-        if getattr(own, "loss", "zero_one") not in ("zero_one", getattr(laws.family, "loss", "zero_one")):
+        if getattr(action_family, "loss", "zero_one") not in ("zero_one", getattr(laws.family, "loss", "zero_one")):
             raise ValueError("must have the family's loss")
-        _ = losses_of_actions(found := _listed(own, laws, 1), laws.pair).matrix
+        listed_actions = _listed(action_family, laws, 1)
+        _ = losses_of_actions(listed_actions, laws.pair).matrix
     except (Refused, ValidationError) as error:
-        raise Refused(["actions"], given, f"are no functions under the family's loss: {error}") from None
+        raise Refused(["actions"], actions, f"are no functions under the family's loss: {error}") from None
     except ValueError as error:
-        raise Refused(["actions"], given, str(error)) from None
-    return found
+        raise Refused(["actions"], actions, str(error)) from None
+    return listed_actions
 
 
-def _as_family(given: Any, family: Family) -> Family:
-    if isinstance(given, Family | str | Mapping | type):
-        return as_family(given)
+def _as_family(actions: Any, family: Family) -> Family:
+    if isinstance(actions, Family | str | Mapping | type):
+        return as_family(actions)
     if _has_losses(family):
-        return families.family("finite", losses=given)
+        return families.family("finite", losses=actions)
     loss = getattr(family, "loss", "zero_one")
-    own = families.family("finite", functions=given, loss=loss)
-    if isinstance(family, Finite) and family.is_matrix and isinstance(own, Finite) and own.is_matrix:
-        if len(own.functions[0]) != len(family.functions[0]):
+    action_family = families.family("finite", functions=actions, loss=loss)
+    if (
+        isinstance(family, Finite)
+        and family.is_matrix
+        and isinstance(action_family, Finite)
+        and action_family.is_matrix
+    ):
+        if len(action_family.functions[0]) != len(family.functions[0]):
             raise ValueError(f"must have {len(family.functions[0])} columns, as the family has")
-        return families.family("finite", functions=given, loss=loss, breaks=family.breaks)
-    return own
+        return families.family("finite", functions=actions, loss=loss, breaks=family.breaks)
+    return action_family
 
 
 def _has_losses(family: Family) -> bool:
@@ -130,6 +138,6 @@ def _listed(family: Family, laws: AllLaws, k: int) -> Finite:
 
 
 def _require_distinct(laws: AllLaws, actions: Finite) -> None:
-    own = laws.outcomes
-    if not actions.losses and len(set(examples(own.X[own.point], own.y))) < laws.m:
+    outcomes = laws.outcomes
+    if not actions.losses and len(set(examples(outcomes.X[outcomes.point], outcomes.y))) < laws.m:
         raise Refused(["population"], laws.population([1] * laws.m), "must list each outcome (x, y) once")

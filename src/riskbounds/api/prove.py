@@ -24,6 +24,8 @@ _COLUMNS = ["n", "parameters", "verdict", "vacuous", "low", "high", "masses", "e
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Proofs:
+    """What ``rb.prove`` returns: a verdict over all laws, for each n and each value of the free variables."""
+
     name: str
     scope: str
     """The laws and the class, in words."""
@@ -34,7 +36,9 @@ class Proofs:
     @property
     def verdict(self) -> str:
         """Of all n and values together: "proved", "refuted" or "open"."""
-        return next(own for own in ("refuted", "open", "proved") if any(row["verdict"] == own for row in self._rows))
+        return next(
+            verdict for verdict in ("refuted", "open", "proved") if any(row["verdict"] == verdict for row in self._rows)
+        )
 
     @property
     def counterexample(self) -> dict[str, Any] | None:
@@ -48,6 +52,7 @@ class Proofs:
 
     @property
     def high(self) -> float:
+        """The upper end of the bracket that starts at ``low``."""
         return float(max(row["high"] for row in self._rows))
 
     @property
@@ -67,10 +72,10 @@ class Proofs:
         from riskbounds.reporting.figures.sides import on_axes
 
         def draw(axes: "Axes") -> None:
-            for (verdict, values), own in self.table.groupby(["verdict", "parameters"], sort=False):
-                low = own["low"].where(np.isfinite(own["low"]), own["high"])
+            for (verdict, values), rows in self.table.groupby(["verdict", "parameters"], sort=False):
+                low = rows["low"].where(np.isfinite(rows["low"]), rows["high"])
                 label = ", ".join(filter(None, [verdict.capitalize(), values]))
-                axes.errorbar(own["n"], low, [0 * low, own["high"] - low], fmt="o", capsize=3, label=label)
+                axes.errorbar(rows["n"], low, [0 * low, rows["high"] - low], fmt="o", capsize=3, label=label)
             axes.axhline(0, color="black", linewidth=0.8)
             axes.locator_params(axis="x", integer=True)
             axes.set(xlabel="Sample size n", ylabel="Largest excess over the bound")
@@ -82,11 +87,11 @@ class Proofs:
 
     def __repr__(self) -> str:
         shown = [row for row in self._rows if row["verdict"] == self.verdict]
-        places = "; ".join(
-            ", ".join(filter(None, [f"n = {', '.join(str(r['n']) for r in shown if r['parameters'] == own)}", own]))
-            for own in dict.fromkeys(row["parameters"] for row in shown)
-        )
-        lines = [f"{self.name} is {self.verdict} at {places}, over {self.scope}."]
+        places = []
+        for parameters in dict.fromkeys(row["parameters"] for row in shown):
+            sizes = ", ".join(str(row["n"]) for row in shown if row["parameters"] == parameters)
+            places.append(f"n = {sizes}, {parameters}" if parameters else f"n = {sizes}")
+        lines = [f"{self.name} is {self.verdict} at {'; '.join(places)}, over {self.scope}."]
         if self.verdict == "refuted":
             lines.append(f"At n = {shown[0]['n']} and the masses {shown[0]['masses']}, it says {shown[0]['sides']}.")
         elif self.verdict == "open":
@@ -96,8 +101,10 @@ class Proofs:
                 f"At n = {', '.join(dict.fromkeys(vacuous))} it is vacuous or silent on each law that was tried."
             )
         if self.verdict == "proved":
-            lines += ["It is proved only where its hypotheses hold."] * any(row["conditional"] for row in shown)
-            lines += ["It may have no value at some laws, which are left out."] * any(row["partial"] for row in shown)
+            if any(row["conditional"] for row in shown):
+                lines.append("It is proved only where its hypotheses hold.")
+            if any(row["partial"] for row in shown):
+                lines.append("It may have no value at some laws, which are left out.")
             lines += self._notes
         return "\n".join(lines)
 
@@ -140,18 +147,21 @@ def prove(
     'proved'
     """
     request = Request.of(n, k=k, evaluations=evaluations, realizable=realizable, absolute=absolute)
-    own = as_claim(claim)
+    checked_claim = as_claim(claim)
     constants = dict(constants or {})
-    require(["as_printed"], [as_printed] if as_printed else [], own.errata, "version")
-    statement = own.errata[as_printed] if as_printed else own
+    require(["as_printed"], [as_printed] if as_printed else [], checked_claim.errata, "version")
+    statement = checked_claim.errata[as_printed] if as_printed else checked_claim
     values = {key: listed(x) for key, x in (at or {}).items()}
     statement.admit(values, constants)
     if statement.example:
-        raise Refused(["claim"], own.name, f"speaks only of the example {statement.example}, and not of all laws")
+        raise Refused(
+            ["claim"], checked_claim.name, f"speaks only of the example {statement.example}, and not of all laws"
+        )
     defaults = {key: statement.parameters[key].default for key in statement.free_variables}
     rows = []
     spaces = request.spaces(population, family, statement.whole_list)
-    for laws, free in product(spaces, [dict(zip(values, one, strict=True)) for one in product(*values.values())]):
+    choices = [dict(zip(values, choice, strict=True)) for choice in product(*values.values())]
+    for laws, free in product(spaces, choices):
         along = statement.curve(free)
         if along and along is not statement.along:
             raise Refused(
@@ -159,30 +169,35 @@ def prove(
                 (defaults | free)[along.name],
                 "a proof needs a value, or a list of them, and not a range",
             )
-        with searching(own.name, laws) as gauge:
-            found = proof(laws, partial(statement, **free, **constants), request.evaluations, gauge)
+        with searching(checked_claim.name, laws) as gauge:
+            conclusion = proof(laws, partial(statement, **free, **constants), request.evaluations, gauge)
         used = {key: x for key, x in (defaults | free).items() if x is not None}
-        given = {"at": as_values(used), "constants": constants, "as_printed": as_printed}
-        case = found.counterexample and arguments(laws, found.counterexample, family)
+        options = {"at": as_values(used), "constants": constants, "as_printed": as_printed}
+        case = conclusion.counterexample and arguments(laws, conclusion.counterexample, family)
         row = {
             "n": laws.n,
             "parameters": ", ".join(f"{key} = {x}" for key, x in (used | constants).items()),
-            **_described(found, laws.m),
+            **_described(conclusion, laws.m),
         }
-        rows += [row | {"arguments": case and case | {key: x for key, x in given.items() if x}}] * bool(found.verdict)
+        if case:
+            case = case | {key: x for key, x in options.items() if x}
+        if conclusion.verdict:
+            rows.append(row | {"arguments": case})
     if not rows:
-        raise ValueError(f"{own.name} asserts nothing of {scope(spaces[-1])}, so there is nothing to prove")
-    name = own.name + f" ({as_printed})" * bool(as_printed)
+        raise ValueError(f"{checked_claim.name} asserts nothing of {scope(spaces[-1])}, so there is nothing to prove")
+    name = f"{checked_claim.name} ({as_printed})" if as_printed else checked_claim.name
     return Proofs(name, scope(spaces[-1]), rows, relied_on(spaces), doubts(spaces))
 
 
-def _described(found: Conclusion, m: int) -> Row:
+def _described(conclusion: Conclusion, m: int) -> Row:
     row = {
-        name: getattr(found, name)
+        name: getattr(conclusion, name)
         for name in ("verdict", "vacuous", "partial", "conditional", "low", "high", "evaluations")
     }
-    violated = next((one for one in found.rows if one["verdict"] == "violated"), None)
+    violated = next((judged for judged in conclusion.rows if judged["verdict"] == "violated"), None)
     row["sides"] = violated and f" {SIGNS[violated['relation']]} ".join(distinguished(violated))
-    row["remaining"] = np.concatenate([np.empty((0, m, m)), *(search.regions.masses for search in found.remaining)])
-    row["highs"] = np.concatenate([[], *(search.highs for search in found.remaining)])
-    return row | {"masses": masses(found.counterexample)}
+    row["remaining"] = np.concatenate(
+        [np.empty((0, m, m)), *(search.regions.masses for search in conclusion.remaining)]
+    )
+    row["highs"] = np.concatenate([[], *(search.highs for search in conclusion.remaining)])
+    return row | {"masses": masses(conclusion.counterexample)}

@@ -21,6 +21,8 @@ _MOST_ROWS = 60
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
+    """What ``rb.check`` returns: a verdict on each inequality of the claim, on each cell."""
+
     _claim: Claim
     _rows: list[Row]
     _points: list[Row]
@@ -105,12 +107,11 @@ class Result:
         """The header and the rows, without the columns that say nothing."""
         lines = [["n", "k", "case", "covers", "at", "left", " ", "right", "verdict", "samples"]]
         for row in self._rows[:_MOST_ROWS]:
-            left, right = (
-                text
-                + f" [{row[f'{name}_low']:.4g}, {row[f'{name}_high']:.4g}]"
-                * are_apart(row[f"{name}_low"], row[f"{name}_high"])
-                for name, text in zip(("left", "right"), distinguished(row), strict=True)
-            )
+            sides = []
+            for name, text in zip(("left", "right"), distinguished(row), strict=True):
+                low, high = row[f"{name}_low"], row[f"{name}_high"]
+                sides.append(f"{text} [{low:.4g}, {high:.4g}]" if are_apart(low, high) else text)
+            left, right = sides
             words = [f"{row['n']:,}", str(row["k"] or ""), row["case"], _covers(row), row["parameters"], left]
             words += [SIGNS[row["relation"]], right, row["verdict"]]
             lines.append([*words, f"{row['replicates']:,} replicates" if row["replicates"] else "all"])

@@ -35,10 +35,12 @@ class Brackets:
 
     @property
     def low(self) -> Any:
+        """The lower end of the bracket."""
         return self._each("low")
 
     @property
     def high(self) -> Any:
+        """The upper end of the bracket."""
         return self._each("high")
 
     @cached_property
@@ -61,7 +63,9 @@ class Brackets:
             "relation": "<=",
         }
         ends = ({"left": row["low"], "left_low": row["low"], "left_high": row["high"]} for row in self._rows)
-        return plot_values([shared | {"n": row["n"]} | own for row, own in zip(self._rows, ends, strict=True)], ax)
+        return plot_values(
+            [shared | {"n": row["n"]} | bracket for row, bracket in zip(self._rows, ends, strict=True)], ax
+        )
 
     def __repr__(self) -> str:
         lines = [self._title, self.table.to_string(index=False, float_format="{:.6g}".format)]
@@ -71,6 +75,8 @@ class Brackets:
 
 
 class Worst(Brackets):
+    """What ``rb.worst`` returns: a bracket on the supremum, with a law that gives its lower end."""
+
     @property
     def witness(self) -> Any:
         """The arguments of ``rb.evaluate`` that give ``low``."""
@@ -106,20 +112,24 @@ def worst(
     name = name_of(quantity)
     at = dict(at or {})
     rows = []
-    own = claim(as_statement(name, quantity), whole_list=whole_list)
-    own.admit({key: [value] for key, value in at.items()}, [])
-    for laws in (spaces := request.spaces(population, family, whole_list)):
+    statement = claim(as_statement(name, quantity), whole_list=whole_list)
+    statement.admit({key: [value] for key, value in at.items()}, [])
+    spaces = request.spaces(population, family, whole_list)
+    for laws in spaces:
         with searching(name, laws) as gauge:
-            bracket = supremum(laws, partial(own, **at), request.tolerance, request.evaluations, gauge)
+            bracket = supremum(laws, partial(statement, **at), request.tolerance, request.evaluations, gauge)
         low, high, witness, spent = bracket
         if high == -float("inf"):
             raise ValueError(f"{name} has no value for any of {scope(laws)}, at n = {laws.n}")
-        given = witness and arguments(laws, witness, family) | ({"at": as_values(at)} if at else {})
-        given = given and given | ({"whole_list": True} if whole_list else {})
+        case = witness and arguments(laws, witness, family)
+        if case and at:
+            case["at"] = as_values(at)
+        if case and whole_list:
+            case["whole_list"] = True
         closed = high - low <= max(request.tolerance * abs(low), 1e-11) < float("inf")
         rows.append(
             {"n": laws.n, "low": low, "high": high, "closed": closed, "masses": masses(witness), "evaluations": spent}
-            | {"arguments": given}
+            | {"arguments": case}
         )
     what = "the quantity" if name == "Value" else name
     title = "\n".join([f"The supremum of {what} over {scope(spaces[-1])}", *relied_on(spaces)])

@@ -106,20 +106,20 @@ def _first_laws(starts: Floats, faces: Sequence[Sequence[int]], batch: int, rng:
     for row, face in zip(on_face, faces, strict=True):
         row[list(face)] = True
     corners = np.eye(outcomes)
-    given = np.concatenate([starts, on_face, corners])
-    fits = ((given[:, None] == 0) | on_face).all(axis=2)  # given laws × faces
+    fixed_laws = np.concatenate([starts, on_face, corners])
+    fits = ((fixed_laws[:, None] == 0) | on_face).all(axis=2)  # fixed laws × faces
     is_on_a_face = fits.any(axis=1)
-    given = given[is_on_a_face]
-    face_of_given = fits[is_on_a_face].argmax(axis=1)
-    given_logs = np.log(given, where=given > 0, out=np.full(given.shape, _LOG_OF_ZERO))
+    fixed_laws = fixed_laws[is_on_a_face]
+    face_of_fixed = fits[is_on_a_face].argmax(axis=1)
+    fixed_logs = np.log(fixed_laws, where=fixed_laws > 0, out=np.full(fixed_laws.shape, _LOG_OF_ZERO))
 
     spread = 10 ** rng.uniform(-0.5, 0.7, (batch, 1))
     random_logs = spread * rng.standard_normal((batch, outcomes))
     is_dropped = rng.random((batch, outcomes)) < rng.uniform(-0.3, 0.7, (batch, 1))
     random_logs[is_dropped] = _LOG_OF_ZERO
 
-    face_of_law = np.concatenate([face_of_given, np.arange(batch) % len(faces)])
-    return _normalised(np.concatenate([given_logs, random_logs]), on_face[face_of_law])
+    face_of_law = np.concatenate([face_of_fixed, np.arange(batch) % len(faces)])
+    return _normalised(np.concatenate([fixed_logs, random_logs]), on_face[face_of_law])
 
 
 def _random_changes(rounds: int, batch: int, outcomes: int, rng: np.random.Generator) -> list[_Changes]:

@@ -31,6 +31,7 @@ class Pairs(Axis):
 
 
 def pairs(axes: tuple[Axis, Axis], shape: tuple[int, ...]) -> Pairs:
+    """The single axis that runs over the entries of a matrix with these axes and this shape."""
     height, width = shape
     return Pairs("entries", axes=axes, shape=(height, width))
 

@@ -111,6 +111,7 @@ def compare(left: Node, relation: str, right: Node) -> Node:
 
 
 def opposite(event: Node) -> Node:
+    """The complement of the event."""
     return entrywise([event], lambda together: together.node("opposite"))
 
 
@@ -182,4 +183,5 @@ def ranged(x: Node, span: Span | Callable[[Any], Span]) -> Node:
 
 
 def summing_to_one(x: Node) -> Node:
+    """The same node, marked as having columns that sum to 1. The caller answers for that."""
     return replace(x, sums_to_one=True)

@@ -47,13 +47,13 @@ def position(counts: Ints, n: int) -> Ints:
     """Of each row among those of ``all_counts``."""
     ways = [np.arange(1, n + 2)]
     left = np.full(len(counts), n)
-    found = np.zeros(len(counts), np.int64)
+    positions = np.zeros(len(counts), np.int64)
     for _ in range(counts.shape[1] - 2):
         ways.append(np.cumsum(ways[-1]))
     for column, later in zip(counts.T[:-1], reversed(ways), strict=False):
-        found += later[left] - later[left - column]
+        positions += later[left] - later[left - column]
         left = left - column
-    return found
+    return positions
 
 
 def up_to(counts: NDArray[np.integer]) -> Ints:

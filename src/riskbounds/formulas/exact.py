@@ -29,6 +29,7 @@ _MOST_BITS_IN_ALL = 3e8
 
 
 def between(low: float, high: float) -> Number:
+    """A number that encloses the interval. It is exact if the ends are equal."""
     if low == high:
         if math.isfinite(low):
             return fmpq(*float(low).as_integer_ratio())
@@ -54,12 +55,14 @@ def limits_of(number: Number) -> tuple[float, float]:
 
 
 def hull(*numbers: Number) -> Number:
+    """A ball that contains all these numbers, or the number itself if there is only one."""
     if len(numbers) == 1:
         return numbers[0]
     return reduce(arb.union, map(arb, numbers))
 
 
 def is_undefined(x: Number) -> bool:
+    """Whether x is NaN, which stands for no value."""
     return type(x) is float and math.isnan(x)
 
 
@@ -68,6 +71,7 @@ def is_ball(x: Number) -> bool:
 
 
 def is_unknown(x: Number) -> bool:
+    """Whether x is a ball that is not finite, and so says nothing."""
     return type(x) is arb and not x.is_finite()
 
 
@@ -125,6 +129,7 @@ def affords_more_bits(numbers: int, bits: int) -> bool:
 
 
 def sign(x: Number) -> int:
+    """1 or −1 if x is surely positive or negative, and else 0."""
     return compare(x, ZERO)
 
 
@@ -139,6 +144,7 @@ def to_float(x: Number) -> float:
 
 
 def is_whole(x: Number) -> bool:
+    """Whether x is exactly an integer. A ball never is."""
     return type(x) is fmpq and x.q == 1
 
 
@@ -162,6 +168,7 @@ def add(a: Number, b: Number) -> Number:
 
 
 def subtract(a: Number, b: Number) -> Number:
+    """a − b. A finite ball less itself is exactly 0, since both stand for the same number."""
     if a is b and is_ball(a) and not is_unknown(a):
         return ZERO
     return add(a, -b)
@@ -178,12 +185,14 @@ def multiply(a: Number, b: Number) -> Number:
 
 
 def divide(a: Number, b: Number) -> Number:
+    """a / b, which is unknown if b is a ball that contains 0."""
     if not _finite(a, b) or (type(b) is fmpq and not b):
         return _by_signs(np.divide, a, b)
     return multiply(a, 1 / b) if sign(b) else UNKNOWN
 
 
 def maximum(a: Number, b: Number, direction: int = 1) -> Number:
+    """The larger of a and b, or the smaller if ``direction`` is −1."""
     if is_undefined(a) or is_undefined(b):
         return math.nan
     infinite = [x for x in (a, b) if type(x) is float]
@@ -194,7 +203,8 @@ def maximum(a: Number, b: Number, direction: int = 1) -> Number:
     order = compare(a, b)
     if order or a is b or arb not in (type(a), type(b)):
         return a if direction * order >= 0 else b
-    return (arb.max if direction > 0 else arb.min)(arb(a), arb(b))
+    extreme = arb.max if direction > 0 else arb.min
+    return extreme(arb(a), arb(b))
 
 
 def minimum(a: Number, b: Number) -> Number:
@@ -261,16 +271,17 @@ def log_to(base: int) -> Callable[[Number], Number]:
     """It is exact at the powers of the base, where a floor or a ceiling would jump."""
 
     def on_numbers(x: Number) -> Number:
-        found = divide(log(x), log(fmpq(base)))
-        whole = found.unique_fmpz() if type(x) is fmpq and is_ball(found) else None
+        logarithm = divide(log(x), log(fmpq(base)))
+        whole = logarithm.unique_fmpz() if type(x) is fmpq and is_ball(logarithm) else None
         if whole is not None and fmpq(base) ** int(whole) == x:
             return fmpq(whole)
-        return found
+        return logarithm
 
     return on_numbers
 
 
 def floor(x: Number) -> Number:
+    """⌊x⌋. For a ball across a jump, it is a ball that contains every possible value."""
     if type(x) is not arb:
         return x if type(x) is float else fmpq(x.floor())
     if is_unknown(x):
@@ -291,6 +302,7 @@ def entropy(x: Number) -> Number:
 
 
 def xlogy(x: Number, y: Number) -> Number:
+    """x log y, which is 0 if x is exactly 0 and y has a value."""
     if type(x) is fmpq and not x and not is_undefined(y):
         return ZERO
     return multiply(x, log(y))

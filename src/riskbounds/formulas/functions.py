@@ -43,19 +43,24 @@ def binomial_tail(n: Any, k: Any, p: Any) -> Any:
 
 def _call(operation: Operation, arguments: dict[str, tuple[Any, float, float]]) -> Any:
     """Each argument comes with the ends of its range. A quantity outside them gives NaN when it is worked out."""
-    given = [value for value, _, _ in arguments.values()]
+    operands = [value for value, _, _ in arguments.values()]
     for name, (value, least, most) in arguments.items():
         if not isinstance(value, Quantity) and not (isinstance(value, list) and needs_formula(value)):
             _require_range(name, np.asarray(value, np.float64), least, most)
-    if needs_formula(given):
-        return applied(operation, *given)
+    if needs_formula(operands):
+        return applied(operation, *operands)
     with np.errstate(all="ignore"):
-        return operation.on_floats(*(np.asarray(value, np.float64) for value in given))
+        return operation.on_floats(*(np.asarray(value, np.float64) for value in operands))
 
 
 def _require_range(name: str, values: Any, least: float, most: float) -> None:
     """A sum of masses may pass 1 by its rounding."""
     stray = ~((values >= least) & (values <= most * (1 + ROUNDED)))
     if stray.any():
-        allowed = "a number" if least < 0 else "from 0 to 1" if most == 1 else "at least 0"
+        if least < 0:
+            allowed = "a number"
+        elif most == 1:
+            allowed = "from 0 to 1"
+        else:
+            allowed = "at least 0"
         raise ValueError(f"{name} = {values[stray][0]}; it must be {allowed}")

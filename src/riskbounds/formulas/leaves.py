@@ -132,14 +132,14 @@ def array(values: Any, columns: Axis | None = None) -> Node:
     return table(floats, lambda: read_limits(floats), None, lambda at, _: list(map(read, values[at])), None, columns)
 
 
-def _users_floats(given: Any, floats: Any, columns: Axis | None) -> Node:
-    """``given`` keeps their precision."""
+def _users_floats(originals: Any, floats: Any, columns: Axis | None) -> Node:
+    """``originals`` keeps their precision."""
 
     def numbers(places: Ints, evaluator: Any) -> list[Number]:
-        entries = [given] if columns is None else given[places]
+        entries = [originals] if columns is None else originals[places]
         return [read(entry, evaluator.reading.last_digit) for entry in entries]
 
-    return table(floats, lambda: read_limits(given), None, numbers, None, columns, FLOAT)
+    return table(floats, lambda: read_limits(originals), None, numbers, None, columns, FLOAT)
 
 
 def is_users_float(x: Node) -> bool:

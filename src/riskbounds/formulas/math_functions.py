@@ -24,12 +24,12 @@ class _StandIn:
         self._function = function
         self._on_a_cells_numbers = on_a_cells_numbers
 
-    def __call__(self, *given: Any) -> Any:
-        for argument in given:
+    def __call__(self, *arguments: Any) -> Any:
+        for argument in arguments:
             if isinstance(argument, Quantity):
                 with np.errstate(all="ignore"):
-                    return self._on_a_cells_numbers(*given)
-        return self._function(*given)
+                    return self._on_a_cells_numbers(*arguments)
+        return self._function(*arguments)
 
     def __reduce__(self) -> Any:
         return getattr, (math, self.__name__)
@@ -88,7 +88,7 @@ def _rounding(function: Callable[[Any], Quantity]) -> Callable[[Quantity], Quant
 
 
 def _counting(function: Callable[..., int]) -> Callable[..., Whole]:
-    return lambda *given: Whole(function(*given), answers_of(given))
+    return lambda *arguments: Whole(function(*arguments), answers_of(arguments))
 
 
 def _fsum(terms: Iterable[Any]) -> Any:

@@ -47,9 +47,9 @@ def _described(code: CodeType) -> _Code:
     names = frozenset(step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
     operations = {step.opname for step in steps}
     return _Code(
-        names.union(*(one.globals_read for one in inner)),
-        "IMPORT_NAME" in operations or any(one.imports for one in inner),
-        bool(operations & {"STORE_GLOBAL", "DELETE_GLOBAL"}) or any(one.assigns_globals for one in inner),
+        names.union(*(nested.globals_read for nested in inner)),
+        "IMPORT_NAME" in operations or any(nested.imports for nested in inner),
+        bool(operations & {"STORE_GLOBAL", "DELETE_GLOBAL"}) or any(nested.assigns_globals for nested in inner),
     )
 
 
@@ -80,34 +80,35 @@ def _cells(function: FunctionType) -> dict[int, Any]:
     return contents
 
 
-def _parts(given: Any) -> Iterable[Any]:
+def _parts(value: Any) -> Iterable[Any]:
     """What a claim can get out of it, and could be given a view of."""
-    kind = type(given)
+    kind = type(value)
     if kind is FunctionType:
-        parts = [*_cells(given).values(), given.__defaults__, given.__kwdefaults__]
-        if _sees_its_globals_anew(given):
-            code = _described(given.__code__)
-            parts += [given.__globals__.get(name) for name in code.globals_read]
-            parts += [math] * code.imports
+        parts = [*_cells(value).values(), value.__defaults__, value.__kwdefaults__]
+        if _sees_its_globals_anew(value):
+            code = _described(value.__code__)
+            parts += [value.__globals__.get(name) for name in code.globals_read]
+            if code.imports:
+                parts.append(math)
         return parts
-    if kind in (list, dict, tuple) or (isinstance(given, tuple) and hasattr(kind, "_make")):
-        if len(given) > _LARGEST_CONTAINER:
+    if kind in (list, dict, tuple) or (isinstance(value, tuple) and hasattr(kind, "_make")):
+        if len(value) > _LARGEST_CONTAINER:
             return ()
-        return given.values() if kind is dict else given
+        return value.values() if kind is dict else value
     if kind is ModuleType:
-        return vars(given).values() if is_users_module(given.__name__) else ()
+        return vars(value).values() if is_users_module(value.__name__) else ()
     if kind is MethodType:
-        return given.__func__, given.__self__
+        return value.__func__, value.__self__
     if kind is partial:
-        return given.func, given.args, given.keywords
+        return value.func, value.args, value.keywords
     if kind in (staticmethod, classmethod) or hasattr(kind, "cache_info"):
-        return [given.__wrapped__]
+        return [value.__wrapped__]
     if kind is property:
-        return [given.fget]
-    if isinstance(given, type):
-        return _attributes(given).values() if _is_users_class(given) else ()
+        return [value.fget]
+    if isinstance(value, type):
+        return _attributes(value).values() if _is_users_class(value) else ()
     if _is_users_class(kind) and kind.__base__ and _has_only_a_dictionary(kind):
-        return kind, *vars(given).values()
+        return kind, *vars(value).values()
     return ()
 
 
@@ -136,37 +137,37 @@ class _Views:
                 self._keep(given, self._made(given))
         return self._views[id(given)][1]
 
-    def _keep(self, given: Any, view: Any) -> None:
-        self._views[id(given)] = given, view
+    def _keep(self, original: Any, view: Any) -> None:
+        self._views[id(original)] = original, view
         self._views[id(view)] = view, view
 
-    def _made(self, given: Any) -> Any:
-        kind = type(given)
-        if given is math:
+    def _made(self, original: Any) -> Any:
+        kind = type(original)
+        if original is math:
             return MATH
         if kind is BuiltinFunctionType:
-            return STAND_INS[given]
+            return STAND_INS[original]
         if kind is FunctionType:
-            return self._function(given)
-        if isinstance(given, tuple):
-            return getattr(kind, "_make", tuple)(map(self.of, given))
+            return self._function(original)
+        if isinstance(original, tuple):
+            return getattr(kind, "_make", tuple)(map(self.of, original))
         if kind in (list, dict):
-            return (_List if kind is list else _Dictionary).over(given, self.of)
+            return (_List if kind is list else _Dictionary).over(original, self.of)
         if kind is ModuleType:
-            return _Module(given, self.of)
+            return _Module(original, self.of)
         if kind is MethodType:
-            return MethodType(self.of(given.__func__), self.of(given.__self__))
+            return MethodType(self.of(original.__func__), self.of(original.__self__))
         if kind is partial:
-            return partial(self.of(given.func), *self.of(given.args), **self.of(given.keywords))
+            return partial(self.of(original.func), *self.of(original.args), **self.of(original.keywords))
         if kind in (staticmethod, classmethod):
-            return kind(self.of(given.__wrapped__))
+            return kind(self.of(original.__wrapped__))
         if kind is property:
-            return given.getter(self.of(given.fget))
+            return original.getter(self.of(original.fget))
         if hasattr(kind, "cache_info"):  # the original's cache holds plain floats
-            return lru_cache(**given.cache_parameters())(self.of(given.__wrapped__))
-        if isinstance(given, type):
-            return self._class(given)
-        return self._object(given)
+            return lru_cache(**original.cache_parameters())(self.of(original.__wrapped__))
+        if isinstance(original, type):
+            return self._class(original)
+        return self._object(original)
 
     def _function(self, function: FunctionType) -> "_Function":
         namespace = _Globals(function.__globals__, self.of) if _sees_its_globals_anew(function) else None
@@ -189,21 +190,21 @@ class _Views:
         changing = {name: self.of(value) for name, value in _attributes(kind).items() if _leads_to_math(value)}
         return _subclass(kind, kind, changing)
 
-    def _object(self, given: Any) -> Any:
+    def _object(self, original: Any) -> Any:
         """An object of a subclass, with the same ``__dict__``."""
         view = self.of
-        kind: Any = view(type(given))
+        kind: Any = view(type(original))
 
         def attribute(twin: Any, name: str) -> Any:
             value = kind.__getattribute__(twin, name)
-            return view(value) if name in vars(given) else value
+            return view(value) if name in vars(original) else value
 
         attributes: dict[str, Any] = {"__getattribute__": attribute}
-        if type(given).__eq__ is object.__eq__:  # type: ignore[comparison-overlap]
-            attributes["__eq__"] = lambda twin, other: other is given or other is twin
-            attributes["__hash__"] = lambda _: hash(given)
-        twin: Any = object.__new__(_subclass(kind, type(given), attributes))
-        object.__setattr__(twin, "__dict__", vars(given))
+        if type(original).__eq__ is object.__eq__:  # type: ignore[comparison-overlap]
+            attributes["__eq__"] = lambda twin, other: other is original or other is twin
+            attributes["__hash__"] = lambda _: hash(original)
+        twin: Any = object.__new__(_subclass(kind, type(original), attributes))
+        object.__setattr__(twin, "__dict__", vars(original))
         return twin
 
 
@@ -213,8 +214,8 @@ class _Function:
     def __init__(self, original: FunctionType, copy: FunctionType) -> None:
         vars(self).update(__wrapped__=original, _copy=copy, __doc__=original.__doc__, __module__=original.__module__)
 
-    def __call__(self, *given: Any, **options: Any) -> Any:
-        return self._copy(*given, **options)
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        return self._copy(*arguments, **options)
 
     def __get__(self, owner: Any, _: Any = None) -> Any:
         return self if owner is None else MethodType(self, owner)
@@ -266,13 +267,13 @@ def _subclass(base: type, original: type, attributes: dict[str, Any]) -> type:
 def _leads_to_math(start: Any) -> bool:
     pending, seen = [start], {}
     while pending:
-        given = pending.pop()
-        if type(given) in _ATOMS or id(given) in seen:
+        value = pending.pop()
+        if type(value) in _ATOMS or id(value) in seen:
             continue
-        if given is math or (type(given) is BuiltinFunctionType and given in STAND_INS):
+        if value is math or (type(value) is BuiltinFunctionType and value in STAND_INS):
             return True
-        seen[id(given)] = given
-        pending += _parts(given)
+        seen[id(value)] = value
+        pending += _parts(value)
     return False
 
 
@@ -295,8 +296,8 @@ class _Globals(dict[str, Any]):
     def get(self, name: str, default: Any = None) -> Any:
         return self[name] if name in self._namespace else default
 
-    def _import(self, name: str, _: Any = None, *given: Any, **options: Any) -> Any:
-        return self._view(builtins.__import__(name, self._namespace, *given, **options))
+    def _import(self, name: str, _: Any = None, *arguments: Any, **options: Any) -> Any:
+        return self._view(builtins.__import__(name, self._namespace, *arguments, **options))
 
 
 class _Builtins(dict[str, Any]):
@@ -349,5 +350,5 @@ class _List(_Container, UserList[Any]):
     pass
 
 
-def _itself(given: T) -> T:
-    return given
+def _itself(value: T) -> T:
+    return value

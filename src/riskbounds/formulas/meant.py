@@ -74,6 +74,7 @@ class ExactRun:
         return np.frompyfunc(lambda number: Meant(number, self, False), 1, 1)(numbers).view(_MeantArray)
 
     def as_float(self, number: fmpq) -> float:
+        """A float for the number. Unless that is a small integer, it is moved in the run's direction and recorded."""
         value = exact.to_float(number)
         if number.q != 1 or abs(value) >= 2**53:
             value = _moved_float(value, self.direction)
@@ -187,8 +188,8 @@ class Meant:
             raise AttributeError(name)
         return lambda *others: function(float(self), *map(float, others))
 
-    def __array_ufunc__(self, function: np.ufunc, method: str, *given: Any, **options: Any) -> Any:
-        return _called(function, method, given, options)
+    def __array_ufunc__(self, function: np.ufunc, method: str, *operands: Any, **options: Any) -> Any:
+        return _called(function, method, operands, options)
 
     def __repr__(self) -> str:
         return repr(exact.to_float(self.number))
@@ -261,27 +262,33 @@ class _MeantArray(np.ndarray):
         raise TypeError("exact numbers have no bytes")
 
 
-def _called(function: np.ufunc, method: str, given: tuple[Any, ...], options: dict[str, Any]) -> Any:
+def _called(function: np.ufunc, method: str, arguments: tuple[Any, ...], options: dict[str, Any]) -> Any:
     """On the objects if NumPy can, and else on their floats."""
-    operands = [np.asarray(one) if isinstance(one, Meant | _MeantArray) else _unhandled(one) for one in given]
+    operands = [
+        np.asarray(operand) if isinstance(operand, Meant | _MeantArray) else _unhandled(operand)
+        for operand in arguments
+    ]
     if "out" in options:
         options = options | {"out": tuple(map(np.asarray, options["out"]))}
     try:
         result = getattr(function, method)(*operands, **options)
     except TypeError:
-        floats = [one.astype(np.float64) if getattr(one, "dtype", None) == np.object_ else one for one in operands]
+        floats = [
+            operand.astype(np.float64) if getattr(operand, "dtype", None) == np.object_ else operand
+            for operand in operands
+        ]
         return getattr(function, method)(*floats, **options)
     if isinstance(result, np.ndarray) and result.dtype == object:
         return result.view(_MeantArray)
     return result
 
 
-def _unhandled(given: Any) -> Any:
+def _unhandled(operand: Any) -> Any:
     """A cell's constant as a fraction, or else as its floats."""
-    if not isinstance(given, Quantity):
-        return given
-    fraction = None if given.shape else given.fraction()
-    return given.plain() if fraction is None else fraction
+    if not isinstance(operand, Quantity):
+        return operand
+    fraction = None if operand.shape else operand.fraction()
+    return operand.plain() if fraction is None else fraction
 
 
 def as_fraction(given: Any) -> Any:

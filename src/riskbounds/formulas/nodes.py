@@ -62,6 +62,8 @@ class NoFloat(TypeError):
 
 @dataclass(frozen=True, eq=False, slots=True, weakref_slot=True, repr=False)
 class Node:
+    """One immutable step of a formula: its kind, its operands and its axes."""
+
     kind: str
     operands: tuple["Node", ...]
     detail: Any
@@ -86,6 +88,7 @@ class Node:
 
     @property
     def is_constant(self) -> bool:
+        """Whether it is the same on every sample. It may still depend on the law."""
         return not self.rests_on & SAMPLES
 
     @property
@@ -151,6 +154,8 @@ class Index(NamedTuple):
 
 
 class Exceeds(NamedTuple):
+    """The detail of an event that one side is above the other."""
+
     weak: bool
     """Whether equal sides count."""
     first_is_left: bool

@@ -90,6 +90,8 @@ class OnLaw(ABC):
 
 
 class Rigorous(OnLaw):
+    """The evaluator on one law whose limits are enclosures."""
+
     is_rigorous = True
 
     @cached_property

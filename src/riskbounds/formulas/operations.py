@@ -72,6 +72,7 @@ class Operation:
 
 
 def widened(span: Span, relative: float) -> Span:
+    """The span with each end moved outwards by this share of its size."""
     low, high = span
     up = 1 + relative
     down = 1 - relative

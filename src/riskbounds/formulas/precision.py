@@ -61,6 +61,7 @@ class Memo:
         return self._bits >= bits
 
     def at(self, places: Ints, compute: Callable[[Ints], Sequence[Any]], bits: int) -> list[Any]:
+        """The numbers at these places, computing those that are missing. More bits discard the stored balls."""
         wanted = places.tolist()
         with _FLINT:
             if bits > self._bits:

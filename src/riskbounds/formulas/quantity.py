@@ -238,30 +238,30 @@ class Quantity(Operators):
 
     # NumPy
 
-    def __array_ufunc__(self, function: np.ufunc, method: str, *given: Any, **options: Any) -> Any:
+    def __array_ufunc__(self, function: np.ufunc, method: str, *operands: Any, **options: Any) -> Any:
         """What has no formula is done on the floats, if all operands are constants."""
-        is_in_place = options.keys() == {"out"} and options["out"][0] is given[0]
-        if method == "at" and isinstance(given[0], Quantity):
+        is_in_place = options.keys() == {"out"} and options["out"][0] is operands[0]
+        if method == "at" and isinstance(operands[0], Quantity):
             raise TypeError(f"{function.__name__}.at cannot change a quantity; write x[i] = …")
         try:
             if method != "__call__" or (options and not is_in_place):
                 raise NoFormula(f"{function.__name__} takes quantities only in a plain call; {INSTEAD}")
-            if needs_formula(given):
-                result = _by_name(function.__name__, given)
-                return _written_into(given[0], result) if is_in_place else result
+            if needs_formula(operands):
+                result = _by_name(function.__name__, operands)
+                return _written_into(operands[0], result) if is_in_place else result
         except NoFormula:
-            if not _are_constants(given):
+            if not _are_constants(operands):
                 raise
-        return getattr(function, method)(*_plain(given), **_plain(options))
+        return getattr(function, method)(*_plain(operands), **_plain(options))
 
-    def __array_function__(self, function: Callable[..., Any], types: Any, given: Any, options: Any) -> Any:
+    def __array_function__(self, function: Callable[..., Any], types: Any, arguments: Any, options: Any) -> Any:
         """Only what has one reading gets a formula. NumPy would take the mean of a variable to be the variable."""
         try:
-            return _array_function(function.__name__, given, options)
+            return _array_function(function.__name__, arguments, options)
         except NoFormula:
-            if not _are_constants([given, options]):
+            if not _are_constants([arguments, options]):
                 raise
-        return function(*_plain(given), **_plain(options))
+        return function(*_plain(arguments), **_plain(options))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         try:
@@ -590,11 +590,11 @@ def as_node(given: Any, columns: Axis | None = None) -> Node:
     return leaves.array(array, columns)
 
 
-def _is_vector(given: Any) -> bool:
+def _is_vector(value: Any) -> bool:
     """A variable is none, although it has one axis."""
-    if isinstance(given, Quantity):
-        return given.node.columns is not None and not matrices.is_matrix(given.node)
-    return isinstance(given, list | tuple) or (isinstance(given, np.ndarray) and given.ndim == 1)
+    if isinstance(value, Quantity):
+        return value.node.columns is not None and not matrices.is_matrix(value.node)
+    return isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim == 1)
 
 
 def handle(given: Any, answers: Answers) -> Any:
@@ -612,11 +612,11 @@ def handle(given: Any, answers: Answers) -> Any:
     return given
 
 
-def _quantities_in(given: Any) -> Iterator[Quantity]:
-    if isinstance(given, Quantity):
-        yield given
-    elif isinstance(given, list | tuple | dict):
-        for part in given.values() if isinstance(given, dict) else given:
+def _quantities_in(value: Any) -> Iterator[Quantity]:
+    if isinstance(value, Quantity):
+        yield value
+    elif isinstance(value, list | tuple | dict):
+        for part in value.values() if isinstance(value, dict) else value:
             yield from _quantities_in(part)
 
 
@@ -631,19 +631,19 @@ def answers_of(given: Sequence[Any]) -> Answers | None:
     return answers
 
 
-def _are_constants(given: Any) -> bool:
-    return all(x.node.is_constant for x in _quantities_in(given))
+def _are_constants(operands: Any) -> bool:
+    return all(x.node.is_constant for x in _quantities_in(operands))
 
 
-def _plain(given: Any) -> Any:
+def _plain(value: Any) -> Any:
     """The same, with floats in the place of each constant."""
-    if isinstance(given, dict):
-        return {name: _plain(part) for name, part in given.items()}
-    if type(given) in (list, tuple):
-        return type(given)(map(_plain, given))
-    if not isinstance(given, Quantity):
-        return given
-    floats = given.plain()
+    if isinstance(value, dict):
+        return {name: _plain(part) for name, part in value.items()}
+    if type(value) in (list, tuple):
+        return type(value)(map(_plain, value))
+    if not isinstance(value, Quantity):
+        return value
+    floats = value.plain()
     if isinstance(floats, np.ndarray):
         floats.flags.writeable = False  # what was written there would not reach the quantity
     return floats
@@ -708,10 +708,12 @@ _IN_PYTHON = _ON_INTEGERS | {"divide": operator.truediv, "matmul": operator.matm
 
 def _binary(name: str, a: Any, b: Any) -> Any:
     """Python's operator for the function of NumPy that has this name."""
-    own, other = (a, b) if isinstance(a, Quantity) else (b, a)
+    quantity, other = (a, b) if isinstance(a, Quantity) else (b, a)
     if isinstance(other, Quantity | int | float):
         return _by_name(name, (a, b))
-    if isinstance(own, Whole) and (isinstance(other, Fraction) or (name == "multiply" and isinstance(other, Sequence))):
+    if isinstance(quantity, Whole) and (
+        isinstance(other, Fraction) or (name == "multiply" and isinstance(other, Sequence))
+    ):
         return _IN_PYTHON[name](*_plain((a, b)))
     if hasattr(type(other), "__array_ufunc__") and isinstance(other, Real):  # an exact number of a statistic's run
         return NotImplemented
@@ -721,35 +723,35 @@ def _binary(name: str, a: Any, b: Any) -> Any:
         return _by_name(name, (a, b))
     if name in ("equal", "not_equal") and not isinstance(other, complex) and not hasattr(other, "__array__"):
         return NotImplemented
-    if own.node.is_constant:
+    if quantity.node.is_constant:
         return _IN_PYTHON[name](*_plain((a, b)))
     return NotImplemented
 
 
-def _by_name(name: str, given: Sequence[Any]) -> Any:
+def _by_name(name: str, operands: Sequence[Any]) -> Any:
     """The function of NumPy or SciPy that has this name."""
-    if name in _ON_INTEGERS and all(map(_is_integer, given)):
-        result = _on_integers(name, *given)
+    if name in _ON_INTEGERS and all(map(_is_integer, operands)):
+        result = _on_integers(name, *operands)
         if result is not None:
             return result
     if name in OPERATIONS:
-        return applied(OPERATIONS[name], *given)
+        return applied(OPERATIONS[name], *operands)
     if name in RELATIONS:
-        return compared(given[0], RELATIONS[name], given[1])
+        return compared(operands[0], RELATIONS[name], operands[1])
     if name == "matmul":
-        return Quantity(matrices.matmul(*map(as_node, given)), answers_of(given))
+        return Quantity(matrices.matmul(*map(as_node, operands)), answers_of(operands))
     if name in _CONNECTIVES:
         if _CONNECTIVES[name] == "not":
-            return ~_as_event(given[0])
-        return _joined(_CONNECTIVES[name], *given)
+            return ~_as_event(operands[0])
+        return _joined(_CONNECTIVES[name], *operands)
     if name in REWRITTEN:
-        answers = answers_of(given)
-        return REWRITTEN[name](*(Quantity(as_node(x), answers) for x in given))
+        answers = answers_of(operands)
+        return REWRITTEN[name](*(Quantity(as_node(x), answers) for x in operands))
     raise NoFormula(f"{name} has no rigorous version for a cell's quantities; compute it inside an rb.statistic")
 
 
-def _is_integer(given: Any) -> bool:
-    return isinstance(given, Whole | int | np.integer) or (isinstance(given, np.ndarray) and given.dtype.kind in "iu")
+def _is_integer(value: Any) -> bool:
+    return isinstance(value, Whole | int | np.integer) or (isinstance(value, np.ndarray) and value.dtype.kind in "iu")
 
 
 def _on_integers(name: str, a: Any, b: Any) -> Any:
@@ -764,8 +766,9 @@ def _on_integers(name: str, a: Any, b: Any) -> Any:
     return Whole(result, answers_of((a, b)))
 
 
-def applied(operation: Operation, *given: Any) -> Quantity:
-    return Quantity(build.apply(operation, *map(as_node, given)), answers_of(given))
+def applied(operation: Operation, *operands: Any) -> Quantity:
+    """The quantity that is this operation on the operands."""
+    return Quantity(build.apply(operation, *map(as_node, operands)), answers_of(operands))
 
 
 def compared(a: Any, relation: str, b: Any) -> Comparison:
@@ -790,12 +793,12 @@ def _with_answers(x: Quantity, answers: Answers | None) -> Quantity:
     return Quantity(x.node, answers)
 
 
-def _as_event(given: Any) -> Event:
-    if not is_event(given):
+def _as_event(value: Any) -> Event:
+    if not is_event(value):
         raise NoFormula("&, | and ~ join events; put each comparison in brackets, as in (x > 0) & (y > 0)")
-    if isinstance(given, Event):
-        return given
-    return Event(as_node(given), answers_of([given]))
+    if isinstance(value, Event):
+        return value
+    return Event(as_node(value), answers_of([value]))
 
 
 def _joined(connective: str, a: Any, b: Any) -> Event:
@@ -817,27 +820,27 @@ def where(event: Any, then: Any, otherwise: Any) -> Quantity:
 _METHODS = ("max", "min", "sum", "cumsum", "mean", "prod", "any", "all", "argmax", "argmin")
 
 
-def _array_function(name: str, given: Sequence[Any], options: dict[str, Any]) -> Any:
+def _array_function(name: str, arguments: Sequence[Any], options: dict[str, Any]) -> Any:
     name = {"amax": "max", "amin": "min"}.get(name, name)
-    x = given[0] if given and isinstance(given[0], Quantity) else None
-    if x is not None and name in ("shape", "ndim", "size") and len(given) == 1:
+    x = arguments[0] if arguments and isinstance(arguments[0], Quantity) else None
+    if x is not None and name in ("shape", "ndim", "size") and len(arguments) == 1:
         return getattr(x, name)
-    if name == "where" and len(given) == 3 and needs_formula(given) and not _chooses_plain_integers(*given):
-        return where(*given)
-    if name == "dot" and len(given) == 2 and not options and needs_formula(given):
-        if all(map(np.ndim, given)):
-            return given[0] @ Quantity.of(given[1])
-        return given[0] * given[1]
-    if name == "clip" and len(given) == 3 and not options and needs_formula(given):
-        return Quantity(as_node(given[0]), answers_of(given)).clip(*given[1:])
-    if x is not None and len(given) == 1 and not options and x.node.columns and not matrices.is_matrix(x.node):
+    if name == "where" and len(arguments) == 3 and needs_formula(arguments) and not _chooses_plain_integers(*arguments):
+        return where(*arguments)
+    if name == "dot" and len(arguments) == 2 and not options and needs_formula(arguments):
+        if all(map(np.ndim, arguments)):
+            return arguments[0] @ Quantity.of(arguments[1])
+        return arguments[0] * arguments[1]
+    if name == "clip" and len(arguments) == 3 and not options and needs_formula(arguments):
+        return Quantity(as_node(arguments[0]), answers_of(arguments)).clip(*arguments[1:])
+    if x is not None and len(arguments) == 1 and not options and x.node.columns and not matrices.is_matrix(x.node):
         if name == "diff":
             return x[1:] - x[:-1]
         if name in ("sort", "argsort") and x.node.is_constant:
             order = np.array(sorted(range(len(x)), key=x.__getitem__), np.int64)
             return x[order] if name == "sort" else order
-    if x is not None and name in _METHODS and len(given) + len(options) <= 2 and options.keys() <= {"axis"}:
-        axis = given[1] if len(given) == 2 else options.get("axis")
+    if x is not None and name in _METHODS and len(arguments) + len(options) <= 2 and options.keys() <= {"axis"}:
+        axis = arguments[1] if len(arguments) == 2 else options.get("axis")
         if _has_one_reading(x.node, name, axis):
             return getattr(x, name)() if axis is None else getattr(x, name)(axis)
     raise NoFormula(f"np.{name} would misread a quantity; {INSTEAD_OF.get(name, INSTEAD)}")

@@ -21,6 +21,7 @@ _LAST_DIGIT = 2 * ULP
 
 
 def is_exact(x: Any) -> bool:
+    """Whether x is an integer, a fraction, a decimal or a truth value."""
     return isinstance(x, Rational | Decimal | np.bool_)
 
 

@@ -47,6 +47,7 @@ class ClosedForm:
         self.known |= known
 
     def constant(self, name: str) -> Any:
+        """The example's closed form for this name. Raises ``NotKnown`` if it has none."""
         if name == "worst_risk":
             return 1 - self.constant("bayes_risk")
         if name not in self.known:
@@ -61,6 +62,7 @@ class ClosedForm:
         return self.constant("L")
 
     def at(self, n: int, k: int | None) -> "ClosedForm":
+        """The same example at another sample size."""
         if k != 1:
             raise NotKnown(f"the example {self.example} has one model")
         return self.example.problem(n, type(self.evaluator))
@@ -77,6 +79,7 @@ class ClosedForm:
         return self.constant("Ln")
 
     def sup(self, function: Callable[[Quantity, Quantity], Any], k: int) -> Quantity:
+        """The largest value of ``function(L, Ln)`` over the example's functions."""
         L = self.constant("L")
         Ln = self.constant("Ln")
         return (0 * Ln + function(L, Ln)).max()

@@ -8,6 +8,8 @@ T = TypeVar("T")
 
 
 class Detail(IntEnum):
+    """How much of a sample is kept, from least to most."""
+
     LOSSES = 0
     """A count for each kind of point, where points on which every function has the same loss are of one kind."""
     COUNTS = 1

@@ -45,6 +45,8 @@ class Path:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Classifier:
+    """The classifier of model k on a solver's path."""
+
     _path: Path
     _k: int
 
@@ -118,8 +120,10 @@ def minimise_counted(solver: Solver, X: Floats, y: Ints, counts: Ints) -> tuple[
 
 
 def minimisers(solver: Solver, y: Ints, counts: Ints) -> Classifiers:
+    """The errors of f are Σ counts·y − Σ counts·(2y − 1)·f, so the minimisers maximise the last sum."""
     return solver.maximizers((2.0 * y - 1) * counts)
 
 
 def errors_of(classifiers: Classifiers, X: Floats, y: Ints, counts: Ints) -> Ints:
+    """The number of errors of each classifier, where each point counts as often as it occurs."""
     return (counts @ y - classifiers.weigh(X, (2.0 * y - 1) * counts)).astype(np.int64)

@@ -75,6 +75,7 @@ class FamilyOnLaw:
         self._of_law = Cache()
 
     def cache(self, key: Hashable) -> Cache:
+        """The cache under this key, which is made on first use."""
         return self.caches.get(key) or self.caches.setdefault(key, Cache())
 
     def values(self, x: Quantity) -> Any:
@@ -82,6 +83,7 @@ class FamilyOnLaw:
         return np.reshape(self.evaluator.floats(x.node), x.shape)[()]
 
     def limits(self, x: Quantity) -> Span:
+        """The evaluator's lower and upper ends for x, in the shape of x."""
         low, high = self.evaluator.limits(x.node)
         return np.reshape(low, x.shape)[()], np.reshape(high, x.shape)[()]
 
@@ -133,6 +135,7 @@ class FamilyOnLaw:
 
     @cached_property
     def parts(self) -> Partition:
+        """The law's partition, which for a continuous law is also cut at the family's cuts."""
         return self.law.partition(self.family.cuts() if self.continuous else None)
 
     @cached_property
@@ -195,6 +198,7 @@ class FamilyOnLaw:
 
     @property
     def has_shown_q(self) -> bool:
+        """Whether the second law, q, has been read."""
         return "q" in self.__dict__
 
     @cached_property
@@ -221,6 +225,7 @@ class FamilyOnLaw:
 
     @cached_property
     def atoms(self) -> PossibleOutcomes:
+        """The outcomes of positive mass."""
         outcomes = self.outcomes
         if outcomes.exact is None:
             (places,) = outcomes.mass.nonzero()
@@ -284,6 +289,7 @@ class FamilyOnLaw:
         return float(self.real.floats.min()), float(self.real.floats.max())
 
     def labellings(self, k: int, give_up: Callable[[Labellings], bool] | None = None) -> Labellings:
+        """The ways in which model k labels the points. Raises ``TooMany`` if there are infinitely many functions."""
         if not self.discrete:
             raise TooMany(f"{self.family} has infinitely many functions under a continuous law; give the line atoms")
         return self._of_family.once(("labellings", k), lambda: labellings(self.family, self.X, k, give_up))
@@ -305,6 +311,7 @@ class FamilyOnLaw:
         return self._of_model(self.real.matrix, k)
 
     def predictions(self, k: int) -> Quantity:
+        """The prediction of each function of model k at each outcome."""
         if self.binary:
             return _whole_matrix(self.labellings(k).take(self.outcomes.point, axis=1))
         return self._of_model(self.real.predictions, k)
@@ -374,10 +381,12 @@ class FamilyOnLaw:
         return 8 * ULP * (8 + len(self.X) + n) + 2 * self.law.accuracy
 
     def best_risks(self, models: int) -> Floats:
+        """The least true risk in each of the first models, in floats."""
         return self._of_law.once(("best risks", models), lambda: best_risks(self.law, self.family, models))
 
     @cached_property
     def bayes_risk(self) -> Quantity:
+        """The least risk of any predictor, which for classification is E min(η, 1 − η)."""
         if not self.binary:
             return self.real.bayes_risk(self.p)
         parts = self.law.partition()

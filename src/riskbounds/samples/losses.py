@@ -83,6 +83,7 @@ class RealLosses:
         return defining(values.ravel(), self._entries)
 
     def require_predictions(self) -> None:
+        """Raise an error unless the family has functions and a loss, by which a prediction can be judged."""
         if self.family.losses or isinstance(self.family, Variable):
             raise ValueError(
                 "a prediction has a loss only in a family with functions and a loss; with a matrix of losses, a "

@@ -42,6 +42,8 @@ def _nothing_stored(name: str) -> None:
 
 @dataclass(eq=False)
 class Problem:
+    """A family on a law, with n, k and the options for its samples. Without k, it is about the whole list of models."""
+
     pair: FamilyOnLaw
     n: int
     k: int | None
@@ -111,12 +113,14 @@ class Problem:
 
     @property
     def ks(self) -> range:
+        """The numbers of the models that the problem is about."""
         if self.k:
             return range(self.k, self.k + 1)
         return range(1, self.models + 1)
 
     @property
     def columns(self) -> Axis | None:
+        """The axis of the models, or None if the problem is about one model."""
         return None if self.k else MODELS
 
     @cached_property
@@ -145,6 +149,7 @@ class Problem:
 
     @property
     def most_rademacher(self) -> float:
+        """The upper bound on Rₙ that the range of the losses gives."""
         low, high = self.pair.span
         return max(-low, high) if self.absolute else (high - low) / 2
 
@@ -156,6 +161,7 @@ class Problem:
 
     @property
     def convention(self) -> str:
+        """Which form of Rₙ is meant: "absolute" or "signed"."""
         return "absolute" if self.absolute else "signed"
 
     @property
@@ -181,6 +187,7 @@ class Problem:
 
     @cached_property
     def best_risk(self) -> Quantity:
+        """The least true risk in each of the problem's models."""
         pair = self.pair
 
         def least_risk(k: int) -> Quantity:

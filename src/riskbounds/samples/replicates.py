@@ -18,6 +18,8 @@ _MOST_COUNTS = 2**22
 
 
 class Replicates(Samples):
+    """The random samples of a problem that have these numbers."""
+
     detail = Detail.RANDOM
 
     def __init__(self, problem: Problem, numbers: range) -> None:

@@ -46,10 +46,13 @@ class Sample:
 
     @cached_property
     def solver(self) -> Solver:
-        known, key = ({}, b"") if self.solvers is None else (self.solvers, self.X.tobytes())
-        if key not in known:
-            known[key] = self.problem.pair.family.solver(self.X, self.problem.models)
-        return known[key]
+        """The family's solver on these points. Samples with the same points share it through ``solvers``."""
+        if self.solvers is None:
+            return self.problem.pair.family.solver(self.X, self.problem.models)
+        key = self.X.tobytes()
+        if key not in self.solvers:
+            self.solvers[key] = self.problem.pair.family.solver(self.X, self.problem.models)
+        return self.solvers[key]
 
     @cached_property
     def minimisers(self) -> Classifiers:
@@ -57,6 +60,7 @@ class Sample:
 
     @cached_property
     def fit(self) -> tuple[Ints, Classifiers]:
+        """The numbers of training errors of the empirical risk minimisers, and those minimisers."""
         order = self.solver.groups.order if self.X.shape[1] == 1 else slice(None)  # sorted points are looked up faster
         return errors_of(self.minimisers, self.X[order], self.y[order], self.counts[order]), self.minimisers
 
@@ -75,6 +79,8 @@ class LeftOut(NamedTuple):
 
 
 class Statistic(ABC):
+    """A function of the sample, which ``variable`` turns into a quantity over all the samples."""
+
     name: str
     symmetric: bool | None = None
     """Whether a user has declared that the order of the points does not matter. None for ours, where it does not."""
@@ -91,6 +97,8 @@ class Statistic(ABC):
 
 
 class Samples(ABC):
+    """All samples of a problem with their probabilities, or else replicates."""
+
     detail: Detail
     count: int
     listed = False

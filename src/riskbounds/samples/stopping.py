@@ -121,13 +121,13 @@ class _Points:
     def first(self, t: int, i: int) -> Sample:
         """The first t points of replicate i."""
         pair = self._problem.pair
-        ones = np.ones(t, np.int64)
+        counts = np.ones(t, np.int64)
         if pair.continuous:
-            return Sample(self._problem, i, self._x[i, :t, None], self._y[i, :t].astype(np.int64), ones)
+            return Sample(self._problem, i, self._x[i, :t, None], self._y[i, :t].astype(np.int64), counts)
         atoms = self.atoms[i, :t].astype(np.int64)
         X = pair.X[pair.atoms.part[atoms]]
         y = pair.atoms.y[atoms]
-        return Sample(self._problem, i, X, y, ones, None, atoms)
+        return Sample(self._problem, i, X, y, counts, None, atoms)
 
 
 def _indicator(event: Any, now: Samples) -> Node:

@@ -84,7 +84,8 @@ class _Reduced:
 
     def __init__(self, raw: bytes, kind: Any, functions: int, absolute: bool) -> None:
         losses = np.frombuffer(raw, kind).reshape(functions, -1)
-        losses = losses if absolute else losses != losses[0] if kind == np.bool_ else losses - losses[0]
+        if not absolute:
+            losses = losses != losses[0] if kind == np.bool_ else losses - losses[0]
         firsts, kinds = distinct_columns(losses)
         some = np.logical_or.reduce(losses).tolist()
         if kind == np.float64:

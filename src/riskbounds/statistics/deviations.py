@@ -16,6 +16,7 @@ _COLUMNS = ("sup_deviation", "sup_absolute_deviation")
 
 
 def suprema(sample: Sample) -> dict[str, Any]:
+    """The largest one-sided and two-sided deviations of each model on this sample."""
     pair = sample.problem.pair
     models = sample.problem.models
     (one_sided,), (two_sided,) = largest_deviations(
@@ -31,7 +32,7 @@ def suprema_of_several(samples: list[Sample]) -> list[dict[str, Any]]:
     if pair.continuous or (np.append(pair.parts.weights, pair.parts.total) % 1).any():
         return list(map(suprema, samples))
     part, y = pair.atoms.part, pair.atoms.y
-    counts = np.array([np.bincount(one.atoms, one.counts, len(y)) for one in samples], np.int64)
+    counts = np.array([np.bincount(sample.atoms, sample.counts, len(y)) for sample in samples], np.int64)
     columns = largest_deviations(pair.law, pair.family, models, pair.parts.X[part], y, counts)
     return [dict(zip(_COLUMNS, row, strict=True)) for row in zip(*columns, strict=True)]
 
@@ -44,6 +45,7 @@ def deviation(samples: Samples) -> Quantity:
 
 @OfAllSamples
 def absolute_deviation(samples: Samples) -> Quantity:
+    """The supremum of |L − Lₙ| over the model."""
     return _supremum(samples, lambda L, Ln: abs(L - Ln), "sup_absolute_deviation", 0)
 
 

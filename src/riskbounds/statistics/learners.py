@@ -26,6 +26,8 @@ _PROBES = np.linspace(1e-4, 1 - 1e-4, 33)
 
 @dataclass(frozen=True, eq=False)
 class StepFunction:
+    """A function on the line that is constant between its cuts. A cut goes with the piece on its left."""
+
     cuts: Floats
     values: Floats
 
@@ -49,12 +51,12 @@ def step_function(cuts: ArrayLike, values: ArrayLike | Callable[[Floats], ArrayL
     if callable(values):
         return _with_cuts(values, np.hstack([[], *np.atleast_1d(np.array(cuts, dtype=object))]).astype(np.float64))
     places = np.atleast_1d(np.asarray(cuts, dtype=np.float64))
-    given = np.asarray(values)
+    heights = np.asarray(values)
     if places.ndim != 1 or np.isnan(places).any() or (places[1:] < places[:-1]).any():
         raise ValueError(f"cuts = {places.tolist()}; they must be numbers that do not fall")
-    if given.shape != (len(places) + 1,) or given.dtype.kind not in "biuf":
+    if heights.shape != (len(places) + 1,) or heights.dtype.kind not in "biuf":
         raise ValueError(f"{len(places)} cuts make {len(places) + 1} pieces; values must have a number for each")
-    return StepFunction(places, given)
+    return StepFunction(places, heights)
 
 
 def _with_cuts(function: Callable[[Floats], ArrayLike], cuts: Floats) -> Any:
@@ -184,8 +186,8 @@ def _minimises(samples: Samples, k: int) -> Event:
 def _penalised(sample: Sample) -> dict[str, Any]:
     pair = sample.problem.pair
     problem = sample.problem
-    given = (pair.law, pair.family, problem.models, sample.X, sample.y, sample.counts[None])
-    return {"supremum": largest_deviations(*given, times=problem.n + 1)[0][0]}
+    arguments = (pair.law, pair.family, problem.models, sample.X, sample.y, sample.counts[None])
+    return {"supremum": largest_deviations(*arguments, times=problem.n + 1)[0][0]}
 
 
 worst_erm = _WorstMinimiser()

@@ -20,6 +20,7 @@ from riskbounds.support.files import Failure
 
 
 def fit(sample: Sample) -> dict[str, Any]:
+    """The number of training errors and the true risk of each model's empirical risk minimiser."""
     pair = sample.problem.pair
     errors, classifiers = sample.fit
     risks = true_risks(pair.law, pair.family, classifiers)
@@ -30,6 +31,7 @@ def fit(sample: Sample) -> dict[str, Any]:
 
 @OfAllSamples
 def train_error(samples: Samples) -> Quantity:
+    """The least empirical risk in the model."""
     problem = samples.problem
     n = samples.problem.n
     if not problem.pair.binary:
@@ -44,6 +46,7 @@ def train_error(samples: Samples) -> Quantity:
 
 @OfAllSamples
 def risk(samples: Samples) -> Quantity:
+    """The true risk of the model's empirical risk minimiser."""
     problem = samples.problem
     pair = samples.problem.pair
     span = (lambda: problem.best_risk), (lambda: pair.worst_risk)

@@ -28,6 +28,8 @@ _MOST_ENTRIES = 5e7
 
 @dataclass(frozen=True, eq=False)
 class Mixture:
+    """A random choice among functions, with chances in proportion to the weights."""
+
     weights: Any
     actions: Finite | None = None
     """The functions that it draws from, if not the model's. A learner must name the same ones on every sample."""
@@ -46,15 +48,19 @@ def mixture(weights: ArrayLike) -> Mixture:
 
     Its losses are averaged over that draw, exactly. ``rb.mixture(s.Ln == s.Ln.min())`` is ERM with even ties.
     """
-    given = as_fractions(np.array(weights))
-    if given.ndim != 1 or not (given.dtype.kind in "biuf" or all(is_exact(x) or isinstance(x, float) for x in given)):
+    numbers = as_fractions(np.array(weights))
+    if numbers.ndim != 1 or not (
+        numbers.dtype.kind in "biuf" or all(is_exact(x) or isinstance(x, float) for x in numbers)
+    ):
         raise ValueError(f"weights = {weights!r:.80}; a mixture takes a number for each function of the model")
-    if not (0 < given.sum() < np.inf and given.min() >= 0):
+    if not (0 < numbers.sum() < np.inf and numbers.min() >= 0):
         raise ValueError(f"weights = {weights!r:.80}; they must be finite, not negative, and not all 0")
-    return Mixture(given)
+    return Mixture(numbers)
 
 
 class LearnerOutput(NamedTuple):
+    """What a learner returned on one sample, as numbers."""
+
     numbers: Any
     """A weight for each function of the model, or a prediction at each point."""
     is_mixture: bool
@@ -115,32 +121,33 @@ class OutputTable:
         self.is_open = is_open
         """Whether the output on each sample hangs on our rounding, so that nothing is known of it."""
         self.outputs = outputs
-        self.mixed = np.array([one.is_mixture for one in outputs])
+        self.mixed = np.array([output.is_mixture for output in outputs])
         self.kinds = set(self.mixed.tolist())
         self._numbers: dict[bool, _Numbers] = {}
 
     @property
     def nbytes(self) -> int:
-        return sum(300 + 2 * one.numbers.nbytes for one in self.outputs)
+        """An estimate of the memory that the outputs take."""
+        return sum(300 + 2 * output.numbers.nbytes for output in self.outputs)
 
     def numbers(self, mixtures: bool) -> _Numbers:
         """The weights of the mixtures, or else the predictions."""
         if mixtures not in self._numbers:
             placeholder = next(output.numbers for output in self.outputs if output.is_mixture == mixtures)
-            given = [output.numbers if output.is_mixture == mixtures else placeholder for output in self.outputs]
-            self._numbers[mixtures] = _described(given)
+            rows = [output.numbers if output.is_mixture == mixtures else placeholder for output in self.outputs]
+            self._numbers[mixtures] = _described(rows)
         return self._numbers[mixtures]
 
 
-def _described(given: list[Any]) -> _Numbers:
-    floats = np.array(given, dtype=np.float64)
-    is_plain = ~(2 * floats % 1).any(axis=1) & np.array([row.dtype != object for row in given])
+def _described(rows: list[Any]) -> _Numbers:
+    floats = np.array(rows, dtype=np.float64)
+    is_plain = ~(2 * floats % 1).any(axis=1) & np.array([row.dtype != object for row in rows])
     denominator = 0
     if is_plain.all() and abs(floats).max() < 2**50:
         denominator = 2 if (floats % 1).any() else 1
-    others = (given[i] for i in np.flatnonzero(~is_plain))
+    others = (rows[i] for i in np.flatnonzero(~is_plain))
     are_exact = all(row.dtype == object and all(map(is_exact, row)) for row in others)
-    return _Numbers(given, floats, is_plain, denominator, not are_exact)
+    return _Numbers(rows, floats, is_plain, denominator, not are_exact)
 
 
 class Outputs:
@@ -159,6 +166,7 @@ class Outputs:
 
     @property
     def are_mixtures(self) -> bool:
+        """Whether the learner returned a mixture on every sample."""
         return False not in self._table.kinds
 
     def losses(self) -> Quantity:
@@ -235,21 +243,21 @@ class Outputs:
 
     def _variable(self, table: OutputTable, mixtures: bool, columns: Axis) -> Quantity:
         """The weights of the mixtures, or else the predictions."""
-        given, floats, is_plain, denominator, is_rounded = table.numbers(mixtures)
+        as_returned, floats, is_plain, denominator, is_rounded = table.numbers(mixtures)
         if denominator:
             whole = self._samples.whole(denominator * floats, leaves.ANYWHERE, columns)
             return whole if denominator == 1 else whole / 2
 
         def limits() -> Span:
             scale = np.maximum(abs(floats).max(axis=1), 0 if mixtures else 1) * ~is_plain
-            error = (2 * max(map(relative_error, given)) * scale)[:, None]
+            error = (2 * max(map(relative_error, as_returned)) * scale)[:, None]
             return np.maximum(floats - error, 0 if mixtures else -np.inf), floats + error
 
         def numbers(places: Ints, evaluator: Any) -> list[Number]:
             def number(i: int, j: int) -> Number:
                 if is_plain[i]:
                     return read(int(2 * floats[i, j])) / 2
-                return read(given[i][j], evaluator.reading.last_digit)
+                return read(as_returned[i][j], evaluator.reading.last_digit)
 
             return [number(*divmod(place, floats.shape[1])) for place in places.tolist()]
 

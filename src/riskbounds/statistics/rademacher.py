@@ -91,8 +91,8 @@ def of_real_losses(
 
     low, width = (0, 1) if absolute else (losses.min(), np.ptp(losses) or 1)
     family = LossesByOutcome.model_construct(functions=tuple(map(tuple, (losses - low) / width)), members=models)
-    found = on_replicate(family, len(models), outcomes[:, None].astype(float), 0 * outcomes, draws, seed, absolute)
-    return replace(found, mean=found.mean * width, stderr=found.stderr * width)
+    scaled = on_replicate(family, len(models), outcomes[:, None].astype(float), 0 * outcomes, draws, seed, absolute)
+    return replace(scaled, mean=scaled.mean * width, stderr=scaled.stderr * width)
 
 
 def over_few_signs(family: Family, solver: Solver, X: Floats, y: Ints, draws: int, absolute: bool) -> Rademacher | None:

@@ -16,20 +16,22 @@ class GeneratorWatch:
     """Over the global generators, and those that a function can reach."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        found = fingerprint(function)
-        self._function, self._generators = function, [random, np.random.get_bit_generator(), *found.generators]  # type: ignore[attr-defined]
+        traced = fingerprint(function)
+        self._function = function
+        self._generators = [random, np.random.get_bit_generator(), *traced.generators]  # type: ignore[attr-defined]
         self._before = self._states()
-        self.may_make_generators = bool(found.names & _MAKERS)
+        self.may_make_generators = bool(traced.names & _MAKERS)
         """Whether those have seeds shows only if the function is called again."""
 
     def refuse_if_moved(self) -> None:
+        """Raise an error if a watched generator has changed its state since the watch began."""
         if self._states() != self._before:
             raise ValueError(
                 f"{place(self._function)} draws from a global random generator or its own; draw from s.rng"
             )
 
     def _states(self) -> list[Any]:
-        return [_state(one) for one in self._generators]
+        return [_state(generator) for generator in self._generators]
 
 
 def _state(generator: Any) -> Any:

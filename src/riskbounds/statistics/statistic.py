@@ -35,6 +35,8 @@ _FEW_BITS = 2**12
 
 
 class Returned(NamedTuple):
+    """What a user's statistic returned on one sample."""
+
     entries: list[Any]
     """Floats and exact numbers."""
     is_vector: bool
@@ -60,16 +62,18 @@ class _Table(NamedTuple):
 
 
 class UserStatistic(UserFunction[Returned]):
+    """A user's function from a sample to a number, or to a vector of numbers."""
+
     def returned(self, s: View) -> Returned:
-        given = _plain(self.function(s))
-        if isinstance(given, np.ndarray):
-            given = np.asarray(given)
-            given = given.ravel()[0] if given.size == 1 else given
-        is_vector = isinstance(given, tuple | list) or (isinstance(given, np.ndarray) and given.ndim == 1)
-        entries = [_as_number(entry) for entry in given] if is_vector else [_as_number(given)]
+        value = _plain(self.function(s))
+        if isinstance(value, np.ndarray):
+            value = np.asarray(value)
+            value = value.ravel()[0] if value.size == 1 else value
+        is_vector = isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim == 1)
+        entries = [_as_number(entry) for entry in value] if is_vector else [_as_number(value)]
         if not entries or any(entry is None for entry in entries):
             wanted = "must return one number, or a tuple or a vector of numbers"
-            raise ValueError(f"{place(self.function)} {wanted}, but gives {given!r:.80} on {s!r}")
+            raise ValueError(f"{place(self.function)} {wanted}, but gives {value!r:.80} on {s!r}")
         if s._exact_run:
             entries = _exact_values(entries, s._exact_run.floats)
         elif not s._direction:
@@ -133,7 +137,9 @@ class UserStatistic(UserFunction[Returned]):
             row += inf if result.is_open else result.error
         moves = moves.reshape(shape)
         as_returned = [entry for result in results for entry in result.returned.entries]
-        are_exact = [is_exact(entry) and is_exact(own) for entry, own in zip(entries, as_returned, strict=True)]
+        are_exact = [
+            is_exact(entry) and is_exact(original) for entry, original in zip(entries, as_returned, strict=True)
+        ]
         is_exact_here = np.reshape(are_exact, shape) & (moves == 0)
 
         scale = np.maximum(self.scale(samples.problem), abs(floats))
@@ -192,24 +198,24 @@ class UserStatistic(UserFunction[Returned]):
         return f"<statistic {self.name}>"
 
 
-def _plain(given: Any) -> Any:
+def _plain(value: Any) -> Any:
     """A cell's constant as its float."""
-    if isinstance(given, Quantity) and given.node.is_constant:
-        return given.plain()
-    return given
+    if isinstance(value, Quantity) and value.node.is_constant:
+        return value.plain()
+    return value
 
 
-def _as_number(given: Any) -> Any:
+def _as_number(value: Any) -> Any:
     """None if it is no number."""
-    if type(given) in (float, int):
-        return given
-    given = as_fraction(_plain(given))
-    if isinstance(given, np.ndarray) and not given.ndim:
-        given = as_fraction(given[()])
-    if isinstance(given, np.integer | np.bool_):
-        return int(given)
-    if isinstance(given, float | np.floating) or is_exact(given):
-        return given
+    if type(value) in (float, int):
+        return value
+    value = as_fraction(_plain(value))
+    if isinstance(value, np.ndarray) and not value.ndim:
+        value = as_fraction(value[()])
+    if isinstance(value, np.integer | np.bool_):
+        return int(value)
+    if isinstance(value, float | np.floating) or is_exact(value):
+        return value
     return None
 
 

@@ -302,7 +302,9 @@ class Enclosures(Evaluator[Enclosure]):
         right = self(matrix).each(lambda grid: grid[0, grid_of(matrix)])
         if not all(np.isfinite(grid).all() for grid in (*left, *right)):
             return self(matrices.by_columns(vector, matrix))
-        left_radius, right_radius = (np.maximum(one.high - one.value, one.value - one.low) for one in (left, right))
+        left_radius, right_radius = (
+            np.maximum(factor.high - factor.value, factor.value - factor.low) for factor in (left, right)
+        )
         count = vector.shape[1]
         sizes = abs(right.value)
         error = left_radius @ (sizes + right_radius) + abs(left.value) @ (right_radius + ULP * (count + 2) * sizes)

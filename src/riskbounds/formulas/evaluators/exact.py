@@ -29,6 +29,8 @@ _MICROSECONDS_OF_A_NUMBER = 10 / 6
 
 
 class Order(IntEnum):
+    """The result of comparing two numbers. It is ``OPEN`` if it could not be decided."""
+
     LESS = -1
     EQUAL = 0
     GREATER = 1
@@ -73,6 +75,7 @@ class Exact:
         return other
 
     def at(self, x: Node, places: Ints) -> list[Number]:
+        """The entries of x at these flat indices."""
         if x.depth > DEEPEST and x.depth % DEEPEST == 0 and x.size > _FEW:  # going on would overflow the stack
             return self.balls(x, places)
         memo = self._memo(x)
@@ -86,6 +89,7 @@ class Exact:
         return numbers
 
     def all(self, x: Node) -> list[Number]:
+        """Every entry of x, in a flat list."""
         return self.at(x, np.arange(x.size))
 
     def number(self, x: Node) -> Number:
@@ -291,8 +295,8 @@ class Exact:
         factors = self.at(matrix, entries.ravel())
         count = vector.shape[1]
         terms = (
-            map(exact.multiply, own, factors[i * count : (i + 1) * count])
-            for i, own in enumerate(self._rows(vector, row))
+            map(exact.multiply, vector_row, factors[i * count : (i + 1) * count])
+            for i, vector_row in enumerate(self._rows(vector, row))
         )
         return list(map(exact.total, terms))
 

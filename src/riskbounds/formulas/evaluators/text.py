@@ -64,5 +64,6 @@ class Text(Evaluator[str]):
 
 
 def axes_words(x: Node) -> str:
+    """The lengths and names of the node's axes, for a message."""
     names = [axis.name for axis in (x.rows, x.columns) if axis]
     return " × ".join(f"{count:,} {name}" for count, name in zip(x.plain_shape, names, strict=True))
