@@ -78,8 +78,8 @@ class _Watched:
     def __init__(self, cell: Any, read: set[str]) -> None:
         self.__cell, self.__read = cell, read
 
-    def at(self, *given: Any, **options: Any) -> "_Watched":
-        return _Watched(self.__cell.at(*given, **options), self.__read)
+    def at(self, *arguments: Any, **options: Any) -> "_Watched":
+        return _Watched(self.__cell.at(*arguments, **options), self.__read)
 
     def __getattr__(self, name: str) -> Any:
         self.__read.add(name)
@@ -100,6 +100,7 @@ class _Survey:
     rows: list[dict[str, Any]] = field(default_factory=list)
 
     def judge(self, point: Point) -> None:
+        """Judge one case, and keep it if it is the first counterexample or the hardest so far."""
         scorer = self.scorer
         record = self.best[1] if self.best else -math.inf
         try:
@@ -127,8 +128,8 @@ class _Survey:
     @property
     def findings(self) -> Findings:
         best = self.best or (self.nearest and (self.nearest[0], -math.inf))
-        found = self.confirmer.of_exact_case(*best) if best else Findings()
-        return self.confirmer.completed(found, self.counterexample, self.overlooked)
+        findings = self.confirmer.of_exact_case(*best) if best else Findings()
+        return self.confirmer.completed(findings, self.counterexample, self.overlooked)
 
     @property
     def unsettled(self) -> str:
@@ -147,8 +148,9 @@ class _Survey:
         zero = [row["left"] == 0 and not row["log_left"] > -math.inf for row in self.rows]
         if all(zero):
             return "The left side is 0 in every case"
-        if all(row["verdict"] == "vacuous" or own for row, own in zip(self.rows, zero, strict=True)):
-            return f"The bound is vacuous{', or the left side is 0,' * any(zero)} in every case"
+        if all(row["verdict"] == "vacuous" or is_zero for row, is_zero in zip(self.rows, zero, strict=True)):
+            or_zero = ", or the left side is 0," if any(zero) else ""
+            return f"The bound is vacuous{or_zero} in every case"
         return ""
 
 
@@ -157,7 +159,7 @@ def judge_all(scorer: Scorer, options: HuntOptions, level: float) -> HuntResult:
     read = set[str]()
     ever_read = set[str]()
     function = scorer.claim.function
-    watched = wraps(function)(lambda cell, *given, **named: function(_Watched(cell, read), *given, **named))
+    watched = wraps(function)(lambda cell, *positional, **named: function(_Watched(cell, read), *positional, **named))
     scorer = replace(scorer, claim=replace(scorer.claim, function=watched))
     survey = _Survey(scorer, Confirmer(scorer, options, level))
     sizes = _sizes(scorer.problems.space)
@@ -218,7 +220,10 @@ def _coverage(survey: _Survey, space: str, read: set[str], left_out: list[tuple[
     if not left_out:
         proved = bool(survey.rows) and not survey.counterexample
         return Coverage(proved, f"That is a proof for this space: {space}.{remark}")
-    most = {points: min(count for own, count in left_out if own == points) - 1 for points, _ in sorted(left_out)}
+    most = {
+        points: min(count for its_points, count in left_out if its_points == points) - 1
+        for points, _ in sorted(left_out)
+    }
     limits = ", ".join(f"more than {count} on {points} point{'s' * (points > 1)}" for points, count in most.items())
     names = ", ".join(f"cell.{name}" for name in sorted(read - _INVARIANTS))
     return Coverage(
@@ -232,9 +237,12 @@ def _coverage(survey: _Survey, space: str, read: set[str], left_out: list[tuple[
 def _space(scorer: Scorer, sizes: range) -> str:
     claim = scorer.claim
     words = f"all classes on up to {_MOST_POINTS} equally likely points with fair labels"
-    words += ", each as the only model" * claim.whole_list
-    words += f"; n = {sizes[0]}" + f" to {sizes[-1]}" * (len(sizes) > 1)
-    values = {name: one.default for name, one in claim.parameters.items()}
+    if claim.whole_list:
+        words += ", each as the only model"
+    words += f"; n = {sizes[0]}"
+    if len(sizes) > 1:
+        words += f" to {sizes[-1]}"
+    values = {name: parameter.default for name, parameter in claim.parameters.items()}
     values |= scorer.problems.space.given.get("at", {}) | scorer.tested
     return words + "".join(f"; {name} = {x}" for name, x in values.items())
 

@@ -46,21 +46,21 @@ class Confirmer:
             score_of_small = scorer.score(small, 0, bar, rigorous=True).value
             if score_of_small > (best[1] if best else -math.inf):
                 best = small, score_of_small  # shrinking has made it worse still
-        found = self.of_exact_case(*self._simplified(*best)) if best else Findings()
+        findings = self.of_exact_case(*self._simplified(*best)) if best else Findings()
         sampled = self._best_sampled(search)
-        if sampled and not sampled[1] <= found.score:
+        if sampled and not sampled[1] <= findings.score:
             with passing_over():
                 limit = self._lower_limit(*sampled)
-                found = found if limit.score <= found.score else limit
+                findings = findings if limit.score <= findings.score else limit
                 if not counterexample and limit.score >= scorer.tested_score:
                     counterexample = self._shrunk_on_replicates(sampled[0])
         suspects = [point for point, score in search.sampled_cases if scorer.constant and score.suspect]
         if suspects and not counterexample:  # the hardest case for the constant need not fail at the tested value
             counterexample = self._shrunk_on_replicates(suspects[-1])
-        if not found.witness and search.nearest:
+        if not findings.witness and search.nearest:
             with passing_over():
-                found = self.of_exact_case(search.nearest[0], -math.inf)
-        return self.completed(found, counterexample, search.best_overlooked)
+                findings = self.of_exact_case(search.nearest[0], -math.inf)
+        return self.completed(findings, counterexample, search.best_overlooked)
 
     def completed(self, found: Findings, counterexample: Judged | None, overlooked: Scored | None) -> Findings:
         """The witness is no easier than the counterexample, nor than the best case that the search did not climb."""
@@ -83,11 +83,12 @@ class Confirmer:
         return found._replace(counterexample=counterexample)
 
     def judged(self, point: Point, constants: dict[str, float] | None = None, re_evaluate: bool = False) -> Judged:
+        """The engine's verdicts on a case. Only an exact judgement uses up none of the level."""
         runs, seed, level = self._fresh(point)
         self._turn += 1  # also if it raises, which may depend on the replicates
-        found = self._judge(runs, seed, level, constants or {}, re_evaluate)
-        self._turn -= found.exact
-        return found
+        judged = self._judge(runs, seed, level, constants or {}, re_evaluate)
+        self._turn -= judged.exact
+        return judged
 
     def _fresh(self, point: Point) -> tuple[Runs, int, float]:
         seed = derive_seed(self._scorer.seed, "confirm", self._turn) % 2**31
@@ -107,14 +108,14 @@ class Confirmer:
     def _of_constant(self, score: float, witness: Judged, as_stated: Judged, runs: Runs) -> Findings:
         """That the witness fails at one value says nothing of stronger ones, so they are tried too, on its samples."""
         scorer, failed = self._scorer, 1
-        found = Findings(score, witness.case["constants"][scorer.constant], witness, as_stated)
+        findings = Findings(score, witness.case["constants"][scorer.constant], witness, as_stated)
         for u in _rungs(score, _EXACT_GAPS if witness.exact else _SAMPLED_GAPS):
             with passing_over():
                 hardness = runs.hardness(witness.case.get("level", 0.5), 1, scorer.constants(u), not witness.exact)
                 if not (hardness and hardness.violated):
-                    return found._replace(not_failing_at=scorer.value_of_constant(u))
+                    return findings._replace(not_failing_at=scorer.value_of_constant(u))
                 failed += 1
-        return found._replace(failing_values=failed)
+        return findings._replace(failing_values=failed)
 
     def _short(self, score: float) -> dict[str, float]:
         """The constant, in as many digits as a hair leaves it."""
@@ -146,24 +147,24 @@ class Confirmer:
         def is_as_hard(other: Point) -> bool:
             if sum(work) > _SIMPLIFYING_WORK:
                 return False
-            found = scorer.score(other, 0, bar)
-            work.append(found.work)
-            return found.exact and found.value >= bar
+            rough = scorer.score(other, 0, bar)
+            work.append(rough.work)
+            return rough.exact and rough.value >= bar
 
         simple = shrunk(scorer.problems.space, point, is_as_hard)
         if simple == point:
             return point, score
-        found = scorer.score(simple, 0, bar, rigorous=True)
-        if found.exact and found.value >= bar:
-            return (simple, found.value)
+        rigorous = scorer.score(simple, 0, bar, rigorous=True)
+        if rigorous.exact and rigorous.value >= bar:
+            return (simple, rigorous.value)
         return (point, score)
 
     def _smallest_violation(self, search: CaseSearch, by_ratio: CaseSearch | None) -> Point | None:
         bar = self._scorer.tested_score
         beyond = [point for point, score in search.exact_cases.values() if score > bar + ROUNDING * point.n]
         tried = [*sorted(beyond, key=size)[:_SUSPECTS], *(search.best_exact or ())[:1]]
-        for one in filter(None, (search, by_ratio)):
-            tried += sorted(one.suspects, key=lambda point: (point.n, size(point)))[:_SUSPECTS]
+        for each_search in filter(None, (search, by_ratio)):
+            tried += sorted(each_search.suspects, key=lambda point: (point.n, size(point)))[:_SUSPECTS]
         tried += (by_ratio.best_exact or ())[:1] if by_ratio else ()
         smallest = next(filter(self._fails, dict.fromkeys(tried)), None)
         return smallest and shrunk(self._scorer.problems.space, smallest, self._fails)
@@ -184,13 +185,13 @@ class Confirmer:
 
     def _best_sampled(self, search: CaseSearch) -> tuple[Point, float] | None:
         """The best of many estimates is biased, so the best few are scored again on more replicates, if cheap."""
-        few = sorted(search.sampled_cases, key=lambda one: (-one[1].value, one[0].n))[:_PLAY_OFF]
+        few = sorted(search.sampled_cases, key=lambda case: (-case[1].value, case[0].n))[:_PLAY_OFF]
         times = self._scorer.forecast
         if times > 1 and sum(score.work for _, score in few) * times < _PLAY_OFF_WORK:
             again = replace(self._scorer, replicates=round(self._scorer.replicates * times), forecast=1)
             scored = [(point, again.score(point, len(search.tally.trace) + i)) for i, (point, _) in enumerate(few)]
             few = [(point, score) for point, score in scored if not math.isnan(score.value)] or few
-        return max(((point, score.value) for point, score in few), key=lambda one: one[1], default=None)
+        return max(((point, score.value) for point, score in few), key=lambda case: case[1], default=None)
 
     def _lower_limit(self, point: Point, estimate: float) -> Findings:
         """The verdict, and a lower confidence limit for the score.
@@ -198,7 +199,8 @@ class Confirmer:
         The values of a constant on a fixed grid share the level. Floats find the last one that fails, and only that
         one need be judged rigorously.
         """
-        (runs, seed, level), self._turn = self._fresh(point), self._turn + 1
+        runs, seed, level = self._fresh(point)
+        self._turn += 1
         judged = self._judge(runs, seed, level / (4 if self._scorer.constant else 1), {}, False)
         if not self._scorer.constant:
             return _of_ratio(judged)
@@ -219,7 +221,7 @@ class Confirmer:
 
     def _shrunk_on_replicates(self, point: Point) -> Judged | None:
         """Each step needs fresh replicates, so only a few are tried."""
-        found, tries = list[Judged](), count()
+        violations, tries = list[Judged](), count()
 
         def fails(other: Point) -> bool:
             if next(tries) > _NOISY_SHRINKS:
@@ -227,13 +229,13 @@ class Confirmer:
             with passing_over():
                 judged = self.judged(other, self._scorer.tested)
                 if judged.violated:
-                    found.append(judged)
+                    violations.append(judged)
                     return True
             return False
 
         if fails(point):
             shrunk(self._scorer.problems.space, point, fails)
-        return found[-1] if found else None
+        return violations[-1] if violations else None
 
 
 def _of_ratio(judged: Judged) -> Findings:

@@ -86,7 +86,7 @@ class Hunt:
             np.linspace(0.1, 0.9, count),
             *np.random.default_rng(0).random((20, count)),
         ]:
-            numbers = tuple(one.at(share if one.whole else x) for one, x in zip(space.ranges, shares, strict=True))
+            numbers = tuple(span.at(share if span.whole else x) for span, x in zip(space.ranges, shares, strict=True))
             try:
                 self._fit_free_parts(Point(numbers))
                 point = Moves(space, rng).fresh()._replace(numbers=numbers)

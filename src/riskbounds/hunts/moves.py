@@ -11,6 +11,8 @@ from riskbounds.support.ranges import Range
 
 
 class Moves(RandomPoints):
+    """Random changes to a point, each kind with a weight that depends on what the space leaves free."""
+
     def __init__(self, space: Space, rng: Random, finest: float = -3.5) -> None:
         """The smallest steps are of about 10 to the power ``finest``."""
         super().__init__(space, rng)
@@ -69,8 +71,8 @@ class Moves(RandomPoints):
             return new if old == new else new + times * (new - old)
 
         numbers = (
-            one.at(further(one.share(a), one.share(b))) if a != b else b
-            for one, a, b in zip(ranges, before.numbers, point.numbers, strict=True)
+            span.at(further(span.share(a), span.share(b))) if a != b else b
+            for span, a, b in zip(ranges, before.numbers, point.numbers, strict=True)
         )
 
         def masses(old: Numbers, new: Numbers) -> Numbers:
@@ -95,16 +97,22 @@ class Moves(RandomPoints):
 
     def _number(self, point: Point) -> Point:
         j = self.rng.randrange(len(point.numbers))
-        one = self.space.ranges[j]
+        span = self.space.ranges[j]
         value = point.numbers[j]
-        new = one.at(self.rng.choice([0, 0.5, 1]) if self.rng.random() < 0.05 else one.share(value) + self._step() / 3)
-        new = one.inside(value + self.rng.choice([-1, 1])) if new == value and one.whole else new
+        if self.rng.random() < 0.05:
+            new = span.at(self.rng.choice([0, 0.5, 1]))
+        else:
+            new = span.at(span.share(value) + self._step() / 3)
+        if new == value and span.whole:
+            new = span.inside(value + self.rng.choice([-1, 1]))
         return point._replace(numbers=replaced(point.numbers, j, new))
 
     def _all_numbers(self, point: Point) -> Point:
         size = self._step() / 3
         pairs = zip(self.space.ranges, point.numbers, strict=True)
-        return point._replace(numbers=tuple(one.at(one.share(value) + size * self.rng.gauss()) for one, value in pairs))
+        return point._replace(
+            numbers=tuple(span.at(span.share(value) + size * self.rng.gauss()) for span, value in pairs)
+        )
 
     def _sample_size(self, point: Point) -> Point:
         return self._stepped_n(point, self._step())
@@ -123,15 +131,16 @@ class Moves(RandomPoints):
         eta = list(point.eta)
         heaviest = max(point.mass, default=1)
         if kind < 0.5:
-            mass = [one * factor if one < heaviest else one for one in mass]
+            mass = [weight * factor if weight < heaviest else weight for weight in mass]
         if 0.3 < kind < 0.65:
-            eta = [one * factor if one < 0.3 else 1 - (1 - one) * factor if one > 0.7 else one for one in eta]
-        if kind > 0.65:
-            eta = [0.5 + (one - 0.5) * factor**0.5 if 0 < one < 1 else one for one in eta] if kind < 0.85 else eta
-            mass = [heaviest * (one / heaviest) ** factor**0.5 for one in mass] if 0.75 < kind < 0.92 else mass
+            eta = [_with_scaled_noise(mean, factor) for mean in eta]
+        if 0.65 < kind < 0.85:
+            eta = [0.5 + (mean - 0.5) * factor**0.5 if 0 < mean < 1 else mean for mean in eta]
+        if 0.75 < kind < 0.92:
+            mass = [heaviest * (weight / heaviest) ** factor**0.5 for weight in mass]
         numbers = (
-            one.inside(value * factor ** rng.choice([0, 0.5, 1, -1, 0.5, 0]))
-            for one, value in zip(self.space.ranges, point.numbers, strict=True)
+            span.inside(value * factor ** rng.choice([0, 0.5, 1, -1, 0.5, 0]))
+            for span, value in zip(self.space.ranges, point.numbers, strict=True)
         )
         return new._replace(numbers=tuple(numbers), mass=scaled(mass), eta=tuple(map(chance, eta)))
 
@@ -144,10 +153,10 @@ class Moves(RandomPoints):
         if new.n == point.n:
             return self._number(point) if point.numbers else point
         numbers = (
-            one.inside(value * new.n / point.n)
-            if one.whole and value > one.between[0] and self.rng.random() < 0.6
+            span.inside(value * new.n / point.n)
+            if span.whole and value > span.between[0] and self.rng.random() < 0.6
             else value
-            for one, value in zip(self.space.ranges, point.numbers, strict=True)
+            for span, value in zip(self.space.ranges, point.numbers, strict=True)
         )
         return new._replace(numbers=tuple(numbers))
 
@@ -159,7 +168,7 @@ class Moves(RandomPoints):
         together = self.rng.random() < 0.3
         return point._replace(
             mass=scaled(
-                [one * factor if i == j or (together and one == value) else one for i, one in enumerate(point.mass)]
+                [mass * factor if i == j or (together and mass == value) else mass for i, mass in enumerate(point.mass)]
             )
         )
 
@@ -188,7 +197,14 @@ class Moves(RandomPoints):
             new = _shifted(value, step) if rng.random() < 0.8 or value == 0.5 else 0.5 + (value - 0.5) * math.exp(step)
         if rng.random() < 0.7:
             return replaced(values, j, chance(new))
-        return tuple(chance(new if one == value else 1 - new if abs(one + value - 1) < 1e-7 else one) for one in values)
+
+        def moved_along(other: float) -> float:
+            if other == value:
+                return new
+            is_mirrored = abs(other + value - 1) < 1e-7
+            return 1 - new if is_mirrored else other
+
+        return tuple(chance(moved_along(other)) for other in values)
 
     def _second_law(self, point: Point) -> Point:
         """It changes as the first does. In classification it may keep the first one's η, as under a covariate shift."""
@@ -208,8 +224,8 @@ class Moves(RandomPoints):
 
     def _whole_law(self, point: Point) -> Point:
         size, gauss = self._step(), self.rng.gauss
-        eta = tuple(one if one in (0, 1) else _shifted(one, size * gauss()) for one in point.eta)
-        return point._replace(mass=scaled([one * math.exp(size * gauss()) for one in point.mass]), eta=eta)
+        eta = tuple(mean if mean in (0, 1) else _shifted(mean, size * gauss()) for mean in point.eta)
+        return point._replace(mass=scaled([mass * math.exp(size * gauss()) for mass in point.mass]), eta=eta)
 
     def _special_value(self, point: Point) -> Point:
         rng, kind = self.rng, self.rng.random()
@@ -222,7 +238,7 @@ class Moves(RandomPoints):
             )
         if kind < 0.4:  # the same noise everywhere
             noise = min(point.eta[i], 1 - point.eta[i])
-            return point._replace(eta=tuple(chance(abs((one > 0.5) - noise)) for one in point.eta))
+            return point._replace(eta=tuple(chance(abs((eta > 0.5) - noise)) for eta in point.eta))
         value = rng.choice([0, 0.5, 1, round(point.eta[j]), round(point.eta[j]), 1 - point.eta[j], point.eta[i]])
         return point._replace(eta=replaced(point.eta, j, chance(value)))
 
@@ -288,6 +304,15 @@ class Moves(RandomPoints):
 
     def _models(self, point: Point) -> Point:
         return point._replace(sizes=tuple(sorted({*point.sizes} ^ {self.rng.randint(1, len(point.functions))})))
+
+
+def _with_scaled_noise(eta: float, factor: float) -> float:
+    """An η near 0 or 1, with its distance from there multiplied by the factor. Any other stays."""
+    if eta < 0.3:
+        return eta * factor
+    if eta > 0.7:
+        return 1 - (1 - eta) * factor
+    return eta
 
 
 def _opposite(value: float) -> float:

@@ -11,9 +11,9 @@ from riskbounds.support.ranges import Range, declared_range, is_range
 from riskbounds.verdicts.claim import Claim
 
 
-def _number(given: Any) -> Any:
+def _number(value: Any) -> Any:
     """YAML reads 1e-3 as text."""
-    return float(given) if isinstance(given, str) else given
+    return float(value) if isinstance(value, str) else value
 
 
 class HuntOptions(Options):
@@ -48,7 +48,7 @@ class HuntOptions(Options):
         if self.example is not None and (self.population or self.family or self.n is None):
             raise Refused(["example"], self.example, "stands in place of population and family, and needs n")
         fixed = (self.example, self.population, self.family)
-        if self.all_classes and (any(one is not None for one in fixed) or any(map(is_range, self.at.values()))):
+        if self.all_classes and (any(part is not None for part in fixed) or any(map(is_range, self.at.values()))):
             raise Refused(
                 ["all_classes"], True, "it has its own laws and classes and tries them all, so only n may be a range"
             )
@@ -75,9 +75,10 @@ def space_of(claim: Claim, options: HuntOptions, function: Callable[..., Case] |
             raise Refused(["at", name], value, "must be one number, or a range: {between: [low, high]}")
         claim.admit({name: list(ends)}, [])
     parts = {name: getattr(options, name) for name in ("example", "population", "family", "k")}
-    given = {name: part for name, part in parts.items() if part is not None}
-    given |= {} if options.n is None else {"n": options.n if is_range(options.n) else int(options.n)}
-    space = Space(given | ({"at": at} if at else {}), function, claim.whole_list)
+    case = {name: part for name, part in parts.items() if part is not None}
+    if options.n is not None:
+        case["n"] = options.n if is_range(options.n) else int(options.n)
+    space = Space(case | ({"at": at} if at else {}), function, claim.whole_list)
     if claim.example and not space.example:
         raise Refused(["example"], None, f"{claim.name} speaks only of the example {claim.example}")
     return space

@@ -43,6 +43,7 @@ class Point(NamedTuple):
 
     @property
     def members(self) -> list[list[int]] | None:
+        """The functions of each nested model, by their places, or None if there is only one model."""
         count = len(self.functions)
         sizes = sorted({size for size in self.sizes if size < count})
         if sizes:
@@ -50,6 +51,7 @@ class Point(NamedTuple):
         return None
 
     def having(self, name: str, values: Any) -> "Point":
+        """A copy in which the part of this name has these values."""
         return self._replace(**{name: tuple(values)})  # type: ignore[arg-type]
 
     def with_columns(self, columns: list[int]) -> "Point":
@@ -77,13 +79,14 @@ class Point(NamedTuple):
         """With distinct functions, each of which has one prediction at each point. The points are numbered in order."""
         rows, x = self.functions, self.x
         if x and rows:
-            firsts = [x.index(one) for one in x]
+            firsts = [x.index(point) for point in x]
             points = list(dict.fromkeys(x))
             rows = tuple([tuple([row[j] for j in firsts]) for row in rows])
             x = tuple(map(points.index, x))
         return self._replace(functions=tuple(dict.fromkeys(rows))[:MOST_FUNCTIONS], x=x)
 
     def population(self, setting: str) -> dict[str, Any]:
+        """The law, as the mapping that a case holds."""
         if setting != "classification":
             parts = {"x": self.x, "y": self.eta, "mass": self.mass, "test_mass": self.test_mass}
         elif self.test_mass:
@@ -92,17 +95,18 @@ class Point(NamedTuple):
             parts["test_mass"] = _by_label(self.test_mass, self.test_eta or self.eta)
         else:
             return {"kind": "points", "mass": list(self.mass), "eta": list(self.eta)}
-        return {"kind": "outcomes"} | {name: list(own) for name, own in parts.items() if own}
+        return {"kind": "outcomes"} | {name: list(values) for name, values in parts.items() if values}
 
     @property
     def rows(self) -> Rows:
         """The family's matrix. In regression it has a column for each point, and not for each outcome."""
         if not self.x:
             return self.functions
-        firsts = [self.x.index(one) for one in range(max(self.x) + 1)]
+        firsts = [self.x.index(point) for point in range(max(self.x) + 1)]
         return tuple([tuple([row[j] for j in firsts]) for row in self.functions])
 
     def family(self, setting: str) -> dict[str, Any]:
+        """The class, as the mapping that a case holds."""
         family: dict[str, Any] = {
             "name": "finite",
             "losses" if setting == "losses" else "functions": list(map(list, self.rows)),
@@ -112,8 +116,10 @@ class Point(NamedTuple):
         members = self.members
         if members:
             family["members"] = members
-        models: Any = [self.functions[: len(own)] for own in members] if members else [self.functions]
-        if setting == "classification" and any(vc_dimension(own) < len(set(own)).bit_length() - 1 for own in models):
+        models: Any = [self.functions[: len(model)] for model in members] if members else [self.functions]
+        if setting == "classification" and any(
+            vc_dimension(model) < len(set(model)).bit_length() - 1 for model in models
+        ):
             return family | {"exact_vc": True}
         return family
 
@@ -125,4 +131,5 @@ def _by_label(mass: Numbers, eta: Numbers) -> Numbers:
 
 
 def replaced(values: Any, j: int, value: Any) -> Any:
+    """A tuple of the values, with this one in place j."""
     return (*values[:j], value, *values[j + 1 :])

@@ -43,7 +43,7 @@ class _UncheckedPoints(Weighted):
         X, point, y = _first_points(len(mass))
         total = sum(mass)
         pairs = zip(mass, eta, strict=True)
-        masses = np.array([weight * share for weight, one in pairs for share in (1 - one, one)])
+        masses = np.array([weight * share for weight, mean in pairs for share in (1 - mean, mean)])
         self._parts = Partition(X, masses[1::2], masses[::2], total)
         self._outcomes = Outcomes(X, point, y, masses / total, None, y)
         self.support = len(mass)
@@ -122,7 +122,12 @@ def law_of(given: Any) -> Law:
 
 def family_of(given: Any) -> Family:
     """Without one, there is one function, whose loss is y."""
-    family = _VARIABLE if given is None else given if isinstance(given, Family) else families.from_config(given)
+    if given is None:
+        family: Family = _VARIABLE
+    elif isinstance(given, Family):
+        family = given
+    else:
+        family = families.from_config(given)
     if family.unbound:
         raise Refused(["family"], str(family), "a hunt needs a class that is fixed by its options")
     return family
@@ -130,6 +135,8 @@ def family_of(given: Any) -> Family:
 
 @dataclass(eq=False)
 class Problems:
+    """Makes the learning problem of each point of a space."""
+
     space: Space
     draws: int
     vc_constant: float
@@ -222,5 +229,5 @@ class Problems:
 def _outcomes_of(law: Law) -> Hashable:
     if type(law) is _UncheckedPoints:
         return law.support
-    own = law.outcomes()
-    return own.X.shape, own.X.tobytes(), own.point.tobytes(), tuple(own.y.tolist())
+    outcomes = law.outcomes()
+    return outcomes.X.shape, outcomes.X.tobytes(), outcomes.point.tobytes(), tuple(outcomes.y.tolist())

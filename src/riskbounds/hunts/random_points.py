@@ -22,7 +22,7 @@ class RandomPoints:
     def fresh(self) -> Point:
         """Mostly small, and often with the exact values on which hypotheses and extremal cases sit."""
         rng, space = self.rng, self.space
-        point = Point(tuple(one.at(self._fresh_share()) for one in space.ranges))
+        point = Point(tuple(span.at(self._fresh_share()) for span in space.ranges))
         columns = space.columns[min(int(rng.expovariate(0.55) + 0.9 * self._real), len(space.columns) - 1)]
         if space.free_class:
             functions = self._fresh_class(columns)
@@ -30,7 +30,9 @@ class RandomPoints:
             if space.whole_list:
                 models = min(len(functions) - 1, rng.randint(1, 2))
                 point = point.having("sizes", rng.sample(range(1, len(functions)), models))
-        point = (self._fresh_law(point, columns) if space.free_law else point).tidied()
+        if space.free_law:
+            point = self._fresh_law(point, columns)
+        point = point.tidied()
         if not isinstance(space.n, Range):
             return point._replace(n=space.n or 0)
         n = int(space.n.at(rng.random() ** 2 if space.free_n else self._fresh_share()))
@@ -90,10 +92,13 @@ class RandomPoints:
     def _fresh_eta(self, target: Numbers) -> tuple[float, ...]:
         kind = self.rng.random()
         shared = self._fresh_noise()
-        return tuple(
-            chance(abs(label - (0 if kind < 0.25 else shared if kind < 0.5 else self._fresh_noise())))
-            for label in target
-        )
+
+        def noise() -> float:
+            if kind < 0.25:
+                return 0
+            return shared if kind < 0.5 else self._fresh_noise()
+
+        return tuple(chance(abs(label - noise())) for label in target)
 
     def _fresh_noise(self) -> float:
         rng, kind = self.rng, self.rng.random()
@@ -135,14 +140,15 @@ class RandomPoints:
 def _patterns(functions: Rows) -> list[tuple[int, int]]:
     """At each point, the sets of the classifiers that are 1 and of those that are 0, with a bit for each."""
     ones = [sum(int(value) << i for i, value in enumerate(column)) for column in zip(*functions, strict=True)]
-    return [(own, 2 ** len(functions) - 1 - own) for own in ones]
+    return [(bits, 2 ** len(functions) - 1 - bits) for bits in ones]
 
 
 def scaled(masses: list[float]) -> tuple[float, ...]:
     """So that the largest is 1."""
     largest = max(masses, default=1)
-    return tuple([short(max(one / largest, LEAST_MASS)) for one in masses])
+    return tuple([short(max(mass / largest, LEAST_MASS)) for mass in masses])
 
 
 def chance(eta: float) -> float:
+    """A short decimal in [0, 1] near this number. Below ``LEAST_MASS`` it is 0."""
     return 0.0 if eta < LEAST_MASS else min(short(eta), 1.0)

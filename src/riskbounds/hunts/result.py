@@ -21,6 +21,8 @@ from riskbounds.verdicts.summary import distinguished
 
 
 class Judged(NamedTuple):
+    """A case with the engine's verdicts on it."""
+
     case: Case
     rows: list[Row]
     """One for each inequality."""
@@ -55,6 +57,8 @@ def _ratio(row: Row) -> float:
 
 
 class Findings(NamedTuple):
+    """What the engine has confirmed of a search."""
+
     score: float = math.nan
     value: float = math.nan
     """The largest ratio, or the weakest value of the constant that was seen to fail. NaN if the claim never spoke."""
@@ -112,6 +116,7 @@ class HuntResult:
         return bool(self.coverage and self.coverage.proved)
 
     def as_value(self, score: float) -> float:
+        """The value of the constant, or else the ratio of the sides, that a score stands for."""
         if self.scorer.constant:
             return self.scorer.value_of_constant(score if score >= STRONGEST or math.isnan(score) else -math.inf)
         return math.exp(score) if not score > 709 else math.inf
@@ -122,6 +127,7 @@ class HuntResult:
 
     @property
     def finding(self) -> str:
+        """The outcome of the hunt, in a few sentences."""
         passed = self.tally.troubles.total()
         cases = f"{len(self.tally.trace):,} cases"
         first = next(iter(self.tally.troubles), "")
@@ -143,29 +149,30 @@ class HuntResult:
     def _value_in_words(self) -> str:
         name = self.scorer.constant
         rising = self.scorer.weaker > 0
-        found = self.findings
-        value = _rounded(found.value, rising)
+        findings = self.findings
+        value = _rounded(findings.value, rising)
         last = f"{self.scorer.value_of_constant(STRONGEST):g}"
-        if not name and math.isnan(found.value):
+        if not name and math.isnan(findings.value):
             return "No case that the search met could be confirmed; rb.check on one of them gives the cause."
         if not name:
             words = f"The worst ratio is {f'at least {value}' if value.is_finite() else 'infinite'}"
-            words += ", where the bound is vacuous" if found.witness and found.witness.verdict == "vacuous" else ""
-            other = found.informative_ratio
+            if findings.witness and findings.witness.verdict == "vacuous":
+                words += ", where the bound is vacuous"
+            other = findings.informative_ratio
             return words + ("." if other is None else f", and at least {_rounded(other, True)} where it is not.")
-        if not found.score >= STRONGEST:
+        if not findings.score >= STRONGEST:
             return f"No value of {name} {'down' if rising else 'up'} to {last} was seen to fail."
-        if found.not_failing_at is not None:
-            stronger = f"{name} = {found.not_failing_at:.5g}"
+        if findings.not_failing_at is not None:
+            stronger = f"{name} = {findings.not_failing_at:.5g}"
             return (
-                f"The claim fails at {name} = {found.value:.8g}, but that case was not seen to fail at {stronger}, "
+                f"The claim fails at {name} = {findings.value:.8g}, but that case was not seen to fail at {stronger}, "
                 f"so no bound on {name} follows."
             )
-        if found.score >= WEAKEST:
+        if findings.score >= WEAKEST:
             return f"The claim fails even at {name} = {value}."
-        if not found.failing_values:
-            return f"The claim fails at {name} = {found.value:.8g}."
-        tried = f"one case fails at all {found.failing_values} values that were tried from {last} to there"
+        if not findings.failing_values:
+            return f"The claim fails at {name} = {findings.value:.8g}."
+        tried = f"one case fails at all {findings.failing_values} values that were tried from {last} to there"
         return f"{name} must be at {'least' if rising else 'most'} {value}: {tried}."
 
 
@@ -186,8 +193,10 @@ def worked_out(judged: Judged) -> list[str]:
         assert isinstance(family, dict)
         models = ["{" + ", ".join(f"f{i + 1}" for i in members) + "}" for members in family.get("members") or []]
         loss = family.get("loss", "zero_one")
-        words = [f"the models {', '.join(models)}"] * bool(models)
-        family = ", ".join(words + [f"under the loss {getattr(loss, '__name__', loss)}"] * (loss != "zero_one"))
+        words = [f"the models {', '.join(models)}"] if models else []
+        if loss != "zero_one":
+            words.append(f"under the loss {getattr(loss, '__name__', loss)}")
+        family = ", ".join(words)
     widths = [max(len(line[j]) for line in table if j < len(line)) for j in range(max(map(len, table), default=0))]
     lines = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in table]
     lines += [
@@ -213,18 +222,18 @@ def _law_table(law: Case) -> tuple[list[list[str]], Any]:
             "P(X = x)": _shares(law.get("mass"), len(x)),
             "P(Y = 1 | x)": map(_in_full, law["eta"]),
         }
-        return [[name, *own] for name, own in lines.items()], x
-    given = {name: law[name] for name in ("x", "y", "mass", "test_mass") if law.get(name) is not None}
-    if law.get("kind") != "outcomes" or np.ndim(given.get("x", 0)) > 1:
+        return [[name, *entries] for name, entries in lines.items()], x
+    parts = {name: law[name] for name in ("x", "y", "mass", "test_mass") if law.get(name) is not None}
+    if law.get("kind") != "outcomes" or np.ndim(parts.get("x", 0)) > 1:
         return [], None
-    count = len(next(iter(given.values())))
-    examples: dict[str, Any] = {name: list(map(_in_full, given[name])) for name in ("x", "y") if name in given}
+    count = len(next(iter(parts.values())))
+    examples: dict[str, Any] = {name: list(map(_in_full, parts[name])) for name in ("x", "y") if name in parts}
     distinct = len(set(zip(*examples.values(), strict=True))) == count
     lines = {} if distinct else {"outcome": map(str, range(count))}
     lines |= examples
-    lines |= {"p": _shares(given.get("mass"), count)}
-    lines |= {"q": _shares(given["test_mass"], count)} if "test_mass" in given else {}
-    return [[name, *own] for name, own in lines.items()], given.get("x", [0] * count)
+    lines |= {"p": _shares(parts.get("mass"), count)}
+    lines |= {"q": _shares(parts["test_mass"], count)} if "test_mass" in parts else {}
+    return [[name, *entries] for name, entries in lines.items()], parts.get("x", [0] * count)
 
 
 def _family_table(family: Any, x: Any) -> list[list[str]]:
@@ -240,7 +249,7 @@ def _family_table(family: Any, x: Any) -> list[list[str]]:
 
 def _shares(masses: Any, count: int) -> Iterator[str]:
     weights = whole_weights([1] * count if masses is None else masses)
-    return (str(Fraction(one, sum(weights))) for one in weights)
+    return (str(Fraction(weight, sum(weights))) for weight in weights)
 
 
 def _sides(row: Row, exact: bool) -> str:
@@ -248,7 +257,11 @@ def _sides(row: Row, exact: bool) -> str:
     sign = (OPPOSITE_SIGNS if row["verdict"] == "violated" else SIGNS)[row["relation"]]
     how = "exactly" if exact else f"on {row['replicates']:,} replicates, with the ratio at least {row['ratio_low']:.4g}"
     if row["verdict"] == "unresolved":
-        words = f"left = {left} and right = {right}, which is unresolved" + f" {how}" * (not exact)
+        words = f"left = {left} and right = {right}, which is unresolved"
+        if not exact:
+            words += f" {how}"
     else:
         words = f"left = {left} {sign} right = {right}, {how}"
-    return words + f" ({row['case']})" * bool(row["case"])
+    if row["case"]:
+        words += f" ({row['case']})"
+    return words

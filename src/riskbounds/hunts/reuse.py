@@ -29,6 +29,7 @@ class Reused:
         return Reused, ()
 
     def family(self, key: Hashable, given: Any, make: Callable[[Any], Family]) -> Family:
+        """The family under this key, which is made from ``given`` if it is not held."""
         if key not in self._families:
             if len(self._families) == _MOST_FAMILIES:
                 self._families.clear()
@@ -62,7 +63,7 @@ class _Shelf:
 
     def growth(self) -> int:
         """Since it was last asked."""
-        before, self.nbytes = self.nbytes, sum([one.nbytes for one in self.caches.values()])
+        before, self.nbytes = self.nbytes, sum([cache.nbytes for cache in self.caches.values()])
         return self.nbytes - before
 
 

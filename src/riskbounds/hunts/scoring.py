@@ -92,6 +92,8 @@ _SILENT = Hardness(math.nan, math.nan, False)
 
 @dataclass(eq=False)
 class Scorer:
+    """Scores the points of a space on one claim."""
+
     claim: Claim
     problems: Problems
     constant: str | None
@@ -107,6 +109,7 @@ class Scorer:
     """1 if the claim tends to get weaker as the constant grows, and −1 if stronger."""
 
     def value_of_constant(self, score: float) -> float:
+        """The start, made weaker by the factor exp(score)."""
         return self.start * math.exp(self.weaker * score)
 
     @property
@@ -152,12 +155,12 @@ class Scorer:
             with np.errstate(all="ignore"):
                 runs = self.runs(point, self.replicates, self.seed + step, rigorous)
                 if self.constant and not by_ratio:
-                    found = self._of_constant(runs, step, bar + 10**-_GUIDE_DECIMALS)
+                    score = self._of_constant(runs, step, bar + 10**-_GUIDE_DECIMALS)
                 else:
-                    found = self._of_ratio(runs)
-            value = found.value if rigorous else round(found.value, _VALUE_DECIMALS)
-            guide = round(found.guide, _GUIDE_DECIMALS)
-            return found._replace(value=value, guide=guide, exact=not runs.sampled, reads_q=runs.reads_q)
+                    score = self._of_ratio(runs)
+            value = score.value if rigorous else round(score.value, _VALUE_DECIMALS)
+            guide = round(score.guide, _GUIDE_DECIMALS)
+            return score._replace(value=value, guide=guide, exact=not runs.sampled, reads_q=runs.reads_q)
         except TooManySamples:
             return Score(work=runs.work if runs else _CASE)
         except Exception as error:
@@ -167,10 +170,10 @@ class Scorer:
         hardness = runs.hardness(self.level, self.forecast, self.tested) or _SILENT
         value = min(hardness.log_ratio, 0) if runs.rigorous and not hardness.violated else hardness.log_ratio
         larger = hardness.largest <= _NOISE and not hardness.largest <= value
-        found = Score(value, hardness.guide, work=runs.work, depth=hardness.depth, suspect=hardness.suspect)
+        score = Score(value, hardness.guide, work=runs.work, depth=hardness.depth, suspect=hardness.suspect)
         if larger:
-            return found._replace(overlooked=round(hardness.largest, _GUIDE_DECIMALS))
-        return found
+            return score._replace(overlooked=round(hardness.largest, _GUIDE_DECIMALS))
+        return score
 
     def _of_constant(self, runs: "Runs", step: int, bar: float) -> Score:
         """The claim need not be monotone. So floats also try the value that is tested and, until some value has
@@ -180,25 +183,28 @@ class Scorer:
         tested = self.tested_score
 
         def hardness(u: float) -> Hardness | None:
-            found = runs.hardness(self.level, self.forecast, self.tested if u == tested else self.constants(u))
-            measured[u] = found or _SILENT
-            return found
+            at_u = runs.hardness(self.level, self.forecast, self.tested if u == tested else self.constants(u))
+            measured[u] = at_u or _SILENT
+            return at_u
 
         value, guide = critical(hardness, bar, 50 if runs.rigorous else 10)
         work = runs.work
         top = tested if 0 < tested < WEAKEST else 0
         roving = STRONGEST + (top - STRONGEST) * (step * _GOLDEN % 1)
         others = [tested, roving] if math.isnan(value) and bar < STRONGEST else [tested]
-        for u in [tested] * math.isnan(value) if runs.rigorous else others:
+        if runs.rigorous:
+            others = [tested] if math.isnan(value) else []
+        for u in others:
             with passing_over():
-                found = measured.get(u) or hardness(u)
-                if found and found.violated and bar < u < math.inf and not value >= u:
+                at_u = measured.get(u) or hardness(u)
+                if at_u and at_u.violated and bar < u < math.inf and not value >= u:
                     value, guide = critical(hardness, u, 10)
         rising = [measured[u] for u in sorted(measured) if u < math.inf]
         not_monotone = any(weaker.largest > stronger.largest + _NOISE for stronger, weaker in pairwise(rising))
         return Score(value, guide, work=work, suspect=measured.get(tested, _SILENT).suspect, not_monotone=not_monotone)
 
     def constants(self, score: float) -> dict[str, float]:
+        """The keyword argument that gives the constant its value at this score."""
         return {str(self.constant): self.value_of_constant(score)}
 
     def runs(self, point: Point, replicates: int, seed: int, rigorous: bool = True) -> "Runs":
@@ -221,16 +227,18 @@ class Runs:
 
     @property
     def work(self) -> float:
+        """What the runs so far have cost, in steps of about ten microseconds."""
         real = isinstance(self.problem, Problem) and not self.problem.pair.binary
-        own = (_CASE + _RUN * self.runs) * (1 + real) * (_RIGOROUS if self.rigorous else 1)
+        overhead = (_CASE + _RUN * self.runs) * (1 + real) * (_RIGOROUS if self.rigorous else 1)
         in_closed_form = 0 if isinstance(self.problem, Problem) else self.problem.n / 50
-        return own + (in_closed_form + self._meter.nanoseconds / 10_000) * (1 + self.rigorous)
+        return overhead + (in_closed_form + self._meter.nanoseconds / 10_000) * (1 + self.rigorous)
 
     @property
     def reads_q(self) -> bool:
         return isinstance(self.problem, Problem) and self.problem.pair.has_shown_q
 
     def statement(self, constants: dict[str, float]) -> Any:
+        """The claim as a function of a cell alone, with the case's free variables and these constants."""
         return partial(self.claim, **self.case.get("at", {}) | constants)
 
     def hardness(
@@ -242,16 +250,19 @@ class Runs:
         answers = Answers(self.problem.evaluator.rough() if in_floats else self.problem.evaluator)
         token = METER.set(self._meter)
         try:
-            found = inequalities(self.statement(constants), self.problem, level, more, self._details, answers=answers)
-            measured = [_hardness(inequality, self.problem.n) for inequality, _ in found]
+            asserted = inequalities(
+                self.statement(constants), self.problem, level, more, self._details, answers=answers
+            )
+            measured = [_hardness(inequality, self.problem.n) for inequality, _ in asserted]
         finally:
             METER.reset(token)
-        self.sampled |= any(sampled for _, sampled in found)
+        self.sampled |= any(sampled for _, sampled in asserted)
         if len(measured) < 2:
             return measured[0] if measured else None
-        hardest = max(measured, key=lambda one: (one.violated, one.log_ratio == one.log_ratio, one.guide))
+        hardest = max(measured, key=lambda each: (each.violated, not math.isnan(each.log_ratio), each.guide))
         return hardest._replace(
-            suspect=any(one.suspect for one in measured), largest=max(one.largest for one in measured)
+            suspect=any(hardness.suspect for hardness in measured),
+            largest=max(hardness.largest for hardness in measured),
         )
 
 
@@ -316,14 +327,14 @@ def critical(hardness: Callable[[float], Hardness | None], bar: float, steps: in
             u = min(low + stride, WEAKEST)
         else:
             u = low / 3
-        found = hardness(u)
-        if found and found.violated:
-            if abs(found.log_ratio / HAIR - 1) < 0.1:
-                return u + found.log_ratio, u + found.log_ratio
-            low, above = u, found.log_ratio
+        at_u = hardness(u)
+        if at_u and at_u.violated:
+            if abs(at_u.log_ratio / HAIR - 1) < 0.1:
+                return u + at_u.log_ratio, u + at_u.log_ratio
+            low, above = u, at_u.log_ratio
         else:
             high = u
-            below = found.log_ratio if found else math.nan
+            below = at_u.log_ratio if at_u else math.nan
         if low >= WEAKEST or high - low < HAIR:
             break
     return low, low

@@ -44,6 +44,8 @@ Scored = tuple[Point, float]
 
 
 class Task(NamedTuple):
+    """The arguments of one call of ``Scorer.score``."""
+
     point: Point
     step: int
     bar: float
@@ -132,7 +134,7 @@ class CaseSearch:
             self._generation(done)
             if stop_early and self._record > TIE:
                 self._enough = min(self._enough, self._work + _AFTERWARDS)
-        for point, score in sorted(self.exact_cases.values(), key=lambda one: -one[1])[:_LAST_CHECKS]:
+        for point, score in sorted(self.exact_cases.values(), key=lambda case: -case[1])[:_LAST_CHECKS]:
             if score > self._record + _NOISE or not self.best_exact:
                 self._rigorous(point, score)
 
@@ -213,11 +215,11 @@ class CaseSearch:
         greed, fresh = (1.6 + 1.5 * self._short, 0.03) if self._polishing else (0.7 + self._short, 0.12)
         weigh_cost = self._space.free_law or self._space.free_class
         weights = [
-            (rank + 2) ** -greed / (1 + weigh_cost * one.cost) / (1 + (3 * one.failures / one.patience) ** 2)
-            for rank, one in enumerate(ranked)
+            (rank + 2) ** -greed / (1 + weigh_cost * elite.cost) / (1 + (3 * elite.failures / elite.patience) ** 2)
+            for rank, elite in enumerate(ranked)
         ]
         chosen = self._rng.choices(ranked, cum_weights=list(accumulate(weights)), k=count)
-        return [None if self._rng.random() < fresh else one for one in chosen]
+        return [None if self._rng.random() < fresh else elite for elite in chosen]
 
     def _verify(self, points: list[Point], scores: list[Score]) -> None:
         """A floating-point score that would be the first violation, or a clear record, may owe that to rounding."""

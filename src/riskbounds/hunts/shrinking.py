@@ -13,6 +13,7 @@ _DENOMINATORS = [*range(1, 13), 15, 16, *(first * 10**power for power in range(1
 
 
 def size(point: Point) -> tuple[int, ...]:
+    """A key that sorts cases by their number of columns and functions, and then by n."""
     return point.columns + len(point.functions), point.n
 
 
@@ -40,7 +41,7 @@ def _simpler(space: Space, point: Point) -> Iterator[Point]:
     if point.mass and point.columns - 1 in space.columns:
         yield from (point.merged(j, into) for into, j in permutations(columns, 2))
     yield from (point._replace(test_mass=(), test_eta=()), point._replace(test_eta=()))
-    yield from (point._replace(sizes=tuple(one for one in point.sizes if one != gone)) for gone in point.sizes)
+    yield from (point._replace(sizes=tuple(kept for kept in point.sizes if kept != gone)) for gone in point.sizes)
     for n in _lower(space.n, point.n) if isinstance(space.n, Range) else ():
         yield point._replace(n=int(n))
     for j, (span, value) in enumerate(zip(space.ranges, point.numbers, strict=True)):
@@ -65,27 +66,32 @@ def _with_shorter_masses(point: Point) -> Iterator[Point]:
             total = sum(masses)
             rarest = round(total / min(filter(None, masses)))
             rounded = (
-                whole_weights([max(round(one / total * denominator), least) for one in masses])
+                whole_weights([max(round(mass / total * denominator), least) for mass in masses])
                 for denominator in {*_DENOMINATORS, rarest, 2 * rarest, 3 * rarest}
             )
-            shorter = sorted({own for own in rounded if 0 < sum(own) < sum(now)}, key=lambda own: (sum(own), own))
-            yield from (point.having(name, own) for own in shorter)
-            yield from [point.having(name, now)] * (now != masses and sum(now) <= 10**6)
+            shorter = sorted(
+                {weights for weights in rounded if 0 < sum(weights) < sum(now)},
+                key=lambda weights: (sum(weights), weights),
+            )
+            yield from (point.having(name, weights) for weights in shorter)
+            if now != masses and sum(now) <= 10**6:
+                yield point.having(name, now)
 
 
 def whole_weights(masses: Sequence[float]) -> tuple[int, ...]:
     """In the same proportions, and in lowest terms."""
-    fractions = [one if isinstance(one, int) else fraction_meant(one) for one in masses]
-    common = lcm(*(one.denominator for one in fractions))
-    whole = [int(one * common) for one in fractions]
-    return tuple([one // (gcd(*whole) or 1) for one in whole])
+    fractions = [mass if isinstance(mass, int) else fraction_meant(mass) for mass in masses]
+    common = lcm(*(fraction.denominator for fraction in fractions))
+    whole = [int(fraction * common) for fraction in fractions]
+    divisor = gcd(*whole) or 1
+    return tuple([weight // divisor for weight in whole])
 
 
 def _with_rounder_values(values: Numbers) -> Iterator[Numbers]:
     """Of numbers in [0, 1]. Equal ones are rounded together first."""
     for j, value in enumerate(values):
         for other in (x for x in _rounder(value) if x <= 1) if value else ():
-            yield tuple(other if one == value else one for one in values)
+            yield tuple(other if old == value else old for old in values)
             yield replaced(values, j, other)
 
 

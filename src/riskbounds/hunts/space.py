@@ -48,7 +48,7 @@ class Space:
         self.n: Range | int | None = Range.of(given["n"], ("n",)) if is_range(given.get("n")) else given.get("n")
         if int(self.n.between[1] if isinstance(self.n, Range) else self.n or 1) > LARGEST_SAMPLE:
             raise Refused(["n"], given["n"], f"must be at most {LARGEST_SAMPLE:,}")
-        named = self.given_part(Point(tuple(one.at(0.5) for one in self.ranges)))
+        named = self.given_part(Point(tuple(span.at(0.5) for span in self.ranges)))
         self.example = "example" in named
         self.free_law = "population" not in named and not self.example
         self.free_class = "family" not in named and not self.example
@@ -71,9 +71,9 @@ class Space:
     @property
     def given_ranges(self) -> int:
         """How many numbers of the population, the family, the example and n are ranges."""
-        found: list[Range] = []
-        filled(parsed({name: part for name, part in self.given.items() if name != "at"}), found.append)
-        return len(found)
+        ranges: list[Range] = []
+        filled(parsed({name: part for name, part in self.given.items() if name != "at"}), ranges.append)
+        return len(ranges)
 
     def case(self, point: Point) -> Case:
         """It shares no list or mapping with the space, so that a user may change it."""
@@ -106,11 +106,19 @@ class Space:
     def __str__(self) -> str:
         law = _LAWS[self.setting].format(" to ".join(map(str, sorted({self.columns[0], self.columns[-1]}))))
         functions = f"any 1 to {MOST_FUNCTIONS} functions{_FUNCTIONS.get(self.setting, '')}"
-        parts = [law + ", and any second law" * self.second_law] * self.free_law
-        parts += [functions + ", in nested models" * self.whole_list] * self.free_class
-        parts += [f"the cases that {self.function.__name__} makes"] if self.function else []
-        given = {name: part for name, part in self.given.items() if name != "at"} | self.given.get("at", {})
-        parts += [f"{name} = {_worded(parsed(part))}" for name, part in given.items()]
+        if self.second_law:
+            law += ", and any second law"
+        if self.whole_list:
+            functions += ", in nested models"
+        parts = []
+        if self.free_law:
+            parts.append(law)
+        if self.free_class:
+            parts.append(functions)
+        if self.function:
+            parts.append(f"the cases that {self.function.__name__} makes")
+        stated = {name: part for name, part in self.given.items() if name != "at"} | self.given.get("at", {})
+        parts += [f"{name} = {_worded(parsed(part))}" for name, part in stated.items()]
         if self.free_n and isinstance(self.n, Range):
             parts.append(f"n up to {self.n.between[1]:,.0f}")
         return "; ".join(parts)
@@ -118,17 +126,21 @@ class Space:
 
 def _worded(part: Any) -> str:
     if isinstance(part, Range):
-        return f"{part.between[0]:g} to {part.between[1]:g}" + " each" * bool(part.shape)
+        ends = f"{part.between[0]:g} to {part.between[1]:g}"
+        return f"{ends} each" if part.shape else ends
     if isinstance(part, list):
         return f"[{', '.join(map(_worded, part))}]"
     if isinstance(part, dict):
-        return f"({', '.join(f'{name}: {_worded(one)}' for name, one in part.items())})"
+        return f"({', '.join(f'{name}: {_worded(value)}' for name, value in part.items())})"
     return str(part)
 
 
 def _ranges_of(function: Callable[..., Case]) -> Case:
-    found = {name: (declared_range(one), one) for name, one in signature(function, eval_str=True).parameters.items()}
-    for name, (span, one) in found.items():
-        if span is None and one.default is one.empty:
+    declared = {
+        name: (declared_range(parameter), parameter)
+        for name, parameter in signature(function, eval_str=True).parameters.items()
+    }
+    for name, (span, parameter) in declared.items():
+        if span is None and parameter.default is parameter.empty:
             raise Refused(["space"], function.__name__, f"its argument {name} needs a range, as in {name}=(0, 1)")
-    return {name: span for name, (span, _) in found.items() if span is not None}
+    return {name: span for name, (span, _) in declared.items() if span is not None}

@@ -31,9 +31,9 @@ def raised(values: Any, roundings: float = 1) -> Any:
     """
     if values.dtype == object:
         return values
-    found = np.array(values, order="C")
-    _raise(found.reshape(-1), (roundings + 2) * ULP)
-    return found
+    bounds = np.array(values, order="C")
+    _raise(bounds.reshape(-1), (roundings + 2) * ULP)
+    return bounds
 
 
 @kernel
@@ -95,11 +95,13 @@ def elevated(values: Any, degree: int, higher: int, m: int) -> Any:
     if degree in (0, higher):
         return values
     if degree > 1:
-        own, _, weights = pairs(degree, higher - degree, m)
-        return weights.applied(values[own])
+        of_values, _, weights = pairs(degree, higher - degree, m)
+        return weights.applied(values[of_values])
     counts = all_counts(higher, m)[:, ::-1]
     shares = as_fractions(counts, higher) if values.dtype == object else counts / higher
-    return raised(np.dot(shares, raised(values, m + 2).reshape(m, -1)).reshape(-1, *values.shape[1:]))
+    at_vertices = raised(values, m + 2).reshape(m, -1)
+    coefficients = np.dot(shares, at_vertices)
+    return raised(coefficients.reshape(-1, *values.shape[1:]))
 
 
 @lru_cache(maxsize=256)
@@ -113,14 +115,15 @@ def shifted(degree: int, m: int) -> Ints:
     """For each coefficient, that with one power moved from vertex j to vertex i; itself if it has none of j."""
     counts, unit = all_counts(degree, m).astype(np.int64), np.eye(m, dtype=np.int64)
     moved = (counts + (counts[:, [j]] > 0) * (unit[i] - unit[j]) for j in range(m) for i in range(m))
-    return np.column_stack([position(own, degree) for own in moved]).reshape(-1, m, m)
+    return np.column_stack([position(powers, degree) for powers in moved]).reshape(-1, m, m)
 
 
 def linear(values: Any, degree: int, m: int) -> Any:
     """A bound of degree 1: the plane through the values at the vertices, raised until no coefficient is above it."""
     plane = values[corners(degree, m)[::-1]]
     with np.errstate(invalid="ignore"):
-        return raised(plane + raised(values + elevated(-plane, 1, degree, m)).max(axis=0))
+        excess = raised(values + elevated(-plane, 1, degree, m))
+        return raised(plane + excess.max(axis=0))
 
 
 def subdivided(values: Any, degree: int, m: int, steps: Ints, last: Ints) -> Any:
@@ -131,16 +134,18 @@ def subdivided(values: Any, degree: int, m: int, steps: Ints, last: Ints) -> Any
     ``last`` is the last step of each region.
     """
     depth, exact = int(steps[last, 1].max()), values.dtype == object
-    found = np.empty((len(last), *values.shape[1:]), values.dtype)
+    on_regions = np.empty((len(last), *values.shape[1:]), values.dtype)
     stack = np.empty((depth + 1, *values.shape[1:]) if len(values) == 1 else (1, *values.shape[1:]), values.dtype)
     path = np.zeros(depth + 1, np.int64)
     if exact:
-        _de_casteljau.py_func(values, found, stack, path, steps, last, *_neighbours(degree, m), fmpq(1), 0)
-        return found
+        _de_casteljau.py_func(values, on_regions, stack, path, steps, last, *_neighbours(degree, m), fmpq(1), 0)
+        return on_regions
     values = raised(values, 3 * degree * depth)  # a step has ``degree`` rounds, and each term is rounded thrice in one
     infinite = (values == np.inf).any(axis=1, keepdims=True)
-    _de_casteljau(np.where(infinite, 0, values), found, stack, path, steps, last, *_neighbours(degree, m), 1.0, _TINY)
-    return raised(np.where(infinite, np.inf, found) if infinite.any() else found)
+    _de_casteljau(
+        np.where(infinite, 0, values), on_regions, stack, path, steps, last, *_neighbours(degree, m), 1.0, _TINY
+    )
+    return raised(np.where(infinite, np.inf, on_regions) if infinite.any() else on_regions)
 
 
 @lru_cache(maxsize=32)

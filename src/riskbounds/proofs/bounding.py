@@ -206,7 +206,9 @@ def _bends(bounds: Any, degree: int, m: int) -> Floats | None:
     with np.errstate(invalid="ignore"):
         drops = peak - bounds[shifted(degree, m)[top], 0, rows[:, None, None]]
         bends = (drops + drops.swapaxes(1, 2)) * counts[:, :, None] * counts[:, None] / degree
-        return np.where(bends.sum(axis=(1, 2), keepdims=True) > peak + bounds[top, 1, rows, None, None], bends, 0)
+        all_bends = bends.sum(axis=(1, 2), keepdims=True)
+        width = peak + bounds[top, 1, rows, None, None]
+        return np.where(all_bends > width, bends, 0)
 
 
 def _along_edges(cuts: Ints, regions: Regions, edges: list[Any]) -> Ints:
@@ -224,7 +226,8 @@ def _along_edges(cuts: Ints, regions: Regions, edges: list[Any]) -> Ints:
     marks = abs(planes @ np.sqrt(np.arange(2, 2 + planes.shape[1]) * np.pi))
     order = np.lexsort([marks, region])
     distinct = order[(np.diff(region[order], prepend=-1) != 0) | (np.diff(marks[order], prepend=-1) != 0)]
-    distinct = distinct[np.bincount(region[distinct], minlength=len(regions))[region[distinct]] <= _FEW_EDGES]
+    edges_in_region = np.bincount(region[distinct], minlength=len(regions))
+    distinct = distinct[edges_in_region[region[distinct]] <= _FEW_EDGES]
     region = region[distinct]
     planes = planes[distinct]
     rows = np.arange(len(distinct))

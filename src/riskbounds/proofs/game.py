@@ -23,6 +23,8 @@ _NEGLIGIBLE, _TINY = 1e-9, 1e-300
 
 
 class Prior(NamedTuple):
+    """A mixture of laws, with its Bayes risk in floats."""
+
     risk: float
     laws: Ints
     """A row of whole weights for each. All rows have the same sum."""
@@ -30,6 +32,8 @@ class Prior(NamedTuple):
 
 
 class Strategy(NamedTuple):
+    """A randomised learner, with its risk in floats."""
+
     risk: float
     """The largest that was found, which may be short of its worst case."""
     chances: Floats
@@ -76,15 +80,16 @@ class Game:
         value, chances, weights = solution
         gap = self.rule.risk - self.prior.risk
         self._unused = np.where(chances > 0, 0, self._unused + 1)
-        self.prior = max(self.prior, self._reply_to(weights), key=lambda one: one.risk)
-        suspects, self._idle = self._laws[weights > 0] / self._total, np.where(weights > 0, 0, self._idle + 1)
+        self.prior = max(self.prior, self._reply_to(weights), key=lambda prior: prior.risk)
+        suspects = self._laws[weights > 0] / self._total
+        self._idle = np.where(weights > 0, 0, self._idle + 1)
         kept = self._idle < _IDLE_ROUNDS
         self._laws = self._laws[kept]
         self._idle = self._idle[kept]
         for share in _SHARES if self.rule.risk < np.inf else (1,):
             mixed = share * chances + (1 - share) * self.rule.chances
             risks, laws = self._worst_laws(mixed, suspects)
-            self.rule = min(self.rule, Strategy(risks.max() * self.scale, mixed), key=lambda one: one.risk)
+            self.rule = min(self.rule, Strategy(risks.max() * self.scale, mixed), key=lambda rule: rule.risk)
             self._add(laws[self._risks(chances @ self._actions, laws)[0] > value + _NEGLIGIBLE])
         narrowed = self.rule.risk - self.prior.risk < gap - _NEGLIGIBLE * self.scale
         self._fruitless = 0 if narrowed else self._fruitless + 1
@@ -155,14 +160,14 @@ class Game:
         }
         solve = partial(linprog, **programme, options={"presolve": False})
         attempts = (interruptibly(partial(solve, method=method)) for method in ("highs-ds", "highs-ipm"))
-        found = next((one for one in attempts if one.success), None)
-        if found is None:
+        solution = next((attempt for attempt in attempts if attempt.success), None)
+        if solution is None:
             return None
         rule = np.zeros(usual.shape)
-        rule[sample, action] = np.maximum(found.x[:-1], 0)
+        rule[sample, action] = np.maximum(solution.x[:-1], 0)
         rule += usual * np.maximum(1 - rule.sum(axis=1, keepdims=True), 0)
-        weights = np.maximum(-found.ineqlin.marginals[: len(laws)], 0)
-        return found.fun, rule / rule.sum(axis=1, keepdims=True), weights / weights.sum()
+        weights = np.maximum(-solution.ineqlin.marginals[: len(laws)], 0)
+        return solution.fun, rule / rule.sum(axis=1, keepdims=True), weights / weights.sum()
 
     def _worst_laws(self, rule: Floats, suspects: Floats) -> tuple[Floats, Floats]:
         """Distinct local maxima of the rule's risk: near the suspects, and near the worst of some random laws."""
@@ -194,12 +199,12 @@ class Game:
         for _ in range(_STEPS):
             tried = roots + steps[:, None] * slopes
             tried /= np.linalg.norm(tried, axis=1, keepdims=True)
-            values, own = self._risks(losses, tried**2)
-            own *= np.sign(tried)
+            tried_risks, tried_slopes = self._risks(losses, tried**2)
+            tried_slopes *= np.sign(tried)
             moved = tried - roots
-            better = values >= risks
-            bend = (moved * (slopes - own)).sum(axis=1)
+            better = tried_risks >= risks
+            bend = (moved * (slopes - tried_slopes)).sum(axis=1)
             secant = np.where(bend > 1e-30, (moved**2).sum(axis=1) / np.maximum(bend, 1e-30), 4 * steps)
             steps = np.where(better, np.minimum(secant, 1e6), steps / 4)
-            roots[better], risks[better], slopes[better] = tried[better], values[better], own[better]
+            roots[better], risks[better], slopes[better] = tried[better], tried_risks[better], tried_slopes[better]
         return risks, roots**2

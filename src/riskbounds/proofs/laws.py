@@ -53,10 +53,12 @@ class AllLaws:
 
     @property
     def m(self) -> int:
+        """The number of outcomes."""
         return len(self.outcomes.y)
 
     @cached_property
     def pair(self) -> FamilyOnAnyLaw:
+        """The family on these outcomes, with the masses left open."""
         return FamilyOnAnyLaw(self.law([1] * self.m), self.family, caches=self._caches)
 
     @cached_property
@@ -87,6 +89,7 @@ class AllLaws:
         return population
 
     def law(self, weights: Sequence[int]) -> OnOutcomes:
+        """The law whose masses are in proportion to these weights."""
         outcomes = self.outcomes
         X = outcomes.X[outcomes.point]
         return OnOutcomes(outcomes.labels, X, np.array(weights, dtype=object), outcomes.test_mass)
@@ -125,20 +128,22 @@ class AllLaws:
         return rows
 
     def allows(self, weights: Weights) -> bool:
+        """Whether all the mass of this law lies on one of the faces."""
         return any({j for j, weight in enumerate(weights) if weight} <= set(face) for face in self.faces)
 
 
 def near(candidate: Candidate) -> Iterator[Weights]:
     """Its vertex, and then laws inside its region that come closer and closer to that."""
-    vertices = [[Fraction(weight, sum(own)) for weight in own] for own in candidate.vertices.tolist()]
+    vertices = [[Fraction(weight, sum(weights)) for weight in weights] for weights in candidate.vertices.tolist()]
     vertex = vertices[candidate.vertex]
-    centre = [sum(own, Fraction()) / len(own) for own in zip(*vertices, strict=True)]
+    centre = [sum(masses, Fraction()) / len(masses) for masses in zip(*vertices, strict=True)]
     shares = [Fraction(0), *(Fraction(1, 10**digits) for digits in (0, 1, 2, 4, 7, 12))]
     laws = (whole([a + share * (b - a) for a, b in zip(vertex, centre, strict=True)]) for share in shares)
     return iter(dict.fromkeys(laws))
 
 
 def whole(masses: Sequence[Fraction]) -> Weights:
+    """The least whole numbers in proportion to these masses."""
     common = lcm(*(mass.denominator for mass in masses))
     return _in_lowest_terms([int(mass * common) for mass in masses])
 
@@ -154,7 +159,7 @@ def simplest(weights: Weights, serves: Callable[[Weights], bool]) -> Weights:
         if weights[j] and any(fewer) and serves(_in_lowest_terms(fewer)):
             weights = _in_lowest_terms(fewer)
     total, tried = sum(weights), set[Weights]()
-    for size in (*range(1, 7), 8, *(own * 10**digits for digits in range(1, 18) for own in (1, 2, 5))):
+    for size in (*range(1, 7), 8, *(leading * 10**digits for digits in range(1, 18) for leading in (1, 2, 5))):
         if size >= total:
             break
         ends = [(2 * size * sum(weights[:j]) + total) // (2 * total) for j in range(len(weights) + 1)]

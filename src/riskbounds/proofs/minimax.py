@@ -33,6 +33,8 @@ LEAST_GAP = 1e-11
 
 
 class Solution(NamedTuple):
+    """The ends of the bracket, with the prior and the learner that prove them."""
+
     low: float
     high: float
     prior: list[tuple[Fraction, Weights]]
@@ -41,6 +43,7 @@ class Solution(NamedTuple):
 
 
 def admit(laws: AllLaws, actions: Finite) -> None:
+    """Raise ``TooManySamples`` if the table of a learner would be too large."""
     samples = placements(laws.n, laws.m)
     if samples > ENUMERATE_UP_TO or samples * len(actions.rows) > _MOST_ENTRIES:
         raise TooManySamples(
@@ -76,18 +79,18 @@ def solved(laws: AllLaws, actions: Finite, tolerance: float, evaluations: int | 
         table = Tabled(laws.outcomes, laws.n, actions, _in_parts(game.rule.chances))
         rule = learner(table, symmetric=True)
         left = evaluations and max(evaluations - game.evaluations - regions, 1)
-        found = _worst_case(laws, rule, 0.95 * (1 - _SHARE_OF_THE_GAME) * tolerance, left)
-        regions += found.evaluations
-        tried.append((found.high, rule))
-        if is_within(1, game.prior.risk, found.high) or not (seems_solved and found.witness):
+        worst_case = _worst_case(laws, rule, 0.95 * (1 - _SHARE_OF_THE_GAME) * tolerance, left)
+        regions += worst_case.evaluations
+        tried.append((worst_case.high, rule))
+        if is_within(1, game.prior.risk, worst_case.high) or not (seems_solved and worst_case.witness):
             break
-        game.learn(np.array([weight / sum(found.witness) for weight in found.witness]))
+        game.learn(np.array([weight / sum(worst_case.witness) for weight in worst_case.witness]))
         spent = evaluations and game.evaluations + regions + len(game) >= evaluations
         if spent or is_within(_SHARE_OF_THE_GAME, game.prior.risk, game.rule.risk):
             break
     weights = _in_parts(game.prior.weights)
     low = bayes_risk(game.prior.laws, weights, laws.n, pair.limits(of_actions)[0], pair.limits(of_functions)[1])
-    high, rule = min(tried, key=lambda one: one[0])
+    high, rule = min(tried, key=lambda attempt: attempt[0])
     if low > high:
         raise Failure(f"the Bayes risk {low} of a prior is above the worst case {high} of a learner")
     prior = [
@@ -122,11 +125,11 @@ def bayes_risk(laws: Ints, weights: Ints, n: int, actions: Floats, functions: Fl
     for share, law in zip(shares, masses, strict=True):
         powers = law[:, None] ** np.arange(n + 1, dtype=object)
         joint += np.outer(powers[np.arange(len(law)), counts].prod(axis=1), share * law)
-    own, below = _whole(actions)
-    best, above = _whole(functions)
+    action_losses, below = _whole(actions)
+    function_losses, above = _whole(functions)
     total = masses[0].sum()
-    risk = Fraction(multinomials(counts) @ (joint @ own.T).min(axis=1), below * total**n)
-    exact = (risk - Fraction(shares @ (masses @ best.T).min(axis=1), above)) / (total * shares.sum())
+    risk = Fraction(multinomials(counts) @ (joint @ action_losses.T).min(axis=1), below * total**n)
+    exact = (risk - Fraction(shares @ (masses @ function_losses.T).min(axis=1), above)) / (total * shares.sum())
     if float(exact) <= exact:
         return float(exact)
     return nextafter(float(exact), -np.inf)

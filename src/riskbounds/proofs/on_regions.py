@@ -36,6 +36,8 @@ _as_fraction = np.frompyfunc(lambda x: fmpq(*float(x).as_integer_ratio()), 1, 1)
 
 
 class UpperBounds(NamedTuple):
+    """Two polynomials that enclose a formula on each region, by their Bernstein coefficients."""
+
     bounds: Any
     """Coefficients × 2 × regions × columns × samples. The two are upper bounds on the formula and on its opposite."""
     degree: int
@@ -93,9 +95,8 @@ class OnRegions(Evaluator[UpperBounds]):
                 result = self._once(x, lambda: self._constant(x))
             elif self._is_polynomial(x):
                 whole_simplex = Regions.faces(self.m, [range(self.m)])
-                result = self._subdivided(
-                    self._once(x, lambda: type(self)(self.formulas, whole_simplex, self._kept)(x))
-                )
+                on_whole_simplex = self._once(x, lambda: type(self)(self.formulas, whole_simplex, self._kept)(x))
+                result = self._subdivided(on_whole_simplex)
             else:
                 result = super().evaluated(x)
         if result.bounds.shape[2] == len(self.regions):
@@ -261,6 +262,7 @@ class OnRegions(Evaluator[UpperBounds]):
         return UpperBounds(_largest(a.bounds, 3), a.degree)
 
     def rule_min(self, x: Node) -> UpperBounds:
+        """A minimum is the opposite of the maximum of the opposites."""
         a = self(x.operands[0])
         return -UpperBounds(_largest((-a).bounds, 3), a.degree)
 
@@ -310,6 +312,7 @@ class OnRegions(Evaluator[UpperBounds]):
         return whole
 
     def rule_opposite(self, x: Node) -> UpperBounds:
+        """The indicator of the opposite event is 1 − x, so the two bounds change places and move by 1."""
         a = self(x.operands[0])
         bounds = np.stack([a.bounds[:, 1] + 1, a.bounds[:, 0] - 1], axis=1)
         is_exact = bounds.dtype == object or not (bounds % 1).any()
@@ -323,7 +326,8 @@ class OnRegions(Evaluator[UpperBounds]):
         (then, otherwise), degree = self._aligned(*values)
         possibly = event.largest[:, :1] > 0
         surely = event.largest[:, 1:] < 0
-        return UpperBounds(np.where(surely, then, np.where(possibly, np.maximum(then, otherwise), otherwise)), degree)
+        unless_sure = np.where(possibly, np.maximum(then, otherwise), otherwise)
+        return UpperBounds(np.where(surely, then, unless_sure), degree)
 
     def rule_ever(self, x: Node) -> UpperBounds:
         """The recursion of ``means.ever`` rises with each event, so bounds on those give bounds on it."""
@@ -349,6 +353,7 @@ class OnRegions(Evaluator[UpperBounds]):
         return UpperBounds(np.moveaxis(on_each.reshape(len(regions), *bounds.shape[1:]), 0, 2), a.degree)
 
     def rule_mean(self, x: Node) -> UpperBounds:
+        """A mean keeps upper bounds, since the probabilities of the samples are not negative."""
         return self._mean(self(x.operands[0]), x.detail)
 
     def _mean(self, a: UpperBounds, terms: Terms) -> UpperBounds:
@@ -368,7 +373,8 @@ class OnRegions(Evaluator[UpperBounds]):
         a = self(x.operands[0])
         possible = x.detail.can_occur(self.regions.supports)
         places = np.where(possible, np.arange(possible.shape[1]), possible.argmax(axis=1)[:, None])
-        return UpperBounds(_largest(np.take_along_axis(a.bounds, places[None, None, :, None], axis=4), 4), a.degree)
+        on_possible_samples = np.take_along_axis(a.bounds, places[None, None, :, None], axis=4)
+        return UpperBounds(_largest(on_possible_samples, 4), a.degree)
 
     def rule_quantile(self, x: Node) -> UpperBounds:
         """It is at most t if P(x > t) < 1 − q, and at least −t if P(−x > t) < q. Each least t is found by bisection."""

@@ -25,6 +25,7 @@ class VertexMoves:
         self._count = 1
 
     def add(self, before: Ints, stays: Ints, moves: int, towards: Ints, kept: Ints) -> Ints:
+        """Append one step after each of the steps ``before``, and return the numbers of the new rows."""
         numbers = self._count + np.arange(len(before))
         self._count += len(before)
         if self._count > len(self.rows):
@@ -69,19 +70,22 @@ class Regions:
 
     @classmethod
     def joined(cls, parts: Sequence["Regions"]) -> "Regions":
-        arrays = (np.concatenate([getattr(one, name) for one in parts]) for name in ("vertices", "last", "places"))
+        arrays = (np.concatenate([getattr(part, name) for part in parts]) for name in ("vertices", "last", "places"))
         return cls(parts[0].steps, *arrays)
 
     @cached_property
     def totals(self) -> Ints:
+        """The sum of the weights of each vertex, with a row for each region."""
         return self.vertices.sum(axis=2)
 
     @cached_property
     def masses(self) -> Floats:
+        """The laws at the vertices, as regions × vertices × outcomes."""
         return self.vertices / self.totals[..., None]
 
     @property
     def depths(self) -> Ints:
+        """The number of steps from the whole simplex to each region."""
         return self.steps.rows[self.last, 1]
 
     @property
@@ -98,10 +102,10 @@ class Regions:
         m = self.vertices.shape[1]
         rows = np.arange(len(self))
         lengths = ((self.masses[:, :, None] - self.masses[:, None]) ** 2).sum(axis=3).reshape(len(self), m * m)
-        gains = np.where(
-            lengths > _SHORT * lengths.max(axis=1, keepdims=True), 0 if gains is None else gains.reshape(-1, m * m), 0
-        )
-        i, j = np.divmod(np.where(gains.max(axis=1) > 0, gains.argmax(axis=1), lengths.argmax(axis=1)), m)
+        is_long = lengths > _SHORT * lengths.max(axis=1, keepdims=True)
+        gains = np.where(is_long, 0 if gains is None else gains.reshape(-1, m * m), 0)
+        edge = np.where(gains.max(axis=1) > 0, gains.argmax(axis=1), lengths.argmax(axis=1))
+        i, j = np.divmod(edge, m)
         a = self.totals[rows, i]
         b = self.totals[rows, j]
         possible = (i != j) & (np.maximum(a, b) < LARGEST_TOTAL // 3)
@@ -125,7 +129,9 @@ class Regions:
         near_first = self._moved(at_second, i, new, a, b)
         near_second = self._moved(at_first, j, new, b, a)
         sides = [near_first, replace(near_second, places=self.places + 0.5 ** (self.depths + 1.0))]
-        return Regions.joined([*sides, near_first._moved(at_first, j, new, 0 * a + 1, 0 * a)] if with_faces else sides)
+        if with_faces:
+            sides.append(near_first._moved(at_first, j, new, 0 * a + 1, 0 * a))
+        return Regions.joined(sides)
 
     def _moved(self, moving: Any, stays: Ints, to: Ints, towards: Ints, kept: Ints) -> "Regions":
         vertices = np.where(moving[..., None], to[:, None], self.vertices)

@@ -33,7 +33,7 @@ class Degrees(Evaluator[float]):
         degree = sum(degrees) if is_product else max(degrees)
         if x.kind == "mean":
             degree += x.detail.n
-        is_cheap = x.kind == "mean" or all(own < 2 or degree - own < 2 for own in degrees)
+        is_cheap = x.kind == "mean" or all(of_operand < 2 or degree - of_operand < 2 for of_operand in degrees)
         if degree <= MOST_DEGREE or (is_cheap and not x.rows):
             return degree
         return INF

@@ -83,6 +83,7 @@ class Simplified(Evaluator[Node]):
     rule_opposite = rule_where = rule_stack = rule_sum = rule_max = rule_min = rule_product = rule_ever = _rebuilt
 
     def rule_bounded(self, x: Node) -> Node:
+        """A stated range does not change the value, so it is dropped."""
         return self(x.operands[0])
 
     rule_ranged = rule_bounded
@@ -98,6 +99,7 @@ class Simplified(Evaluator[Node]):
     # Arithmetic
 
     def rule_apply(self, x: Node) -> Node:
+        """An absolute value becomes a maximum, and a quotient or a small whole power becomes a product."""
         first = self(x.operands[0])
         last = self(x.operands[-1])
         if is_applying(x, "absolute"):
@@ -157,6 +159,7 @@ class Simplified(Evaluator[Node]):
     # Events
 
     def rule_exceeds(self, x: Node) -> Node:
+        """One side exceeds the other where their difference is positive."""
         difference = self(apply("subtract", *map(self, x.operands)))
         return self._positive(difference, x.detail.weak, _MOST_ALTERNATIVES)
 

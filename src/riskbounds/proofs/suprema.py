@@ -38,6 +38,8 @@ _LEAST_GAP = 1e-12
 
 
 class Bracket(NamedTuple):
+    """The supremum lies between ``low`` and ``high``."""
+
     low: float
     high: float
     witness: Weights | None
@@ -46,6 +48,8 @@ class Bracket(NamedTuple):
 
 
 class Conclusion(NamedTuple):
+    """What an attempt to prove a claim for all laws has established."""
+
     verdict: str
     """Empty if the claim asserts nothing of any law."""
     low: float
@@ -151,7 +155,8 @@ def supremum(laws: AllLaws, statement: Statement, tolerance: float, evaluations:
         return low
 
     def best() -> Candidate | None:
-        return max(filter(None, (search.best for search in searches)), key=lambda one: one.value, default=None)
+        candidates = filter(None, (search.best for search in searches))
+        return max(candidates, key=lambda candidate: candidate.value, default=None)
 
     climbed: list[Weights] = []
     """The law at which the ascent has ended, once it has run."""
@@ -160,11 +165,14 @@ def supremum(laws: AllLaws, statement: Statement, tolerance: float, evaluations:
             climbed.append(_climbed(laws, assertions, best()))
         lows = [search.best.value for search in searches if search.best] + list(map(value, climbed))
         level = bar(max(lows, default=-np.inf), 0.9)
-        if not any(search.refine(level, left) for search in sorted(searches, key=lambda one: -one.high)):
+        highest_first = sorted(searches, key=lambda search: -search.high)
+        if not any(search.refine(level, left) for search in highest_first):
             break
     high = max((search.high for search in searches), default=-np.inf)
     spent = sum(search.evaluations for search in searches)
-    unsettled = (Candidate(0, 0, one.regions.vertices[one.highs.argmax()]) for one in searches if len(one.highs))
+    unsettled = (
+        Candidate(0, 0, search.regions.vertices[search.highs.argmax()]) for search in searches if len(search.highs)
+    )
     candidate = best() or next(unsettled, None)
     tried = [*(near(candidate) if candidate else ()), *climbed]
     if not tried:
@@ -173,7 +181,11 @@ def supremum(laws: AllLaws, statement: Statement, tolerance: float, evaluations:
     if witness is None:
         witness = max([*tried, _climbed(laws, assertions, candidate)], key=value)
     least = value(witness)
-    witness = simplest(witness, lambda own: laws.allows(own) and (value(own) >= least or bar(value(own)) >= high))
+
+    def serves_as_well(weights: Weights) -> bool:
+        return laws.allows(weights) and (value(weights) >= least or bar(value(weights)) >= high)
+
+    witness = simplest(witness, serves_as_well)
     if value(witness) > high:
         raise Failure(f"the quantity is {value(witness)} at the masses {witness}, above its bound {high} over all laws")
     return Bracket(value(witness), high, witness if value(witness) > -np.inf else None, spent)
@@ -202,8 +214,8 @@ def proof(laws: AllLaws, statement: Statement, evaluations: int | None, gauge: G
         return laws.allows(weights) and any(row["verdict"] == "violated" for row in rows(weights) or ())
 
     def holds(weights: Weights) -> bool:
-        own = rows(weights)
-        return own is not None and all(row["verdict"] in ("holds", "vacuous") and not row["tie"] for row in own)
+        judged = rows(weights)
+        return judged is not None and all(row["verdict"] in ("holds", "vacuous") and not row["tie"] for row in judged)
 
     tried: dict[Search, Candidate] = {}
 
@@ -221,30 +233,38 @@ def proof(laws: AllLaws, statement: Statement, evaluations: int | None, gauge: G
             search.keep(~np.isin(np.arange(len(vertices)), settled), 0.0)
 
     def counterexample() -> Weights | None:
-        return next((own for search in searches for own in suspects(search) if fails(own)), None)
+        return next((weights for search in searches for weights in suspects(search) if fails(weights)), None)
 
-    found = counterexample()
-    if not found and any(len(search.highs) for search in searches):
+    failing_law = counterexample()
+    if not failing_law and any(len(search.highs) for search in searches):
         # The bounds cannot point to a law at which the sides are below the smallest float.
         centres = (tuple(int(j in face) for j in range(laws.m)) for face in laws.faces)
-        found = next(filter(fails, centres), None)
-    for left in _rounds(_budget(evaluations, searches), searches, gauge) if not found else ():
-        refined = any(search.refine(-np.inf, left) for search in sorted(searches, key=lambda one: one.evaluations))
-        found = counterexample()
-        if found or not refined:
+        failing_law = next(filter(fails, centres), None)
+    for left in _rounds(_budget(evaluations, searches), searches, gauge) if not failing_law else ():
+        least_refined_first = sorted(searches, key=lambda search: search.evaluations)
+        refined = any(search.refine(-np.inf, left) for search in least_refined_first)
+        failing_law = counterexample()
+        if failing_law or not refined:
             break
-    found = found and simplest(found, fails)
+    failing_law = failing_law and simplest(failing_law, fails)
     remaining = [search for search in searches if len(search.highs)]
     high = max((search.high for search in searches), default=-np.inf)
     low = max((search.best.value for search in searches if search.best), default=-np.inf)
-    verdict = "refuted" if found else "open" if remaining else "proved" if high > -np.inf else ""
+    if failing_law:
+        verdict = "refuted"
+    elif remaining:
+        verdict = "open"
+    elif high > -np.inf:
+        verdict = "proved"
+    else:
+        verdict = ""
     partial = any(search.may_be_undefined for search in searches)
     vacuous = verdict == "proved" and _spot_check(laws, searches, rows, partial)
     spent = sum(search.evaluations for search in searches)
-    failed = (rows(found) or []) if found else []
+    failed = (rows(failing_law) or []) if failing_law else []
     conditional = any(conditions for _, conditions in assertions)
     return Conclusion(
-        verdict, low, high, found, failed, [] if found else remaining, spent, vacuous, partial, conditional
+        verdict, low, high, failing_law, failed, [] if failing_law else remaining, spent, vacuous, partial, conditional
     )
 
 
@@ -254,11 +274,11 @@ def _spot_check(
     """Hold a proof against the engine on a few laws, and say whether the claim says nothing on any of them."""
     spread = [tuple(1 + 3 * j if j in face else 0 for j in range(laws.m)) for face in laws.faces]
     corners = [tuple(int(i == j) for i in range(laws.m)) for face in laws.faces for j in face] * partial
-    closest = [own for search in searches if search.best for own in near(search.best) if laws.allows(own)]
-    for own in spread + corners:
-        found = rows(own)
-        if found is None:
-            raise Undefined(f"a side of the claim has no value at the masses {own}; guard it with if or np.where")
-        if any(row["verdict"] == "violated" for row in found):
-            raise Failure(f"the claim is violated at the masses {own}, although its enclosures say that it is not")
-    return all(row["verdict"] == "vacuous" for own in spread + closest for row in rows(own) or ())
+    closest = [weights for search in searches if search.best for weights in near(search.best) if laws.allows(weights)]
+    for weights in spread + corners:
+        judged = rows(weights)
+        if judged is None:
+            raise Undefined(f"a side of the claim has no value at the masses {weights}; guard it with if or np.where")
+        if any(row["verdict"] == "violated" for row in judged):
+            raise Failure(f"the claim is violated at the masses {weights}, although its enclosures say that it is not")
+    return all(row["verdict"] == "vacuous" for weights in spread + closest for row in rows(weights) or ())

@@ -21,12 +21,12 @@ class OnPoints:
     values: tuple[Any, ...]
 
     def __call__(self, X: Floats) -> Any:
-        own = dict(zip(self.points, self.values, strict=True))
+        value_at = dict(zip(self.points, self.values, strict=True))
         asked = list(map(tuple, as_features(X).tolist()))
-        stray = set(asked) - own.keys()
+        stray = set(asked) - value_at.keys()
         if stray:
             raise ValueError(f"the minimax learner was made for other points, and has no value at x = {_x(min(stray))}")
-        return np.array([own[point] for point in asked], dtype=object)
+        return np.array([value_at[point] for point in asked], dtype=object)
 
 
 def on_points(values: Any, X: Floats) -> Finite:
@@ -36,6 +36,7 @@ def on_points(values: Any, X: Floats) -> Finite:
 
 
 def examples(X: Floats, y: Any) -> list[tuple[tuple[float, ...], float]]:
+    """The pairs (x, y), in a form that can be hashed."""
     return list(zip(map(tuple, X.tolist()), np.asarray(y, np.float64).tolist(), strict=True))
 
 
@@ -58,9 +59,8 @@ class Tabled:
     def __call__(self, s: Any) -> Mixture:
         if s.n != self.n:
             raise ValueError(f"this minimax learner is for n = {self.n}, not {s.n}; ask rb.minimax for that n")
-        return Mixture(
-            np.array(self.weights[self._by_place(s) if self.actions.losses else self._by_value(s)]), self.actions
-        )
+        counts = self._by_place(s) if self.actions.losses else self._by_value(s)
+        return Mixture(np.array(self.weights[counts]), self.actions)
 
     def _by_value(self, s: Any) -> tuple[int, ...]:
         seen = Counter(examples(s.X, s.y))

@@ -72,11 +72,13 @@ class TermsOf(Evaluator[Terms]):
     """For the nodes that give the probabilities of samples."""
 
     def rule_multinomial(self, x: Node) -> Terms:
+        """One term for each sample, by the multinomial formula."""
         counts = x.detail.counts
         admit(x.detail.n, counts.shape[1])
         ways = np.ones(len(counts), dtype=object) if x.detail.ordered else multinomials(counts)
         return Terms(np.arange(len(counts)), counts.astype(np.int64), ways)
 
     def rule_joint(self, x: Node) -> Terms:
+        """The parts are independent, so their probabilities multiply."""
         parts = zip(map(self, x.operands), x.detail, strict=True)
         return reduce(Terms.times, [terms.pooled(labels[terms.samples]) for terms, labels in parts])

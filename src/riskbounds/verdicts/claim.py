@@ -90,8 +90,11 @@ class Claim:
         return self._types(Parameter.KEYWORD_ONLY)
 
     def _types(self, kind: Any) -> dict[str, Any]:
-        asked = (one for one in self.parameters.values() if one.kind is kind)
-        return {one.name: float if one.annotation is one.empty else one.annotation for one in asked}
+        asked = (parameter for parameter in self.parameters.values() if parameter.kind is kind)
+        return {
+            parameter.name: float if parameter.annotation is parameter.empty else parameter.annotation
+            for parameter in asked
+        }
 
     def admit(self, at: Mapping[str, list[Any]], constants: Iterable[str]) -> None:
         """Refuse an unknown name, and a value that is not of the type that a free variable is declared to have."""
@@ -100,8 +103,10 @@ class Claim:
         ranges = [name for name, values in at.items() if any(map(is_range, values))]
         if len(ranges) > 1:
             raise Refused(["at", ranges[1]], at[ranges[1]], f"only one variable may be a range, and {ranges[0]} is")
-        for name, given in at.items():
-            values = [x for one in given for x in (Range.of(one, ("at", name)).between if is_range(one) else [one])]
+        for name, entries in at.items():
+            values: list[Any] = []
+            for entry in entries:
+                values.extend(Range.of(entry, ("at", name)).between if is_range(entry) else [entry])
             kind = self.parameters[name].annotation
             if kind is not Parameter.empty:
                 try:
@@ -112,24 +117,24 @@ class Claim:
     def curve(self, arguments: Mapping[str, Any]) -> Along | None:
         """The free variable that is given a range or has one as its default, or else the claim's own ``along``."""
         defaults = {name: self.parameters[name].default for name in self.free_variables if name not in arguments}
-        given = {name: x for name, x in arguments.items() if name in self.free_variables}
-        ranges = [name for name, x in given.items() if is_range(x)]
+        passed = {name: x for name, x in arguments.items() if name in self.free_variables}
+        ranges = [name for name, x in passed.items() if is_range(x)]
         ranges += [name for name, x in defaults.items() if is_range(self._as_range(name, x))]
         if len(ranges) > 1:
             raise Refused(["at", ranges[1]], None, f"needs a value, since {ranges[0]} is a range already")
         if not ranges:
-            return None if given else self.along
-        return Along(ranges[0], self._range(ranges[0], (defaults | given)[ranges[0]]), True)
+            return None if passed else self.along
+        return Along(ranges[0], self._range(ranges[0], (defaults | passed)[ranges[0]]), True)
 
-    def _as_range(self, name: str, given: Any) -> Any:
+    def _as_range(self, name: str, value: Any) -> Any:
         kind = self.free_variables[name]
-        numbers = isinstance(given, tuple) and all(isinstance(end, int | float) for end in given)
+        numbers = isinstance(value, tuple) and all(isinstance(end, int | float) for end in value)
         if numbers and tuple not in (kind, get_origin(kind)):
-            return from_pair(given, kind is int)
-        return given
+            return from_pair(value, kind is int)
+        return value
 
-    def _range(self, name: str, given: Any) -> Range:
-        span = Range.of(self._as_range(name, given), ("at", name))
+    def _range(self, name: str, value: Any) -> Range:
+        span = Range.of(self._as_range(name, value), ("at", name))
         if span.shape:
             raise Refused(["at", name, "shape"], span.shape, "a claim is judged along one number")
         if self.free_variables[name] is int:
@@ -143,14 +148,14 @@ class Claim:
         self.errata[function.__name__.strip("_")] = version = replace(version, is_version=True)
         return version
 
-    def __call__(self, cell: Any, *given: Any, **arguments: Any) -> Iterator[Comparison]:
+    def __call__(self, cell: Any, *positional: Any, **arguments: Any) -> Iterator[Comparison]:
         """The inequalities that it asserts of the cell. Its numbers are handed over as constants of that cell."""
         if self.on and not cell._problem.is_of(self.on):
             return
-        defaults = {name: parameter.default for name, parameter in list(self.parameters.items())[len(given) :]}
+        defaults = {name: parameter.default for name, parameter in list(self.parameters.items())[len(positional) :]}
         named = {name: with_exact_math(self._meant(name, x)) for name, x in (defaults | arguments).items()}
         result = with_exact_math(self.function)(
-            cell, *map(cell._handle, given), **{name: cell._handle(x) for name, x in named.items()}
+            cell, *map(cell._handle, positional), **{name: cell._handle(x) for name, x in named.items()}
         )
         if result is None:
             return
@@ -160,12 +165,16 @@ class Claim:
             asserted.answers = cell._answers
             yield from asserted.inequalities()
 
-    def _require_inequality(self, given: Any) -> None:
-        if isinstance(given, Comparison) and not (given.left.shape or given.right.shape or given.relation == "!="):
+    def _require_inequality(self, asserted: Any) -> None:
+        if isinstance(asserted, Comparison) and not (
+            asserted.left.shape or asserted.right.shape or asserted.relation == "!="
+        ):
             return
         way = "compare two numbers, one of them from cell.E, cell.P, cell.Var, cell.quantile or cell.largest"
-        is_joined = isinstance(given, Event) and not isinstance(given, Comparison)
-        raise Misuse(f"{place(self.function)} must {way}" + "; yield each inequality on its own" * is_joined)
+        is_joined = isinstance(asserted, Event) and not isinstance(asserted, Comparison)
+        if is_joined:
+            way += "; yield each inequality on its own"
+        raise Misuse(f"{place(self.function)} must {way}")
 
     def _meant(self, name: str, x: Any) -> Any:
         """A free variable of 3 · 0.05, as np.linspace gives, is the 0.15 that its row shows."""
@@ -221,9 +230,9 @@ def claim(
     parameters = list(signature(function).parameters.values())
     if not parameters:
         raise TypeError(f"{function.__name__} must take at least 1 argument(s)")
-    for one in parameters[1:]:
-        if one.default is one.empty:
-            raise TypeError(f"the argument {one.name} of {function.__name__} needs a default")
+    for parameter in parameters[1:]:
+        if parameter.default is parameter.empty:
+            raise TypeError(f"the argument {parameter.name} of {function.__name__} needs a default")
     source = source or ("Own theorem" if proved else "Conjecture")
     options["needs"] = Needs(**(needs or {}))
     made = Claim(function, source, statement or r"\mathrm{left} \leq \mathrm{right}", right=right, **options)

@@ -213,9 +213,9 @@ def _resolvable(points: list[_Point], least: float, asked: bool) -> list[_Point]
     covered = [point for point in ranked if least / _NEAR <= point.row["right"] <= loosest]
     covered = covered or [point for point in ranked if point.row["right"] >= least / _NEAR][:1] or ranked[-1:]
     for place, point in enumerate(covered):
-        told = any(one.row["verdict"] != "vacuous" for one in covered[:place])
+        told = any(earlier.row["verdict"] != "vacuous" for earlier in covered[:place])
         if point.blurred and told and point.row["right"] > _NEAR * CHANCE:
-            return [one for i, one in enumerate(covered) if i < place or _is_open(one)]
+            return [other for i, other in enumerate(covered) if i < place or _is_open(other)]
     return covered
 
 
@@ -266,8 +266,8 @@ def _summary(points: list[_Point], deciding: _Point, covered: list[_Point]) -> R
     row["points"] = [point.row | {"covered": point in covered} for point in points]
     row |= dict.fromkeys(widths.COLUMNS) | {"values_covered": len(covered)}
     if deciding.is_tail and telling:
-        bounds = [one.row["right"] for one in telling]
-        seen = [one.events for one in telling if one.events is not None]
+        bounds = [point.row["right"] for point in telling]
+        seen = [point.events for point in telling if point.events is not None]
         row |= {"least_bound": min(bounds), "largest_bound": max(bounds), "events": max(seen, default=None)}
         usual = min(telling, key=_distance_from_chance)
         row |= {name: usual.row.get(name) for name in widths.COLUMNS}

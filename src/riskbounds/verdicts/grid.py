@@ -41,11 +41,11 @@ def grid(span: Range, bound: Callable[[float], float], least: float, whole_range
         """Where the bound has just fallen to the target, or the end of the range."""
         for before, after in pairwise([scan[0], *scan]):
             if at_share(after) <= target:
-                found = span.at(_crossing(at_share, before, after, target))
-                round_one = span.inside(float(f"{found:.1g}"))
-                if target / _CLOSE <= bound(round_one) <= target:
-                    return round_one
-                return found
+                crossing = span.at(_crossing(at_share, before, after, target))
+                rounded = span.inside(float(f"{crossing:.1g}"))
+                if target / _CLOSE <= bound(rounded) <= target:
+                    return rounded
+                return crossing
         return span.at(scan[-1])
 
     last = reaching(least or FARTHEST_EXACT)

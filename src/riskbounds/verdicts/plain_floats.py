@@ -95,7 +95,9 @@ def _error(row: Row, name: str, inequality: Comparison, others: list[Comparison]
     side = getattr(inequality, name).node
     moved = 0.0
     if others:
-        value, *values = (float(Sides(one).law.nearest(getattr(one, name).node)) for one in (inequality, *others))
+        value, *values = (
+            float(Sides(version).law.nearest(getattr(version, name).node)) for version in (inequality, *others)
+        )
         moved = max((abs(other - value) for other in values if other != value), default=0.0)
     gap = abs(row["left"] - row["right"])
     size = max(abs(row["left"]), abs(row["right"]))

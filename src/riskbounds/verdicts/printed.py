@@ -37,9 +37,9 @@ def sides(row: dict[str, Any], digits: int) -> tuple[Printed, Printed]:
     left, right = (Printed(_side(row, name), digits) for name in ("left", "right"))
     if row["tie"]:
         return left, replace(left, note=" (a tie)")
-    found = _told_apart(left, right)
-    if found:
-        return found
+    distinct = _told_apart(left, right)
+    if distinct:
+        return distinct
     if row["verdict"] not in (["violated"] if "=" in row["relation"] else ["holds", "vacuous"]):
         return left, right
     note = " (larger in later digits)"
@@ -51,8 +51,8 @@ def sides(row: dict[str, Any], digits: int) -> tuple[Printed, Printed]:
 def ratio(row: dict[str, Any]) -> Printed:
     """That of a violation has the digits that tell it from 1."""
     usual = Printed(row["ratio"], 4)
-    found = _told_apart(usual, Printed(1.0, 4)) if row["verdict"] == "violated" else None
-    return found[0] if found else usual
+    distinct = _told_apart(usual, Printed(1.0, 4)) if row["verdict"] == "violated" else None
+    return distinct[0] if distinct else usual
 
 
 def _told_apart(a: Printed, b: Printed) -> tuple[Printed, Printed] | None:

@@ -10,19 +10,26 @@ HEADER = ("claim", *VERDICTS, "tightest", "control", "as printed")
 
 
 def lines(claims: dict[str, Rows]) -> list[list[Any]]:
-    found = []
+    """One line for each claim, with the columns of ``HEADER``."""
+    table = []
     for claim, rows in claims.items():
         theorem = of_variant(rows, "theorem")
         versions = refuted_versions(rows, "as_printed")
         closest = tightest(rows)
         counts = [sum(row["verdict"] == verdict for row in theorem) for verdict in VERDICTS]
-        control = "none" if not of_variant(rows, "control") else "NOT REFUTED" if _standing(rows) else "refuted"
+        if not of_variant(rows, "control"):
+            control = "none"
+        elif _standing(rows):
+            control = "NOT REFUTED"
+        else:
+            control = "refuted"
         errata = f"{sum(versions.values())} of {len(versions)} violated" if versions else ""
-        found.append([claim, *counts, closest and printed.ratio(closest), control, errata])
-    return found
+        table.append([claim, *counts, closest and printed.ratio(closest), control, errata])
+    return table
 
 
 def summary(claims: dict[str, Rows]) -> str:
+    """The table as text, with its columns aligned."""
     words = [["" if x is None else str(x) for x in line] for line in lines(claims)]
     widths = [max(map(len, column)) for column in zip(HEADER, *words, strict=True)]
     return "\n".join("  ".join(map("{:{}{}}".format, line, "<>>>>><<", widths)).rstrip() for line in [HEADER, *words])
@@ -58,6 +65,7 @@ def violation(rows: Rows) -> str | None:
 
 
 def failures(claim: str, rows: Rows, strict: bool) -> list[str]:
+    """One message for a violation and, if ``strict``, for a missing control or each that is not refuted."""
     where = violation(rows)
     lines = [f"{claim} is {where}"] if where else []
     if strict and not of_variant(rows, "control"):
@@ -68,10 +76,10 @@ def failures(claim: str, rows: Rows, strict: bool) -> list[str]:
 
 def with_points(rows: Rows, points: Rows) -> Rows:
     """A claim's verdicts, each with the ``points`` of its curve."""
-    found: Rows = [row | {"points": []} for row in rows]
+    verdicts: Rows = [row | {"points": []} for row in rows]
     for point in points:
-        found[point["row"]]["points"].append(point)
-    return found
+        verdicts[point["row"]]["points"].append(point)
+    return verdicts
 
 
 def of_variant(rows: Rows, variant: str) -> Rows:
@@ -80,8 +88,11 @@ def of_variant(rows: Rows, variant: str) -> Rows:
 
 def refuted_versions(rows: Rows, variant: str) -> dict[str, bool]:
     """Whether each twin is violated in some cell."""
-    own = of_variant(rows, variant)
-    return {row["twin"]: any(one["twin"] == row["twin"] and one["verdict"] == "violated" for one in own) for row in own}
+    versions = of_variant(rows, variant)
+    return {
+        row["twin"]: any(other["twin"] == row["twin"] and other["verdict"] == "violated" for other in versions)
+        for row in versions
+    }
 
 
 def _standing(rows: Rows) -> list[str]:
