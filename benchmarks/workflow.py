@@ -19,8 +19,8 @@ from timing import Rows, makespan
 ROOT = Path(__file__).parents[1]
 CONFIGS = {
     "quick": ("`quick.yaml`", ""),
-    "config": ("The default run", "≤ 1.15× release 0.2"),
-    "atlas": ("`atlas.yaml`", "≤ 2.5× release 0.2"),
+    "config": ("The default run", "no slower than release 0.3"),
+    "atlas": ("`atlas.yaml`", "no slower than release 0.3"),
 }
 USUAL = ("quick", "config")
 
@@ -44,7 +44,7 @@ FIGURES = [
     ("lines of output", "{:,}", "≤ 100"),
     ("largest job", "{:.2f} GB", "≤ 1 GB"),
     ("disk", "{:.2f} GB", "≤ 0.5 GB"),
-    ("scheduled on 8 cores", "{:.0f} s", "≤ 1× release 0.2"),
+    ("scheduled on 8 cores", "{:.0f} s", "no slower than release 0.3"),
 ]
 """For each field of a run: its name, its format, and its target unless that is a ratio."""
 

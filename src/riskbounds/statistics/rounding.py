@@ -122,7 +122,9 @@ class Rerun(Generic[T]):
 
     def _is_explained(self, exactly: _OnExactNumbers[T]) -> bool:
         """A result that differs from the first counts only if a tie explains that, and not the type of the numbers."""
-        return exactly.run.has_met_a_tie or self._are_close(self._floats, exactly.floats)
+        if exactly.run.has_met_a_tie or exactly.floats.tobytes() == self._floats.tobytes():
+            return True
+        return self._are_close(self._floats, exactly.floats)
 
     def _attempt(self, s: View) -> T | None:
         """None if the function cannot take these numbers, as when it looks a label up by its float."""

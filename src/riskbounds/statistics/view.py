@@ -22,6 +22,7 @@ class View:
 
     _NAMES: tuple[str, ...] = ("X", "y", "n", "family", "k", "rng", "law", "L", "Ln", "losses", "p", "pn", "counts")
 
+    _counts: Ints | None = None
     _has_shown_an_order = False
     _rounded_floats = 0
     """How many floats it has shown that we may have rounded."""
@@ -61,11 +62,13 @@ class View:
     @property
     def counts(self) -> Ints:
         """The number of points of each outcome."""
-        self._samples.require(Detail.COUNTS)
-        pair = self._samples.problem.pair.finite()
-        sample = self._samples.sample(self._i)
-        counts = np.bincount(pair.atoms.outcome[sample.atoms], sample.counts, len(pair.outcomes.y))
-        return counts.astype(np.int64)
+        if self._counts is None:
+            self._samples.require(Detail.COUNTS)
+            pair = self._samples.problem.pair.finite()
+            sample = self._samples.sample(self._i)
+            counts = np.bincount(pair.atoms.outcome[sample.atoms], sample.counts, len(pair.outcomes.y))
+            self._counts = counts.astype(np.int64)
+        return self._counts.copy()
 
     @property
     def pn(self) -> Floats:
@@ -173,6 +176,7 @@ class View:
     def _again(self, left_alone: tuple[str, ...]) -> "View":
         other = View(self._samples, self._i, self.k, self._statistic, self._copy, self._order)
         other._left_alone = left_alone
+        other._counts = self._counts
         return other
 
     def _moved(self, direction: int, left_alone: tuple[str, ...]) -> "View":
