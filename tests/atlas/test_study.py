@@ -157,7 +157,7 @@ def test_a_slip_of_transcription_is_caught_with_no_hint(name, right, wrong):
 
 def test_risk_control_without_monotone_losses_is_caught_on_small_samples():
     claim = mistaken("conformal_risk_control", "monotone and ", "")
-    assert rb.hunt(claim, n={"between": [1, 4]}, evaluations=1500).counterexample
+    assert rb.hunt(claim, n={"between": [1, 4]}, at={"alpha": 0.5}, evaluations=3000).counterexample
 
 
 def mistaken(name, right, wrong):

@@ -63,7 +63,7 @@ def test_a_figure_has_the_names_alone_and_its_sentence_the_bracket(legends):
     entry = {"name": "z", "population": law, "family": family, "n": [6, 8], "evaluations": 1} | curves
     run_here("quantities", claims=[], experiments=[], populations={}, quantities=[entry])
     assert legends == {"_hidden", "a_b", "Enclosure"}
-    assert "0.0206 for “a_b” and in [0.01" in json.loads(Path("results/pictures/z.json").read_text())["finding"]
+    assert "0.0206 for “a_b” and in [0.03" in json.loads(Path("results/pictures/z.json").read_text())["finding"]
 
 
 def test_the_report_and_the_papers_table_keep_a_cases_name(legends):

@@ -252,10 +252,11 @@ class OnRegions(Evaluator[UpperBounds]):
     def rule_product(self, x: Node) -> UpperBounds:
         """The sum of each entry of the vector times its row of the matrix."""
         vector, matrix = map(self, x.operands)
-        rows = grid_of(x.operands[1])
-        terms = [self._multiply(vector.columns([i]), matrix.columns(row)) for i, row in enumerate(rows)]
-        self.work += 8 * len(terms) * terms[0].bounds.size
-        return UpperBounds(raised(sum(raised(term.bounds, len(terms)) for term in terms)), terms[0].degree)
+        count, width = grid_of(x.operands[1]).shape
+        bounds, degree = self._multiply(vector.columns(np.arange(count).repeat(width)), matrix)
+        terms = bounds.reshape(*bounds.shape[:3], count, width, -1)
+        self.work += 8 * terms.size
+        return UpperBounds(raised(raised(terms, count).sum(axis=3)), degree)
 
     def rule_max(self, x: Node) -> UpperBounds:
         a = self(x.operands[0])
