@@ -12,6 +12,7 @@ from riskbounds.families.finite import Variable
 from riskbounds.formulas import build, leaves, means
 from riskbounds.formulas.axes import OUTCOMES, Mismatch
 from riskbounds.formulas.nodes import Node
+from riskbounds.formulas.operations import Span
 from riskbounds.formulas.quantity import Event, Quantity, as_node, is_event
 from riskbounds.formulas.selecting import take_columns
 from riskbounds.samples.choosing import paths_of, samples_of
@@ -490,11 +491,14 @@ class Cell(Capacity):
         if not has_draws.any():
             return mean.within(0, self._extent)
         x = mean.node
-        margins = has_draws * limits.margin(self._signs_proxy / self._trace.estimates.more_draws, alpha)
+        margin = limits.margin(self._signs_proxy / self._trace.estimates.more_draws, alpha)
+
+        def limits_around() -> Span:
+            low, high = law.limits(x)
+            return low - has_draws * margin, high + has_draws * margin
 
         def widened() -> Node:
-            low, high = law.limits(x)
-            return leaves.table(law.value(x), (low - margins, high + margins), law.ranges(x), None, x.rows, x.columns)
+            return leaves.table(law.value(x), limits_around, law.ranges(x), None, x.rows, x.columns)
 
         return self._handle(leaves.estimate(widened, [x], like=x)).within(0, self._extent)
 

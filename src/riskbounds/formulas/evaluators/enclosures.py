@@ -3,6 +3,7 @@
 Where the enclosures of an event's sides overlap, or a constant has lost its digits, it asks the exact evaluator.
 """
 
+from collections.abc import Sequence
 from math import lcm
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary, WeakSet
@@ -35,6 +36,7 @@ _DIGITS, _FEWER_DIGITS, _MANY = 1e-7, 1e-3, 20_000
 """A value whose limits are wider than the first share of it has lost too many digits to be shown. If it rests on an
 array of many entries, getting them back is dear, and the second share will do."""
 _UNDERFLOWS = 1e-290
+_CHEAP = ("table", "estimate", "apply", "lookup", "bounded", "ranged", "as_written")
 
 
 class Enclosure(NamedTuple):
@@ -67,6 +69,7 @@ class Enclosures(Evaluator[Enclosure]):
         self._chances: WeakKeyDictionary[Node, Probabilities] = WeakKeyDictionary()
         self._chosen: WeakKeyDictionary[Node, Ints] = WeakKeyDictionary()
         self._deferred: WeakSet[Node] = WeakSet()
+        self._dropped: WeakSet[Node] = WeakSet()
 
     def evaluated(self, x: Node) -> Enclosure:
         with np.errstate(all="ignore"):
@@ -78,11 +81,16 @@ class Enclosures(Evaluator[Enclosure]):
             self.values[x] = enclosure
             self.refine(x)
             return self.values[x]
-        if x.size > LARGE and x.kind == "apply":
-            for operand in x.operands:
-                if operand.kind in ("apply", "lookup") and operand.size > LARGE:
-                    self.values.pop(operand, None)  # it is cheap to have again
+        if x.kind in _CHEAP or x.kind == "choice":
+            self._drop_large(x.operands)
         return enclosure
+
+    def _drop_large(self, nodes: Sequence[Node]) -> None:
+        """Free the arrays of those that are cheap to have again. One that was needed again is kept."""
+        for x in nodes:
+            if x.size > LARGE and x.kind in _CHEAP and x not in self._dropped:
+                self._dropped.add(x)
+                self.values.pop(x, None)
 
     def nearest(self, x: Node, enclosure: Enclosure, evaluator: Exact) -> Enclosure:
         """The floats nearest to the exact values, wherever those can say, and the limits that they give."""
@@ -146,7 +154,8 @@ class Enclosures(Evaluator[Enclosure]):
     def rule_masses(self, x: Node) -> Enclosure:
         return self(self.table_of(x))
 
-    rule_estimate = rule_masses
+    def rule_estimate(self, x: Node) -> Enclosure:
+        return self.rule_table(self.table_of(x))
 
     # Arithmetic
 
