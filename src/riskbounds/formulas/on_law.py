@@ -84,6 +84,7 @@ class OnLaw(ABC):
         row, column = np.reshape(divmod(place, x.shape[1]), (2, 1, 1))
         return self.tabled(take(x, Index(row, column), None, None))
 
+    @cached_property
     def rough(self) -> "Rough":
         """An evaluator of floats, for a number on which no verdict rests."""
         return Rough()

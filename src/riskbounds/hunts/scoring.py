@@ -247,7 +247,7 @@ class Runs:
         """None if the claim asserts nothing. With ``in_floats``, floats alone decide, even on rigorous samples."""
         self.runs += 1
         more = forecast, 1 if self.rigorous else FEWER_DRAWS
-        answers = Answers(self.problem.evaluator.rough() if in_floats else self.problem.evaluator)
+        answers = Answers(self.problem.evaluator.rough if in_floats else self.problem.evaluator)
         token = METER.set(self._meter)
         try:
             asserted = inequalities(

@@ -329,7 +329,7 @@ class Cell(Capacity):
     def quantile(self, x: Any, q: Any) -> Quantity:
         """The least t with P(x ≤ t) ≥ q."""
         is_number = not np.ndim(q) and isinstance(q, Real) and not isinstance(q, bool) and as_node(q).is_constant
-        level = self._answers.law.rough().value(as_node(q)) if is_number else np.nan
+        level = self._answers.law.rough.value(as_node(q)) if is_number else np.nan
         if not 0 <= level <= 1:
             raise ValueError(f"q = {q!r}; cell.quantile takes a probability from 0 to 1, such as 0.95")
         variable = self._own(x)

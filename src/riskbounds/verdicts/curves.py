@@ -141,7 +141,7 @@ class _Curve:
         if not bound.is_constant and any(x.kind in ("probability", "quantile") for x in in_order([bound])):
             return np.nan
         law = self.problem.evaluator
-        rough = float(law.rough().value(bound))
+        rough = float(law.rough.value(bound))
         if np.isfinite(rough):
             return rough
         law.enclosures.refine(bound)
