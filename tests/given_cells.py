@@ -1,7 +1,5 @@
 """Cells whose constants and variables are given as columns, so that the engine is tested without a solver."""
 
-from types import SimpleNamespace
-
 import numpy as np
 
 from riskbounds.formulas import exact, leaves, means
@@ -30,7 +28,7 @@ class Given:
 
     population, family_name, convention = "a law", "a family", "signed"
     vc_constant = parts = chances = None
-    pair = SimpleNamespace(family="a family")
+    has_family = classifies = True
 
     def __init__(self, n=50, k=1, signs=np.inf, **columns):
         self._columns = {name: np.reshape(x, (len(np.atleast_1d(x)), -1)) * 1.0 for name, x in columns.items()}
@@ -38,7 +36,7 @@ class Given:
         self.rows, self._by_model = Axis("samples", weighted="probability" in columns), None if k else MODELS
         self.replicates = max(map(len, self._columns.values()), default=0)
         self.detail = Detail.COUNTS if self.rows.weighted else Detail.RANDOM
-        self.kept, self.doubts = dict.fromkeys(Detail, self), {}
+        self.given_samples, self.doubts = self, {}
         if self.rows.weighted:
             logs = np.log(self._columns["probability"][:, 0])
             probabilities = Probabilities(logs, 2 * exact.ROUNDED, None)
@@ -46,6 +44,9 @@ class Given:
 
     def is_of(self, kind):
         return kind in ("classification", "losses")
+
+    def has_closed_form(self, name):
+        return False
 
     def constant(self, name):
         if name in _OF_ANY_PROBLEM:

@@ -25,3 +25,4 @@ NO_TRUTH_VALUE = (
     "a comparison of variables or estimates has no truth value: return it from the claim, or pass it to "
     "cell.P or np.where; write &, | and ~ for and, or and not, and (a < x) & (x < b) for a < x < b"
 )
+NO_INDEX = "a variable cannot be an index; for a sum over some outcomes, write event @ cell.p"

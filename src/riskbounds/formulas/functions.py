@@ -6,9 +6,10 @@ import numpy as np
 
 from riskbounds.formulas.binomial import BINOMIAL_TAIL
 from riskbounds.formulas.exact import ROUNDED
+from riskbounds.formulas.handles import needs_formula
 from riskbounds.formulas.kl import KL, KL_INVERSE
 from riskbounds.formulas.operations import INF, Operation
-from riskbounds.formulas.quantity import Quantity, applied, needs_formula
+from riskbounds.formulas.quantity import Quantity, applied
 
 
 def kl(p: Any, q: Any) -> Any:

@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from riskbounds.formulas.handles import answers_of
 from riskbounds.formulas.operations import special
-from riskbounds.formulas.quantity import Quantity, Whole, answers_of
+from riskbounds.formulas.quantity import Quantity, Whole
 
 _LARGEST_FACTORIAL = 170
 """The last that a float holds."""

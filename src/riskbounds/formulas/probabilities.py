@@ -12,7 +12,7 @@ from riskbounds.formulas.exact import Number
 from riskbounds.formulas.kl import deviance
 from riskbounds.formulas.operations import INF, ULP
 from riskbounds.formulas.precision import FOR_ONE_NUMBER, Memo, working_precision
-from riskbounds.support.arrays import Floats, Ints
+from riskbounds.support.arrays import Floats, Ints, grouped
 
 ExactWeights = Callable[[Ints, int], Sequence[Number]]
 """From the numbers of some samples, and the bits of a ball, to their probabilities times the ``scale``."""
@@ -95,9 +95,7 @@ class Probabilities:
         def weights(classes: Ints, bits: int) -> list[Number]:
             if len(peaks) <= _FEW:
                 return [self.exact_share(labels == label, bits) for label in classes]
-            order = np.argsort(labels, kind="stable")
-            starts = np.searchsorted(labels[order], np.arange(len(peaks) + 1))
-            members = (order[starts[label] : starts[label + 1]] for label in classes)
+            members = map(grouped(labels).rows, classes)
             return [exact.total(self.weights(rows, bits)) / self.scale for rows in members]
 
         return Probabilities(logs, self.error + ULP * (len(labels) - 2 * logs.min()), weights)

@@ -25,6 +25,7 @@ class ClosedForm:
 
     k, convention, replicates, draws, vc_constant, parts = 1, "signed", 0, 0, None, None
     detail = Detail.COUNTS
+    has_family = classifies = True
 
     def __init__(self, example: Any, n: int, chances: Node, model: ModelCapacity, **known: Any) -> None:
         self.example = example
@@ -45,6 +46,18 @@ class ClosedForm:
         }
         self.known |= {"vc_dimension": float(model.dimension()[1]), "log_size": log(model.size()[1])}
         self.known |= known
+
+    @property
+    def given_samples(self) -> "ClosedForm":
+        """It stands for its own samples."""
+        return self
+
+    def on_law(self, name: str) -> Problem:
+        """Refuse the cell's attribute with this name."""
+        raise ValueError(f"cell.{name} needs a law and a family, and not an example in closed form")
+
+    def has_closed_form(self, name: str) -> bool:
+        return name in self.known
 
     def constant(self, name: str) -> Any:
         """The example's closed form for this name. Raises ``NotKnown`` if it has none."""
@@ -89,3 +102,4 @@ class ClosedForm:
 
 
 AnyProblem = Problem | ClosedForm
+"""A cell asks both the same questions, and never which of the two it has."""

@@ -12,7 +12,7 @@ from riskbounds.families.base import Family
 from riskbounds.families.finite import Finite, Variable
 from riskbounds.families.labellings import Labellings, TooMany, labellings
 from riskbounds.formulas import leaves
-from riskbounds.formulas.axes import ENTRIES, FUNCTIONS, OUTCOMES, Axis, pairs
+from riskbounds.formulas.axes import ENTRIES, FUNCTIONS, OUTCOMES, pairs
 from riskbounds.formulas.exact import Number
 from riskbounds.formulas.nodes import LAW, Node
 from riskbounds.formulas.on_law import OnLaw, Rigorous
@@ -420,42 +420,6 @@ class FamilyOnLaw:
         assert masses
         unseen = sum(sorted(masses.ones + masses.zeros)[:-n])
         return Quantity(leaves.exactly(fmpq(unseen, masses.total), rests_on=LAW))
-
-
-def solved(
-    values: Any,
-    error: float,
-    denominator: Callable[[], int],
-    otherwise: Callable[[], Quantity | None],
-    rows: Axis | None = None,
-    columns: Axis | None = None,
-    rests_on: int = LAW,
-) -> Quantity:
-    """A solver's floats, with a bound on their error.
-
-    Their exact values are the nearest multiples of 1/denominator, if those are further apart than the error. Else they
-    are those of the formula that ``otherwise`` gives, if any.
-    """
-    looked_up: list[Node] = []
-
-    def formula() -> Node:
-        common = denominator()
-        if 0 < common < 0.25 / error:
-            return (Quantity(leaves.whole(np.rint(values * common), _UNIT, rows, columns)) / common).node
-        other = otherwise()
-        if other is None:
-            return leaves.approximately(values, error, _UNIT, rows, columns)
-        return other.node
-
-    def numbers(places: Ints, evaluator: Any) -> list[Number]:
-        if not looked_up:
-            looked_up.append(formula())
-        return evaluator.at(looked_up[0], places)
-
-    def limits() -> Span:
-        return values - error, values + error
-
-    return Quantity(leaves.table(values, limits, None, numbers, rows, columns, rests_on))
 
 
 def _shares(whole: Any) -> Node:

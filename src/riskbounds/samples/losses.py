@@ -12,11 +12,12 @@ from riskbounds.formulas import build, leaves
 from riskbounds.formulas.answers import Answers
 from riskbounds.formulas.axes import ENTRIES, FUNCTIONS, OUTCOMES, Axis, pairs
 from riskbounds.formulas.exact import Number
+from riskbounds.formulas.handles import as_node
 from riskbounds.formulas.math_view import with_exact_math
 from riskbounds.formulas.nodes import FLOAT, Index, Node
 from riskbounds.formulas.on_law import OnLaw
 from riskbounds.formulas.operations import TINY, ULP, Span
-from riskbounds.formulas.quantity import Quantity, Whole, as_node, where
+from riskbounds.formulas.quantity import Quantity, Whole, where
 from riskbounds.formulas.selecting import aligned, take, take_columns
 from riskbounds.formulas.user_floats import fraction_meant, read
 from riskbounds.support.arrays import LARGEST_SAMPLE, Floats, Ints

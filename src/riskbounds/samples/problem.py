@@ -9,11 +9,13 @@ import numpy as np
 
 from riskbounds.families.base import Family, TooMuchWork
 from riskbounds.families.capacity import ModelCapacity
+from riskbounds.families.finite import Variable
 from riskbounds.formulas import build
 from riskbounds.formulas.axes import MODELS, Axis
 from riskbounds.formulas.on_law import OnLaw
 from riskbounds.formulas.quantity import Quantity
-from riskbounds.samples.family_on_law import FamilyOnLaw, solved
+from riskbounds.samples.family_on_law import FamilyOnLaw
+from riskbounds.samples.solved import solved
 from riskbounds.support.arrays import Floats, as_integer
 from riskbounds.support.lazy import cached_property
 
@@ -154,6 +156,28 @@ class Problem:
         return max(-low, high) if self.absolute else (high - low) / 2
 
     # What a cell asks of it, and of an example in closed form
+
+    @property
+    def given_samples(self) -> None:
+        """It has none: its samples are listed or drawn, as the claim needs them."""
+
+    def on_law(self, name: str) -> "Problem":
+        """Itself, for the cell's attribute with this name, which needs a law and a family."""
+        return self
+
+    def has_closed_form(self, name: str) -> bool:
+        """Whether ``constant`` gives what a cell would otherwise work out from the samples."""
+        return False
+
+    @property
+    def has_family(self) -> bool:
+        """Whether a class was given. If not, the class is the one function whose loss is y."""
+        return not isinstance(self.pair.family, Variable)
+
+    @property
+    def classifies(self) -> bool:
+        """Whether its functions have the values 0 and 1."""
+        return self.pair.family.classifies
 
     @property
     def evaluator(self) -> OnLaw:

@@ -9,8 +9,9 @@ import numpy as np
 from riskbounds.formulas import build, means
 from riskbounds.formulas.answers import Answers
 from riskbounds.formulas.counting import placements
+from riskbounds.formulas.handles import as_node
 from riskbounds.formulas.nodes import Node
-from riskbounds.formulas.quantity import Event, as_node, is_event
+from riskbounds.formulas.quantity import Event, is_event
 from riskbounds.formulas.selecting import take_rows
 from riskbounds.samples.enumeration import Enumeration
 from riskbounds.samples.replicates import Subsamples

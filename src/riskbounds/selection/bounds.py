@@ -7,10 +7,10 @@ import numpy as np
 from pydantic import Field
 
 from riskbounds.selection.base import Circumstances, rule
-from riskbounds.selection.penalised import TIE, first_least
+from riskbounds.selection.penalised import first_least
 from riskbounds.selection.penalties import deviation_bound, rademacher_penalty, tight_penalty, vc_penalty
 from riskbounds.selection.seen import RuleInput
-from riskbounds.support.arrays import Floats
+from riskbounds.support.arrays import TIE, Floats
 from riskbounds.support.options import Count, Positive, Real
 
 _MULTIPLIERS = (0, 0.1, 0.2, 0.4, 0.7, 1)

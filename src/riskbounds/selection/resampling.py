@@ -6,9 +6,8 @@ import numpy as np
 from pydantic import Field
 
 from riskbounds.selection.base import Circumstances, rule
-from riskbounds.selection.penalised import TIE
 from riskbounds.selection.seen import RuleInput
-from riskbounds.support.arrays import Floats
+from riskbounds.support.arrays import TIE, Floats
 from riskbounds.support.options import Count, Integer, Real
 
 

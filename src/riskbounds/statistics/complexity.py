@@ -15,8 +15,8 @@ from riskbounds.formulas.operations import ULP, Span, widened
 from riskbounds.formulas.quantity import Quantity
 from riskbounds.samples.detail import Detail
 from riskbounds.samples.enumeration import SIGNS_FOR_A_CALL
-from riskbounds.samples.family_on_law import solved
 from riskbounds.samples.samples import Sample, Samples
+from riskbounds.samples.solved import solved
 from riskbounds.statistics.catalogue import OfAllSamples
 from riskbounds.statistics.rademacher import all_signs, of_real_losses, on_replicate, sign_seed
 from riskbounds.statistics.signs import SignSums, chances, enumerate_signs, multiplicities

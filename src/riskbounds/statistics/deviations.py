@@ -7,9 +7,9 @@ import numpy as np
 
 from riskbounds.formulas import build
 from riskbounds.formulas.quantity import Quantity
-from riskbounds.samples.family_on_law import solved
 from riskbounds.samples.risks import largest_deviations
 from riskbounds.samples.samples import Sample, Samples
+from riskbounds.samples.solved import solved
 from riskbounds.statistics.catalogue import OfAllSamples
 
 _COLUMNS = ("sup_deviation", "sup_absolute_deviation")

@@ -22,9 +22,9 @@ from riskbounds.formulas.selecting import take
 from riskbounds.formulas.user_floats import read, relative_error
 from riskbounds.populations.base import Partition
 from riskbounds.samples.detail import Detail
-from riskbounds.samples.family_on_law import solved
 from riskbounds.samples.problem import Problem
 from riskbounds.samples.samples import Samples, Statistic
+from riskbounds.samples.solved import solved
 from riskbounds.statistics.outputs import LearnerOutput, Mixture, Outputs, OutputTable, require_means, unknown_on
 from riskbounds.statistics.own import UserFunction, as_range, best
 from riskbounds.statistics.rounding import Settled

@@ -13,9 +13,9 @@ from riskbounds.formulas.matrices import ranges_by_column
 from riskbounds.formulas.quantity import Event, Quantity, where
 from riskbounds.formulas.selecting import take_by_sample
 from riskbounds.samples.detail import Detail
-from riskbounds.samples.family_on_law import solved
 from riskbounds.samples.risks import largest_deviations
 from riskbounds.samples.samples import Sample, Samples
+from riskbounds.samples.solved import solved
 from riskbounds.statistics.learner import Learner, learner
 from riskbounds.statistics.minimiser import minimisers, risk, train_error
 from riskbounds.statistics.outputs import as_law

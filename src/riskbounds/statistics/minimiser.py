@@ -11,9 +11,9 @@ from riskbounds.formulas.quantity import Quantity
 from riskbounds.formulas.selecting import take_by_sample
 from riskbounds.populations.line import OnLine
 from riskbounds.samples.detail import Detail
-from riskbounds.samples.family_on_law import solved
 from riskbounds.samples.risks import true_risks
 from riskbounds.samples.samples import Sample, Samples
+from riskbounds.samples.solved import solved
 from riskbounds.statistics.catalogue import OfAllSamples
 from riskbounds.support.arrays import Ints
 from riskbounds.support.files import Failure

@@ -1,7 +1,7 @@
-"""Turn what a caller passes into checked arrays, or say what is wrong with it."""
+"""Checked arrays from what a caller passes, and a few steps on arrays that several packages share."""
 
 from numbers import Integral
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,6 +11,8 @@ Ints = NDArray[np.int64]
 Bits = NDArray[np.uint64]
 
 LARGEST_SAMPLE, MOST_REPLICATES = 10**8, 10**7
+TIE = 1e-13
+"""Scores that differ by no more than this count as equal."""
 
 
 def as_features(X: ArrayLike) -> Floats:
@@ -91,6 +93,36 @@ def _numbers(values: ArrayLike, name: str) -> NDArray[np.number]:
         what = "NaN" if np.isnan(given[tuple(place)]) else "infinity"
         raise ValueError(f"{name} holds {what} at {place}; every value must be finite")
     return given
+
+
+def place_of_least(values: Floats) -> Ints:
+    """Along the last axis, from 0. Values that rounding alone has set apart are a tie, which goes to the first."""
+    least = values.min(axis=-1, keepdims=True)
+    return (values <= least + TIE).argmax(axis=-1)
+
+
+class Groups(NamedTuple):
+    """Rows, sorted by their labels 0, 1, …. Those with the label j stand in ``order`` from ``starts[j]`` on."""
+
+    order: Ints
+    starts: Ints
+
+    def rows(self, label: int) -> Ints:
+        """Those that have this label."""
+        is_last = label + 1 == len(self.starts)
+        end = len(self.order) if is_last else self.starts[label + 1]
+        return self.order[self.starts[label] : end]
+
+    def reduced(self, function: np.ufunc, values: Floats, axis: int = 0) -> Floats:
+        """The sum or the extreme within each group, along the axis of the rows."""
+        return function.reduceat(values.take(self.order, axis), self.starts, axis)
+
+
+def grouped(labels: Ints) -> Groups:
+    """The rows of each label. Every label up to the largest must occur."""
+    order = np.argsort(labels, kind="stable")
+    starts = np.searchsorted(labels[order], np.arange(labels.max() + 1))
+    return Groups(order, starts)
 
 
 def row_hashes(X: Floats) -> NDArray[np.uint64]:

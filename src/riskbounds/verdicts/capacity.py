@@ -14,23 +14,15 @@ import numpy as np
 
 from riskbounds.families.capacity import Between, ModelCapacity, most_labellings
 from riskbounds.formulas import build, leaves
-from riskbounds.formulas.answers import Answers
 from riskbounds.formulas.nodes import SAMPLES
 from riskbounds.formulas.on_law import Rigorous
-from riskbounds.formulas.quantity import Quantity, handle
-from riskbounds.samples.closed_form import AnyProblem
-from riskbounds.samples.problem import Problem
+from riskbounds.formulas.quantity import Quantity
 from riskbounds.support.arrays import as_integer
+from riskbounds.verdicts.cell_base import CellBase
 
 
-class Capacity:
-    k: int | None
-    _problem: AnyProblem
-    _answers: Answers
-
-    def _handle(self, given: Any) -> Any:
-        """What the claim gets for a formula or a number."""
-        return handle(given, self._answers)
+class Capacity(CellBase):
+    """The attributes of a ``Cell`` that measure its class."""
 
     @property
     def V(self) -> Any:
@@ -76,7 +68,7 @@ class Capacity:
         )
 
     def _require_binary(self, name: str) -> None:
-        if isinstance(self._problem, Problem) and not self._problem.pair.family.classifies:
+        if not self._problem.classifies:
             raise ValueError(f"cell.{name} is of functions with the values 0 and 1; use cell.log_size or cell.V_bound")
 
     def _between(self, count: Callable[[ModelCapacity], Between]) -> list[Between]:

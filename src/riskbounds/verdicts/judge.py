@@ -9,11 +9,12 @@ from riskbounds.formulas import exact, leaves
 from riskbounds.formulas.answers import Answers
 from riskbounds.formulas.evaluators.exact import Order
 from riskbounds.formulas.evaluators.ranges import stated_range
+from riskbounds.formulas.handles import as_node
 from riskbounds.formulas.nodes import ESTIMATE, FLOAT, SAMPLES, Node, Undefined
 from riskbounds.formulas.on_law import OnLaw
 from riskbounds.formulas.operations import INF
 from riskbounds.formulas.printing import logarithm
-from riskbounds.formulas.quantity import Comparison, Quantity, Rate, as_node
+from riskbounds.formulas.quantity import Comparison, Quantity, Rate
 from riskbounds.formulas.user_floats import read
 from riskbounds.support.lazy import cached_property
 from riskbounds.verdicts.possible import is_impossible

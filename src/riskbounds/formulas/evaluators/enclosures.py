@@ -14,7 +14,7 @@ from riskbounds.formulas import build, exact, matrices
 from riskbounds.formulas.evaluators.base import Evaluator
 from riskbounds.formulas.evaluators.denominators import Denominators
 from riskbounds.formulas.evaluators.exact import Exact
-from riskbounds.formulas.evaluators.floats import first_least, firsts, folded, roughly
+from riskbounds.formulas.evaluators.floats import firsts, folded, roughly
 from riskbounds.formulas.leaves import value_of_masses
 from riskbounds.formulas.means import Counts, mean_over_last_point
 from riskbounds.formulas.nodes import Node, Undefined, in_order
@@ -22,7 +22,7 @@ from riskbounds.formulas.operations import INF, OPERATIONS, TINY, ULP, Operation
 from riskbounds.formulas.precision import PRECISIONS, Statistics
 from riskbounds.formulas.probabilities import Multinomial, Probabilities, jointly
 from riskbounds.formulas.selecting import grid_of, taken
-from riskbounds.support.arrays import Floats, Ints
+from riskbounds.support.arrays import Floats, Ints, grouped, place_of_least
 
 LARGE = 2**18
 """An array with more entries is worked out in blocks, and kept only while it is needed."""
@@ -325,10 +325,8 @@ class Enclosures(Evaluator[Enclosure]):
     def rule_pooled(self, x: Node) -> Enclosure:
         labels = x.detail
         value, low, high = self(x.operands[0])
-        order = np.argsort(labels, kind="stable")
-        starts = np.searchsorted(labels[order], np.arange(x.shape[0]))
-        limits = np.minimum.reduceat(low[order], starts), np.maximum.reduceat(high[order], starts)
-        return Enclosure(value[firsts(labels)], *limits)
+        classes = grouped(labels)
+        return Enclosure(value[firsts(labels)], classes.reduced(np.minimum, low), classes.reduced(np.maximum, high))
 
     def rule_choice(self, x: Node) -> Enclosure:
         """A tie goes to the first column. Where the choice stays open, the limits cover every one that it could be."""
@@ -351,7 +349,7 @@ class Enclosures(Evaluator[Enclosure]):
         height, width = criterion.shape
         _, low, high = self(criterion)
         possible = (low <= high.min(axis=1, keepdims=True)) & ((low < INF) | (np.arange(width) == 0))
-        chosen = first_least(self.defined_values(criterion, "the penalty"))
+        chosen = place_of_least(self.defined_values(criterion, "the penalty"))
         chosen = np.where(possible[np.arange(height), chosen], chosen, possible.argmax(axis=1))
         if criterion.is_estimated:
             return chosen, possible

@@ -21,7 +21,7 @@ from riskbounds.formulas.operations import Span
 from riskbounds.formulas.precision import FOR_ONE_NUMBER, IN_AN_EVENT, PRECISIONS, Memo, Reading
 from riskbounds.formulas.probabilities import MOST_SUMMED_WHOLE, Probabilities
 from riskbounds.formulas.selecting import aligned, flat_places, grid_of, take_rows
-from riskbounds.support.arrays import Ints
+from riskbounds.support.arrays import Ints, grouped
 from riskbounds.support.work import charge
 
 _FEW = 64
@@ -309,12 +309,11 @@ class Exact:
 
     def rule_pooled(self, x: Node, places: Ints) -> list[Number]:
         """Equal floats may hide different numbers."""
-        labels, width = x.detail, x.shape[1]
-        order = np.argsort(labels, kind="stable")
-        starts = np.searchsorted(labels[order], np.arange(x.shape[0] + 1))
+        classes = grouped(x.detail)
+        width = x.shape[1]
         numbers = []
         for label, column in zip(*np.divmod(places, width), strict=True):
-            members = self.at(x.operands[0], order[starts[label] : starts[label + 1]] * width + column)
+            members = self.at(x.operands[0], classes.rows(label) * width + column)
             are_equal = all(exact.are_equal(members[0], member) for member in members)
             numbers.append(members[0] if are_equal else exact.hull(*members))
         return numbers

@@ -18,12 +18,12 @@ from riskbounds.formulas.nodes import Node, in_order
 from riskbounds.formulas.operations import INF
 from riskbounds.formulas.probabilities import log_multinomial
 from riskbounds.formulas.selecting import grid_of, taken
-from riskbounds.support.arrays import Floats, Ints
+from riskbounds.support.arrays import Floats, Ints, grouped, place_of_least
 from riskbounds.support.work import charge
 
 _LARGEST_BY_FACTORIALS = 100_001
 """Up to this n, logarithms of factorials keep enough digits to guide a search."""
-_CANCELLED, _TIE = 1e-14, 1e-13
+_CANCELLED = 1e-14
 _LOG_OF_NO_MASS = -1e200
 """It is finite, so that a count of 0 cancels it, and far below the logarithm of any sample that can occur."""
 _FEW_COLUMNS = 16
@@ -100,7 +100,7 @@ class InFloats(Evaluator[Floats]):
 
     def rule_choice(self, x: Node) -> Floats:
         criterion, values = np.broadcast_arrays(*map(self, x.operands))
-        chosen = np.take_along_axis(values, first_least(criterion)[..., None], axis=2)
+        chosen = np.take_along_axis(values, place_of_least(criterion)[..., None], axis=2)
         return np.where(np.isnan(criterion).any(axis=2, keepdims=True), np.nan, chosen)
 
     def rule_pooled(self, x: Node) -> Floats:
@@ -137,7 +137,10 @@ class InFloats(Evaluator[Floats]):
         return chances[..., None]
 
     def rule_joint(self, x: Node) -> Floats:
-        chances = _outer([_by_class(self(part), labels) for part, labels in zip(x.operands, x.detail, strict=True)])
+        of_parts = []
+        for part, labels in zip(x.operands, x.detail, strict=True):
+            of_parts.append(grouped(labels).reduced(np.add, self(part)[..., 0], axis=1))
+        chances = _outer(of_parts)
         if any(part in self._possible for part in x.operands):
             self._possible[x] = chances > 0
         return chances
@@ -232,11 +235,6 @@ def roughly(a: Any, b: Any, weak: bool) -> Any:
     return a > np.maximum(b * (1 - ROUNDED), b * (1 + ROUNDED))
 
 
-def first_least(criterion: Any) -> Ints:
-    """The place along the last axis. Values that rounding alone has set apart are a tie, which goes to the first."""
-    return (criterion <= criterion.min(axis=-1, keepdims=True) + _TIE).argmax(axis=-1)
-
-
 def folded(function: np.ufunc, values: Any, index: Ints) -> Any:
     """Over the columns of a ``lookup`` with these values, without writing it out."""
     result = values[..., 0].take(index[:, 0], axis=-1)
@@ -250,12 +248,6 @@ def firsts(labels: Ints) -> Ints:
     places = np.empty(labels.max() + 1, np.int64)
     places[labels[::-1]] = np.arange(len(labels))[::-1]
     return places
-
-
-def _by_class(chances: Floats, labels: Ints) -> Floats:
-    order = np.argsort(labels, kind="stable")
-    starts = np.searchsorted(labels[order], np.arange(labels.max() + 1))
-    return np.add.reduceat(chances[:, order, 0], starts, axis=1)
 
 
 def _outer(factors: list[Floats]) -> Floats:
