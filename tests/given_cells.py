@@ -27,7 +27,7 @@ class Given:
     """
 
     population, family_name, convention = "a law", "a family", "signed"
-    vc_constant = parts = chances = None
+    vc_constant = parts = chances = given_samples = None
     has_family = classifies = True
 
     def __init__(self, n=50, k=1, signs=np.inf, **columns):
@@ -36,7 +36,7 @@ class Given:
         self.rows, self._by_model = Axis("samples", weighted="probability" in columns), None if k else MODELS
         self.replicates = max(map(len, self._columns.values()), default=0)
         self.detail = Detail.COUNTS if self.rows.weighted else Detail.RANDOM
-        self.given_samples, self.doubts = self, {}
+        self.kept, self.doubts = dict.fromkeys(Detail, self), {}
         if self.rows.weighted:
             logs = np.log(self._columns["probability"][:, 0])
             probabilities = Probabilities(logs, 2 * exact.ROUNDED, None)
@@ -44,6 +44,9 @@ class Given:
 
     def is_of(self, kind):
         return kind in ("classification", "losses")
+
+    def on_law(self, name):
+        return self
 
     def has_closed_form(self, name):
         return False
