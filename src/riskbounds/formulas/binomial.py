@@ -9,7 +9,7 @@ from flint import arb
 from riskbounds.formulas import exact
 from riskbounds.formulas.exact import ONE, ZERO, Number
 from riskbounds.formulas.kl import as_probability
-from riskbounds.formulas.operations import ULP, Operation, Span
+from riskbounds.formulas.operations import INF, ULP, Operation, Span
 
 _MOST_BITS = 20_000
 """For the exact re-evaluation in fractions, in one term."""
@@ -64,4 +64,13 @@ def _on_numbers(n: Number, k: Number, p: Number) -> Number:
     return total
 
 
-BINOMIAL_TAIL = Operation(_on_floats, _on_numbers, _on_spans, 1e-9, as_written=(0, 1), name="binomial_tail")
+BINOMIAL_TAIL = Operation(
+    _on_floats,
+    _on_numbers,
+    _on_spans,
+    1e-9,
+    as_written=(0, 1),
+    domain={0: (0, INF), 2: (0, 1)},
+    whole_in=(0, 1),
+    name="binomial_tail",
+)

@@ -102,5 +102,8 @@ def _inverse_on_spans(p: Span, c: Span) -> Span:
     return low, high
 
 
-KL = Operation(_kl, _kl_of_numbers, _kl_on_spans, 16 * ULP, curved_on={0: (0, 1), 1: (0, 1)}, name="kl")
-KL_INVERSE = Operation(_kl_inverse, _inverse_of_numbers, _inverse_on_spans, 1e-13, name="kl_inverse")
+_TWO_COINS = {0: (0, 1), 1: (0, 1)}
+KL = Operation(_kl, _kl_of_numbers, _kl_on_spans, 16 * ULP, curved_on=_TWO_COINS, domain=_TWO_COINS, name="kl")
+KL_INVERSE = Operation(
+    _kl_inverse, _inverse_of_numbers, _inverse_on_spans, 1e-13, domain={0: (0, 1), 1: (0, INF)}, name="kl_inverse"
+)

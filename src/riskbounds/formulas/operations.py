@@ -44,6 +44,12 @@ class Operation:
     """The arguments in which it jumps at whole numbers. A float there is a threshold, as it is in an event."""
     curved_on: Mapping[int, Span] = field(default_factory=dict)
     """For an argument, where the function is convex in it throughout, or else concave. It makes proofs faster."""
+    domain: Mapping[int, Span] = field(default_factory=dict)
+    """For an argument, the closed interval outside which it has no value. Each end is whole or infinite."""
+    whole_in: tuple[int, ...] = ()
+    """The arguments that must be whole numbers."""
+    is_defined_on: Callable[..., Any] | None = None
+    """From an interval for each argument, to where it surely has a value even outside ``domain``."""
     name: str = ""
 
     def image(self, *spans: Span) -> Span:
@@ -105,12 +111,17 @@ def _size(a: Span) -> Span:
     return np.maximum(0, np.maximum(a[0], -a[1])), np.maximum(-a[0], a[1])
 
 
+def _has_whole_exponent(base: Span, exponent: Span) -> Any:
+    low, high = exponent
+    return np.equal(low, high) & (np.floor(low) == low)
+
+
 def _power(a: Span, b: Span) -> Span:
     """A base that may be negative needs an exponent that is surely whole, or surely not."""
     a = a[0] + 0.0, a[1] + 0.0  # −0 would give a negative power the wrong sign
     if np.greater_equal(a[0], 0).all():
         return corners(np.power, a, b)
-    whole = np.equal(*b) & (np.floor(b[0]) == b[0])
+    whole = _has_whole_exponent(a, b)
     even = whole & (np.mod(b[0], 2) == 0)
     size = _size(a)
     base = np.where(even, size[0], np.where(whole, a[0], np.maximum(a[0], 0))), np.where(even, size[1], a[1])
@@ -170,12 +181,15 @@ def _increasing(
     start, end = (exact.to_float(anchors[i][0]) for i in (0, -1))
     on_numbers = increasing(on_balls, *anchors)
     on_spans = _on_domain(function, start, end)
-    return Operation(function, on_numbers, on_spans, error, curved_on={0: (start, end)} if curved else {})
+    domain = {0: (start, end)}
+    return Operation(function, on_numbers, on_spans, error, curved_on=domain if curved else {}, domain=domain)
 
 
 def _concave(function: Callable[..., Any], on_numbers: Callable[..., Number], error: float) -> Operation:
     """A function that is increasing and concave from 0 on, and has no value below."""
-    return Operation(function, on_numbers, _on_domain(function, 0, INF), error, False, curved_on={0: (0, INF)})
+    return Operation(
+        function, on_numbers, _on_domain(function, 0, INF), error, False, curved_on=_POSITIVE, domain=_POSITIVE
+    )
 
 
 def _xlogy_on_spans(x: Span, y: Span) -> Span:
@@ -215,7 +229,15 @@ _ROWS: dict[str, Operation] = {
     "subtract": Operation(np.subtract, exact.subtract, lambda a, b: (a[0] - b[1], a[1] - b[0]), ULP, underflows=False),
     "multiply": Operation(np.multiply, exact.multiply, _product, 2 * ULP),
     "divide": Operation(np.divide, exact.divide, _quotient, 2 * ULP),
-    "power": Operation(np.power, exact.power, _power, as_written=(1,), curved_on=_POSITIVE),
+    "power": Operation(
+        np.power,
+        exact.power,
+        _power,
+        as_written=(1,),
+        curved_on=_POSITIVE,
+        domain=_POSITIVE,
+        is_defined_on=_has_whole_exponent,
+    ),
     "negative": Operation(np.negative, lambda x: -x, lambda a: (-a[1], -a[0]), 0),
     "absolute": Operation(np.absolute, lambda x: exact.maximum(x, -x), _size, 0),
     "maximum": Operation(np.maximum, exact.maximum, lambda a, b: (*map(np.maximum, a, b),), 0),
@@ -237,9 +259,9 @@ _ROWS: dict[str, Operation] = {
     "erf": _increasing(special("erf"), arb.erf, *_ODD_SIGMOID, error=1e-14),
     "ndtr": _increasing(special("ndtr"), _normal, *_SIGMOID, error=1e-12),
     "ndtri": _increasing(special("ndtri"), _normal_quantile, (ZERO, -INF), (_HALF, ZERO), (ONE, INF), error=1e-12),
-    "gammaln": Operation(_log_gamma, _log_gamma_of_number, _log_gamma_on_spans, 1e-14),
-    "entr": Operation(_entropy, exact.entropy, _entropy_on_spans, 8 * ULP, curved_on=_POSITIVE),
-    "xlogy": Operation(special("xlogy"), exact.xlogy, _xlogy_on_spans, curved_on={1: (0, INF)}),
+    "gammaln": Operation(_log_gamma, _log_gamma_of_number, _log_gamma_on_spans, 1e-14, domain=_POSITIVE),
+    "entr": Operation(_entropy, exact.entropy, _entropy_on_spans, 8 * ULP, curved_on=_POSITIVE, domain=_POSITIVE),
+    "xlogy": Operation(special("xlogy"), exact.xlogy, _xlogy_on_spans, curved_on={1: (0, INF)}, domain={1: (0, INF)}),
 }
 OPERATIONS = {name: replace(operation, name=name) for name, operation in _ROWS.items()}
 """By the names of NumPy's and SciPy's functions. One row here serves checks, hunts and proofs."""

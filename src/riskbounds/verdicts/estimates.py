@@ -81,7 +81,9 @@ class Estimates:
         def between() -> Node:
             least, _ = law.limits(x)
             _, most = _span(law, x)
-            return leaves.table(law.floats(x).max(), (least.max(), most), law.ranges.rule_max(build.reduced("max", x)))
+            return leaves.table(
+                _defined(law, x).max(), (least.max(), most), law.ranges.rule_max(build.reduced("max", x))
+            )
 
         return estimate(between, [x])
 

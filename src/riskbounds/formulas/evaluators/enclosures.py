@@ -4,7 +4,7 @@ Where the enclosures of an event's sides overlap, or a constant has lost its dig
 """
 
 from collections.abc import Sequence
-from math import lcm
+from math import isfinite, lcm
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary, WeakSet
 
@@ -13,6 +13,7 @@ import numpy as np
 from riskbounds.formulas import build, exact, matrices
 from riskbounds.formulas.evaluators.base import Evaluator
 from riskbounds.formulas.evaluators.denominators import Denominators
+from riskbounds.formulas.evaluators.domains import Domains
 from riskbounds.formulas.evaluators.exact import Exact
 from riskbounds.formulas.evaluators.floats import firsts, folded, roughly
 from riskbounds.formulas.leaves import value_of_masses
@@ -37,6 +38,7 @@ _DIGITS, _FEWER_DIGITS, _MANY = 1e-7, 1e-3, 20_000
 array of many entries, getting them back is dear, and the second share will do."""
 _UNDERFLOWS = 1e-290
 _CHEAP = ("table", "estimate", "apply", "lookup", "bounded", "ranged", "as_written")
+_SUMS = ("sum", "product", "mean")
 
 
 class Enclosure(NamedTuple):
@@ -65,6 +67,9 @@ class Enclosures(Evaluator[Enclosure]):
         super().__init__()
         self.exact = Exact(self)
         self.denominators = Denominators(lambda x: self.exact.all(build.as_written(x)))
+        self._domains = Domains(self.exact, self.denominators)
+        self._unbounded: WeakSet[Node] = WeakSet()
+        """The nodes of which some limit may be infinite."""
         self._tables: WeakKeyDictionary[Node, Node] = WeakKeyDictionary()
         self._chances: WeakKeyDictionary[Node, Probabilities] = WeakKeyDictionary()
         self._chosen: WeakKeyDictionary[Node, Ints] = WeakKeyDictionary()
@@ -73,7 +78,9 @@ class Enclosures(Evaluator[Enclosure]):
 
     def evaluated(self, x: Node) -> Enclosure:
         with np.errstate(all="ignore"):
-            enclosure = _defined(super().evaluated(x))
+            enclosure = super().evaluated(x)
+            if not _is_finite(enclosure):
+                enclosure = self._unbounded_enclosure(x, enclosure)
             if x.is_constant and x.kind in ("apply", "sum", "product") and x.size <= FEW and _is_blurred(enclosure):
                 self.values[x] = enclosure  # the exact evaluator may ask for it
                 return self.nearest(x, enclosure, self.exact)
@@ -84,6 +91,17 @@ class Enclosures(Evaluator[Enclosure]):
         if x.kind in _CHEAP or x.kind == "choice":
             self._drop_large(x.operands)
         return enclosure
+
+    def _unbounded_enclosure(self, x: Node, enclosure: Enclosure) -> Enclosure:
+        """Look closer at one that has an infinity or a NaN. A sum without either limit may be ∞ − ∞."""
+        self._unbounded.add(x)
+        enclosure = _defined(enclosure)
+        if x.kind not in _SUMS or x.is_estimated:
+            return enclosure
+        self.values[x] = enclosure  # the exact evaluator may ask for it
+        value, low, high = enclosure
+        has_no_limits = (low == -INF) & (high == INF)
+        return Enclosure(self._domains.confirmed(x, value, has_no_limits), low, high)
 
     def _drop_large(self, nodes: Sequence[Node]) -> None:
         """Free the arrays of those that are cheap to have again. One that was needed again is kept."""
@@ -160,9 +178,14 @@ class Enclosures(Evaluator[Enclosure]):
     # Arithmetic
 
     def rule_apply(self, x: Node) -> Enclosure:
+        """The limits hold wherever the operation has a value, so its float is NaN wherever it surely has none."""
         operands = list(map(self, x.operands))
-        value = x.detail.on_floats(*(operand.value for operand in operands))
-        return Enclosure(value, *_in_blocks(x.detail, [operand.limits for operand in operands], x.shape))
+        value = x.detail.on_floats(*[operand.value for operand in operands])
+        spans = [operand.limits for operand in operands]
+        if not x.is_estimated:
+            is_bounded = not self._unbounded or not any(operand in self._unbounded for operand in x.operands)
+            value = self._domains.of_operation(x, value, spans, is_bounded)
+        return Enclosure(value, *_in_blocks(x.detail, spans, x.shape))
 
     def rule_ranged(self, x: Node) -> Enclosure:
         return self(x.operands[0])
@@ -450,16 +473,22 @@ def _as_grid(end: Any, x: Node) -> Any:
     return np.broadcast_to(end, x.shape)
 
 
+def _is_finite(enclosure: Enclosure) -> bool:
+    """True only if all its entries are. A sum is finite only then, and takes one pass."""
+    value, low, high = enclosure
+    total = low if low is value and high is value else low + high + value
+    return total.dtype.kind != "f" or isfinite(np.add.reduce(total, None))
+
+
 def _defined(enclosure: Enclosure) -> Enclosure:
     """Nothing is known of a value that is NaN, nor of an end that is."""
     value, low, high = enclosure
-    total = low if low is value and high is value else low + high + value
-    if total.dtype.kind != "f" or not np.isnan(total).any():
-        return enclosure
     is_unknown = np.isnan(value)
-    return Enclosure(
-        value, np.fmax(np.where(is_unknown, -INF, low), -INF), np.fmin(np.where(is_unknown, INF, high), INF)
-    )
+    if not (is_unknown.any() or np.isnan(low).any() or np.isnan(high).any()):
+        return enclosure
+    low = np.fmax(np.where(is_unknown, -INF, low), -INF)
+    high = np.fmin(np.where(is_unknown, INF, high), INF)
+    return Enclosure(value, low, high)
 
 
 def _is_blurred(enclosure: Enclosure) -> bool:
