@@ -8,7 +8,7 @@ from riskbounds.stages.planning.code import direct_imports
 from project import ROOT
 
 LAYERS = """
-support formulas tables families populations samples statistics selection verdicts lecture atlas hunts proofs
+recheck support formulas tables families populations samples statistics selection verdicts lecture atlas hunts proofs
 stages.storage reporting tables.classifier tables.commands api stages api.cli
 """.split()  # noqa: SIM905
 

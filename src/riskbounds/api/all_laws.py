@@ -1,8 +1,10 @@
 """The arguments that ``rb.worst``, ``rb.prove`` and ``rb.minimax`` share."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
+from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
@@ -14,12 +16,28 @@ from riskbounds.families.base import Family
 from riskbounds.families.finite import Finite, Variable
 from riskbounds.populations.base import Outcomes
 from riskbounds.populations.outcomes import OnOutcomes
+from riskbounds.proofs import evidence
 from riskbounds.proofs.laws import AllLaws
 from riskbounds.samples.problem import TooManySamples, usual_models
 from riskbounds.support.options import Count, Options, Real, Refused, SampleSize, refusal
 from riskbounds.support.progress import Gauge, showing_progress, spending
 
 _FLOATS_SHOWN, _DOUBTS_SHOWN = 8, 2
+
+
+class Saved(ABC):
+    """A result that comes with its evidence."""
+
+    @abstractmethod
+    def _proof_results(self) -> list[evidence.Result]:
+        """Those of its proof file: one for each row of its table."""
+
+    def save(self, path: str | Path) -> None:
+        """Write the statement and its evidence as a proof file, for ``recheck.py`` or ``riskbounds recheck``.
+
+        The file is JSON, and by custom its name ends in ``.proof.json``. It has one result for each row of ``table``.
+        """
+        evidence.save(self._proof_results(), path)
 
 
 class Request(Options):
@@ -99,15 +117,9 @@ def masses(weights: Sequence[int] | None) -> str:
 def scope(laws: AllLaws) -> str:
     """The laws and the class, in words."""
     population = laws.population([1] * laws.m)
-    outcomes = ""
-    if "x" in population:
-        outcomes = ", ".join(f"({x}, {y})" for x, y in zip(population["x"], population["y"], strict=True))
-    if outcomes:
-        words = f"the outcomes (x, y) = {outcomes}"
-    else:
-        words = f"the outcomes y = {', '.join(map(str, population['y']))}"
+    coordinates = "(x, y)" if "x" in population else "y"
     which_laws = "realizable laws" if laws.realizable else "laws"
-    words = f"all {which_laws} on {words}"
+    words = f"all {which_laws} on the outcomes {coordinates} = {', '.join(laws.outcome_names)}"
     if laws.pair.has_shown_q and laws.outcomes.test_mass is not None:
         words += f", with q fixed at {masses(population['test_mass'])}"
     if laws.absolute:

@@ -1,6 +1,7 @@
 """``rb.minimax``: the best learner for the worst law on given outcomes."""
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from riskbounds.api.check import as_family
 from riskbounds.api.worst import Brackets
 from riskbounds.families.base import Family
 from riskbounds.families.finite import Finite
+from riskbounds.proofs import evidence
 from riskbounds.proofs.laws import AllLaws
 from riskbounds.proofs.minimax import LEAST_GAP, admit, solved
 from riskbounds.proofs.tabled import examples, on_points
@@ -65,11 +67,19 @@ def minimax(
     choices = [admitted_actions(laws, actions) for laws in spaces]
     for laws, choice in zip(spaces, choices, strict=True):
         with searching("the minimax risk", laws) as gauge:
-            low, high, prior, learner, spent = solved(laws, choice, request.tolerance, request.evaluations, gauge)
+            solution = solved(laws, choice, request.tolerance, request.evaluations, gauge)
+        low, high, prior, learner, spent, rule, trees = solution
+        losses = losses_of_actions(choice, laws.pair).matrix.node
+        bracket = low, high, request.tolerance
+        saved = partial(evidence.of_minimax, laws, f"minimax, n = {laws.n}", bracket, losses, prior, rule, trees)
         closed = high - low <= max(request.tolerance * abs(low), LEAST_GAP)
         rows.append(
             {"n": laws.n, "low": low, "high": high, "closed": closed, "laws": len(prior), "evaluations": spent}
-            | {"prior": [(weight, laws.population(law)) for weight, law in prior], "learner": learner}
+            | {
+                "prior": [(weight, laws.population(law)) for weight, law in prior],
+                "learner": learner,
+                "evidence": saved,
+            }
         )
     among = "the family's functions" if actions is None else f"{len(choices[-1].rows):,} actions"
     title = f"The minimax mean estimation error of learners that draw one of {among}, over {scope(spaces[-1])}"

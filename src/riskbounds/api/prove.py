@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from riskbounds.api.all_laws import Request, arguments, as_values, doubts, masses, relied_on, scope, searching
+from riskbounds.api.all_laws import Request, Saved, arguments, as_values, doubts, masses, relied_on, scope, searching
 from riskbounds.api.check import as_claim, listed
+from riskbounds.proofs import evidence
 from riskbounds.proofs.suprema import Conclusion, proof
 from riskbounds.support.options import Refused, require
 from riskbounds.verdicts.judge import Row
@@ -23,7 +24,7 @@ _COLUMNS = ["n", "parameters", "verdict", "vacuous", "low", "high", "masses", "e
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Proofs:
+class Proofs(Saved):
     """What ``rb.prove`` returns: a verdict over all laws, for each n and each value of the free variables."""
 
     name: str
@@ -81,6 +82,9 @@ class Proofs:
             axes.set(xlabel="Sample size n", ylabel="Largest excess over the bound")
 
         return on_axes(draw, ax)
+
+    def _proof_results(self) -> list[evidence.Result]:
+        return [row["evidence"]() for row in self._rows]
 
     def __bool__(self) -> bool:
         raise TypeError("a result has no truth value; look at found.verdict")
@@ -158,6 +162,7 @@ def prove(
             ["claim"], checked_claim.name, f"speaks only of the example {statement.example}, and not of all laws"
         )
     defaults = {key: statement.parameters[key].default for key in statement.free_variables}
+    name = f"{checked_claim.name} ({as_printed})" if as_printed else checked_claim.name
     rows = []
     spaces = request.spaces(population, family, statement.whole_list)
     choices = [dict(zip(values, choice, strict=True)) for choice in product(*values.values())]
@@ -181,11 +186,13 @@ def prove(
         }
         if case:
             case = case | {key: x for key, x in options.items() if x}
+        title = ", ".join(filter(None, [name, f"n = {laws.n}", row["parameters"]]))
+        found = conclusion.verdict, conclusion.parts, conclusion.counterexample
+        row["evidence"] = partial(evidence.of_claim, laws, title, *found)
         if conclusion.verdict:
             rows.append(row | {"arguments": case})
     if not rows:
         raise ValueError(f"{checked_claim.name} asserts nothing of {scope(spaces[-1])}, so there is nothing to prove")
-    name = f"{checked_claim.name} ({as_printed})" if as_printed else checked_claim.name
     return Proofs(name, scope(spaces[-1]), rows, relied_on(spaces), doubts(spaces))
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from riskbounds.api.all_laws import Request, arguments, as_values, doubts, masses, relied_on, scope, searching
+from riskbounds.api.all_laws import Request, Saved, arguments, as_values, doubts, masses, relied_on, scope, searching
 from riskbounds.api.evaluate import as_statement, name_of
+from riskbounds.proofs import evidence
 from riskbounds.proofs.suprema import supremum
 from riskbounds.support.options import Refused
 from riskbounds.verdicts.claim import Claim, claim
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Brackets:
+class Brackets(Saved):
     """For a list of n, ``low``, ``high`` and the other results are lists too."""
 
     _title: str
@@ -48,7 +49,7 @@ class Brackets:
         """A data frame with a row for each n."""
         import pandas as pd
 
-        return pd.DataFrame(self._rows).drop(columns=list(self._hidden))
+        return pd.DataFrame(self._rows).drop(columns=[*self._hidden, "evidence"])
 
     def plot(self, ax: "Axes | None" = None, label: str | None = None) -> "Axes":
         """The brackets against n. Several results may be drawn on the same axes, each with its label."""
@@ -66,6 +67,9 @@ class Brackets:
         return plot_values(
             [shared | {"n": row["n"]} | bracket for row, bracket in zip(self._rows, ends, strict=True)], ax
         )
+
+    def _proof_results(self) -> list[evidence.Result]:
+        return [row["evidence"]() for row in self._rows]
 
     def __repr__(self) -> str:
         lines = [self._title, self.table.to_string(index=False, float_format="{:.6g}".format)]
@@ -118,7 +122,7 @@ def worst(
     for laws in spaces:
         with searching(name, laws) as gauge:
             bracket = supremum(laws, partial(statement, **at), request.tolerance, request.evaluations, gauge)
-        low, high, witness, spent = bracket
+        low, high, witness, spent, parts = bracket
         if high == -float("inf"):
             raise ValueError(f"{name} has no value for any of {scope(laws)}, at n = {laws.n}")
         case = witness and arguments(laws, witness, family)
@@ -127,9 +131,11 @@ def worst(
         if case and whole_list:
             case["whole_list"] = True
         closed = high - low <= max(request.tolerance * abs(low), 1e-11) < float("inf")
+        heading = ", ".join([name, f"n = {laws.n}", *(f"{key} = {x}" for key, x in at.items())])
+        saved = partial(evidence.of_supremum, laws, heading, low, high, request.tolerance, parts, witness)
         rows.append(
             {"n": laws.n, "low": low, "high": high, "closed": closed, "masses": masses(witness), "evaluations": spent}
-            | {"arguments": case}
+            | {"arguments": case, "evidence": saved}
         )
     what = "the quantity" if name == "Value" else name
     title = "\n".join([f"The supremum of {what} over {scope(spaces[-1])}", *relied_on(spaces)])

@@ -14,6 +14,7 @@ from riskbounds.proofs.bernstein import corners, shifted
 from riskbounds.proofs.on_regions import InFractions, OnRegions, Unbounded
 from riskbounds.proofs.regions import Regions
 from riskbounds.proofs.simplifying import Simplified
+from riskbounds.proofs.trees import Tree
 from riskbounds.support.arrays import Floats, Ints
 from riskbounds.verdicts.tracing import Condition
 
@@ -62,6 +63,7 @@ class Search:
             subsets = (part for face in faces for size in range(len(face), 0, -1) for part in combinations(face, size))
             faces = list(dict.fromkeys(subsets))
         start = Regions.faces(m, faces)
+        self.tree = Tree(m, dict(zip(map(tuple, faces), start.last.tolist(), strict=True)), self.with_faces)
         self.regions = start[:0]
         self.highs = np.empty(0)
         self._cuts = np.empty((0, 4), np.int64)
@@ -104,6 +106,7 @@ class Search:
         chosen = np.zeros(len(self.highs), bool)
         chosen[order[:count]] = True
         children = self.regions[chosen].split(self._cuts[chosen], self.with_faces)
+        self.tree.add(self.regions.last[chosen], self._cuts[chosen], children.last)
         inherited = np.tile(self.highs[chosen], 2 + self.with_faces)
         self.keep(~chosen, -np.inf)
         self._evaluate(children, inherited, bar)

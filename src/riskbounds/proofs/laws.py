@@ -61,12 +61,25 @@ class AllLaws:
         """The family on these outcomes, with the masses left open."""
         return FamilyOnAnyLaw(self.law([1] * self.m), self.family, caches=self._caches)
 
+    @property
+    def ks(self) -> range:
+        """The numbers of the models that a claim is about."""
+        return self._problem(self.pair).ks
+
+    @property
+    def outcome_names(self) -> list[str]:
+        """Each outcome as "(x, y)", or as "y" if there are no points."""
+        population = self.population([1] * self.m)
+        if "x" in population:
+            return [f"({x}, {y})" for x, y in zip(population["x"], population["y"], strict=True)]
+        return list(map(str, population["y"]))
+
     @cached_property
     def faces(self) -> list[Sequence[int]]:
         """The sets of outcomes that the laws may have mass on."""
         if not self.realizable:
             return [range(self.m)]
-        losses = (self.pair.loss(k) for k in self._problem(self.pair).ks)
+        losses = (self.pair.loss(k) for k in self.ks)
         is_free = np.concatenate([self.pair.limits(matrix == 0)[0] for matrix in losses])
         faces = {tuple(np.flatnonzero(row).tolist()) for row in is_free} - {()}
         if not faces:

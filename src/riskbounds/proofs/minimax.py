@@ -13,6 +13,7 @@ from riskbounds.proofs.game import Game
 from riskbounds.proofs.laws import AllLaws, Weights, whole
 from riskbounds.proofs.suprema import Bracket, supremum
 from riskbounds.proofs.tabled import Tabled
+from riskbounds.proofs.trees import Tree
 from riskbounds.samples.problem import ENUMERATE_UP_TO, TooManySamples
 from riskbounds.statistics.learner import Learner, learner
 from riskbounds.statistics.outputs import losses_of_actions
@@ -40,6 +41,10 @@ class Solution(NamedTuple):
     prior: list[tuple[Fraction, Weights]]
     learner: Learner
     evaluations: int
+    rule: Ints
+    """The learner's whole weights of the actions, on each sample."""
+    trees: list[Tree]
+    """Of the search for its worst case."""
 
 
 def admit(laws: AllLaws, actions: Finite) -> None:
@@ -65,7 +70,7 @@ def solved(laws: AllLaws, actions: Finite, tolerance: float, evaluations: int | 
     usual = np.clip(_USUAL_WORK / placements(laws.n, laws.m), *_USUAL_LAWS)
     budget = int(_SHARE_OF_THE_GAME * evaluations if evaluations else usual)
     regions = 0
-    tried = list[tuple[float, Learner]]()
+    tried = list[tuple[Bracket, Learner, Ints]]()
 
     def is_within(share: float, low: float, high: float) -> bool:
         return high - low <= share * max(tolerance * abs(low), LEAST_GAP * game.scale)
@@ -76,12 +81,12 @@ def solved(laws: AllLaws, actions: Finite, tolerance: float, evaluations: int | 
             if game.evaluations + len(game) > budget or not game.play():
                 break
         seems_solved = is_within(_SHARE_OF_THE_GAME, game.prior.risk, game.rule.risk)
-        table = Tabled(laws.outcomes, laws.n, actions, _in_parts(game.rule.chances))
-        rule = learner(table, symmetric=True)
+        table = _in_parts(game.rule.chances)
+        rule = learner(Tabled(laws.outcomes, laws.n, actions, table), symmetric=True)
         left = evaluations and max(evaluations - game.evaluations - regions, 1)
         worst_case = _worst_case(laws, rule, 0.95 * (1 - _SHARE_OF_THE_GAME) * tolerance, left)
         regions += worst_case.evaluations
-        tried.append((worst_case.high, rule))
+        tried.append((worst_case, rule, table))
         if is_within(1, game.prior.risk, worst_case.high) or not (seems_solved and worst_case.witness):
             break
         game.learn(np.array([weight / sum(worst_case.witness) for weight in worst_case.witness]))
@@ -90,7 +95,8 @@ def solved(laws: AllLaws, actions: Finite, tolerance: float, evaluations: int | 
             break
     weights = _in_parts(game.prior.weights)
     low = bayes_risk(game.prior.laws, weights, laws.n, pair.limits(of_actions)[0], pair.limits(of_functions)[1])
-    high, rule = min(tried, key=lambda attempt: attempt[0])
+    worst_case, rule, table = min(tried, key=lambda attempt: attempt[0].high)
+    high = worst_case.high
     if low > high:
         raise Failure(f"the Bayes risk {low} of a prior is above the worst case {high} of a learner")
     prior = [
@@ -98,7 +104,8 @@ def solved(laws: AllLaws, actions: Finite, tolerance: float, evaluations: int | 
         for weight, law in zip(weights.tolist(), game.prior.laws.tolist(), strict=True)
         if weight
     ]
-    return Solution(low, high, sorted(prior, reverse=True), rule, game.evaluations + regions)
+    trees = worst_case.parts[0].covers.trees
+    return Solution(low, high, sorted(prior, reverse=True), rule, game.evaluations + regions, table, trees)
 
 
 def _worst_case(laws: AllLaws, rule: Learner, tolerance: float, evaluations: int | None) -> Bracket:

@@ -34,6 +34,8 @@ class Alternatives(NamedTuple):
 
     is_largest: bool
     parts: list[Node]
+    source: Node
+    """The maximum or minimum within it whose operands they stand for."""
 
 
 class Level(NamedTuple):
@@ -184,9 +186,9 @@ class Simplified(Evaluator[Node]):
         operands = list(x.operands)
         if x.kind in ("max", "min"):
             columns = [self(take_columns(operands[0], j, None)) for j in range(operands[0].shape[1])]
-            return Alternatives(x.kind == "max", columns)
+            return Alternatives(x.kind == "max", columns, x)
         if is_applying(x, "maximum", "minimum"):
-            return Alternatives(is_applying(x, "maximum"), operands)
+            return Alternatives(is_applying(x, "maximum"), operands, x)
         if x.kind != "take" and not is_applying(x, "add", "subtract", "negative", "multiply"):
             return None
         for place, operand in enumerate(operands):
@@ -196,12 +198,12 @@ class Simplified(Evaluator[Node]):
             if x.kind == "take":
                 if any(part.shape != operand.shape for part in below.parts):
                     return None
-                return Alternatives(below.is_largest, [self(_with_operands(x, [part])) for part in below.parts])
+                return below._replace(parts=[self(_with_operands(x, [part])) for part in below.parts])
             if is_applying(x, "multiply") and not self._is_positive_constant(operands[1 - place]):
                 return None
             reverses = is_applying(x, "negative") or (is_applying(x, "subtract") and place == 1)
             parts = [self(apply(x.detail, *operands[:place], part, *operands[place + 1 :])) for part in below.parts]
-            return Alternatives(below.is_largest != reverses, parts)
+            return Alternatives(below.is_largest != reverses, parts, below.source)
         return None
 
     def _is_positive_constant(self, x: Node) -> bool:

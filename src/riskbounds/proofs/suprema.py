@@ -13,9 +13,10 @@ from riskbounds.formulas.ascent import ascend
 from riskbounds.formulas.build import apply
 from riskbounds.formulas.evaluators.floats import OnManyLaws
 from riskbounds.formulas.leaves import number
-from riskbounds.formulas.nodes import Node, Undefined
+from riskbounds.formulas.nodes import Node, Undefined, in_order
 from riskbounds.formulas.operations import INF
 from riskbounds.proofs.bounding import Candidate, Search
+from riskbounds.proofs.evidence import Covers, Part
 from riskbounds.proofs.laws import AllLaws, Weights, near, simplest, whole
 from riskbounds.proofs.simplifying import Simplified
 from riskbounds.support.arrays import Floats
@@ -45,6 +46,7 @@ class Bracket(NamedTuple):
     witness: Weights | None
     """The law that gives ``low``, if any was found to have a value."""
     evaluations: int
+    parts: list[Part]
 
 
 class Conclusion(NamedTuple):
@@ -66,17 +68,34 @@ class Conclusion(NamedTuple):
     """Whether there may be laws at which a side has no value. Nothing is proved of those."""
     conditional: bool
     """Whether the claim branches on the law."""
+    parts: list[Part]
 
 
-def _parts(formulas: Simplified, x: Node) -> list[Node]:
-    """A maximum of two terms, or of polynomials such as a mean risk less each risk, is bounded one term at a time."""
+def _terms(formulas: Simplified, x: Node) -> tuple[list[Node], Node | None]:
+    """A maximum of two terms, or of polynomials such as a mean risk less each risk, is bounded one term at a time.
+
+    The terms come with the maximum or minimum of x, as it was traced, whose operands they stand for.
+    """
     alternatives = formulas.alternatives(formulas(x))
-    if alternatives is None or not alternatives.is_largest:
-        return [x]
-    parts = alternatives.parts
-    if len(parts) == 2 or all(formulas.degree(part) < INF for part in parts):
-        return parts
-    return [x]
+    if alternatives is None or not alternatives.is_largest or alternatives.source.size > 1:
+        return [x], None
+    terms = alternatives.parts
+    if len(terms) > 2 and any(formulas.degree(term) == INF for term in terms):
+        return [x], None
+    traced = in_order([x], enters=lambda below: below.depends_on_law)
+    source = next((below for below in traced if formulas.values.get(below) is alternatives.source), None)
+    return (terms, source) if source else ([x], None)
+
+
+def _searched(
+    laws: AllLaws, formulas: Simplified, assertion: Assertion, x: Node, proving: bool = False, strict: bool = False
+) -> tuple[list[Search], Part]:
+    """The searches that bound x under the conditions of an assertion, and what a proof file will need of them."""
+    inequality, conditions = assertion
+    terms, split = _terms(formulas, x)
+    searches = [Search(formulas, term, conditions, laws.faces, laws.m, proving, strict) for term in terms]
+    covers = Covers([search.tree for search in searches], split)
+    return searches, Part(inequality.left.node, inequality.relation, inequality.right.node, conditions, covers)
 
 
 def _budget(evaluations: int | None, searches: list[Search]) -> int:
@@ -101,12 +120,15 @@ def _where_defined() -> Iterator[None]:
         yield
 
 
-def _traced(laws: AllLaws, statement: Statement) -> tuple[Simplified, list[Assertion]]:
-    """What is asserted under each rounding of the constants must be bounded, since the truth may be any of them."""
+def _traced(laws: AllLaws, statement: Statement) -> tuple[Simplified, list[Assertion], int]:
+    """What is asserted under each rounding of the constants must be bounded, since the truth may be any of them.
+
+    The number is that of the first assertions, which are those under the nearest floats.
+    """
     formulas, traces = laws.assertions(statement)
     if len(traces) > 1:
         laws.premises.doubts[_MAGNIFIED] = None
-    return formulas, list(chain.from_iterable(traces))
+    return formulas, list(chain.from_iterable(traces)), len(traces[0])
 
 
 def _is_worth_an_ascent(searches: list[Search], rounds: int) -> bool:
@@ -135,12 +157,10 @@ def _climbed(laws: AllLaws, assertions: list[Assertion], start: Candidate | None
 
 def supremum(laws: AllLaws, statement: Statement, tolerance: float, evaluations: int | None, gauge: Gauge) -> Bracket:
     """Of the left sides of the statement's inequalities."""
-    formulas, assertions = _traced(laws, statement)
-    searches = [
-        Search(formulas, part, conditions, laws.faces, laws.m)
-        for inequality, conditions in assertions
-        for part in _parts(formulas, inequality.left.node)
-    ]
+    formulas, assertions, nearest = _traced(laws, statement)
+    searched = [_searched(laws, formulas, assertion, assertion.inequality.left.node) for assertion in assertions]
+    searches = [search for of_assertion, _ in searched for search in of_assertion]
+    parts = [part for _, part in searched[:nearest]]
     scale = max((search.scale for search in searches), default=0)
 
     @cache
@@ -176,7 +196,7 @@ def supremum(laws: AllLaws, statement: Statement, tolerance: float, evaluations:
     candidate = best() or next(unsettled, None)
     tried = [*(near(candidate) if candidate else ()), *climbed]
     if not tried:
-        return Bracket(-np.inf, high, None, spent)
+        return Bracket(-np.inf, high, None, spent, parts)
     witness = next((weights for weights in tried if bar(value(weights)) >= high), None)
     if witness is None:
         witness = max([*tried, _climbed(laws, assertions, candidate)], key=value)
@@ -188,21 +208,21 @@ def supremum(laws: AllLaws, statement: Statement, tolerance: float, evaluations:
     witness = simplest(witness, serves_as_well)
     if value(witness) > high:
         raise Failure(f"the quantity is {value(witness)} at the masses {witness}, above its bound {high} over all laws")
-    return Bracket(value(witness), high, witness if value(witness) > -np.inf else None, spent)
+    return Bracket(value(witness), high, witness if value(witness) > -np.inf else None, spent, parts)
 
 
 def proof(laws: AllLaws, statement: Statement, evaluations: int | None, gauge: Gauge) -> Conclusion:
     """A counterexample is the engine's own verdict on one law. So is the proof for a region that is a single law."""
-    formulas, assertions = _traced(laws, statement)
-    searches = []
-    for inequality, conditions in assertions:
-        sides = Sides(inequality)
+    formulas, assertions, nearest = _traced(laws, statement)
+    searched = []
+    for assertion in assertions:
+        sides = Sides(assertion.inequality)
         if sides.small is sides.large:  # the gap is 0, but only where the side has a value
             gap = apply("multiply", sides.small, number(0))
         else:
             gap = apply("subtract", sides.small, sides.large)
-        for part in _parts(formulas, gap):
-            searches.append(Search(formulas, part, conditions, laws.faces, laws.m, True, sides.is_strict))
+        searched.append(_searched(laws, formulas, assertion, gap, True, sides.is_strict))
+    searches = [search for of_assertion, _ in searched for search in of_assertion]
 
     @cache
     def rows(weights: Weights) -> list[Row] | None:
@@ -263,9 +283,9 @@ def proof(laws: AllLaws, statement: Statement, evaluations: int | None, gauge: G
     spent = sum(search.evaluations for search in searches)
     failed = (rows(failing_law) or []) if failing_law else []
     conditional = any(conditions for _, conditions in assertions)
-    return Conclusion(
-        verdict, low, high, failing_law, failed, [] if failing_law else remaining, spent, vacuous, partial, conditional
-    )
+    remaining = [] if failing_law else remaining
+    parts = [part for _, part in searched[:nearest]]
+    return Conclusion(verdict, low, high, failing_law, failed, remaining, spent, vacuous, partial, conditional, parts)
 
 
 def _spot_check(

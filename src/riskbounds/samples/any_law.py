@@ -1,12 +1,16 @@
 """A family on some outcomes whose masses are left open. A claim that runs on it builds a formula of the masses."""
 
+from collections.abc import Hashable
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from riskbounds.formulas import leaves
+from riskbounds.formulas.axes import Axis
 from riskbounds.formulas.nodes import Node
 from riskbounds.formulas.quantity import Quantity, where
+from riskbounds.samples.definitions import Definition
 from riskbounds.samples.detail import Detail
 from riskbounds.samples.family_on_law import FamilyOnLaw
 from riskbounds.support.arrays import Floats
@@ -18,6 +22,23 @@ class FamilyOnAnyLaw(FamilyOnLaw):
 
     has_solver = False
     least_detail = Detail.COUNTS
+
+    @cached_property
+    def definitions(self) -> WeakKeyDictionary[Node, Definition]:
+        """What some nodes mean, for a proof file."""
+        return WeakKeyDictionary()
+
+    @cached_property
+    def names(self) -> WeakKeyDictionary[Node | Axis, Hashable]:
+        """Of the variables of users' statistics, and of the samples that axes run over."""
+        return WeakKeyDictionary()
+
+    def defined(self, x: Quantity, definition: Definition) -> Quantity:
+        self.definitions[x.node] = definition
+        return x
+
+    def note_name(self, key: Node | Axis, name: Hashable) -> None:
+        self.names[key] = name
 
     @cached_property
     def p(self) -> Quantity:

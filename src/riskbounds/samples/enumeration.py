@@ -11,6 +11,7 @@ from riskbounds.formulas.counting import all_counts, placements, position
 from riskbounds.formulas.nodes import Node
 from riskbounds.formulas.quantity import Quantity
 from riskbounds.formulas.selecting import take_rows
+from riskbounds.samples.definitions import SampleName
 from riskbounds.samples.detail import Detail
 from riskbounds.samples.problem import Problem
 from riskbounds.samples.samples import LeftOut, Sample, Samples, Statistic
@@ -80,6 +81,7 @@ class Enumeration(Samples):
         super().__init__(problem, weighted=True)
         pair = problem.pair
         self.detail = max(detail, pair.least_detail)
+        pair.note_name(self.rows, SampleName(problem.key, problem.n, self.detail == Detail.ORDERED))
         self.cache = pair.cache((pair.support, problem.n, self.detail, problem.ks, problem.models))
         self._atoms: Any = range(len(pair.atoms.y))
         self._kinds: Any = self._atoms

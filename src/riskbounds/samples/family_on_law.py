@@ -12,7 +12,7 @@ from riskbounds.families.base import Family
 from riskbounds.families.finite import Finite, Variable
 from riskbounds.families.labellings import Labellings, TooMany, labellings
 from riskbounds.formulas import leaves
-from riskbounds.formulas.axes import ENTRIES, FUNCTIONS, OUTCOMES, pairs
+from riskbounds.formulas.axes import ENTRIES, FUNCTIONS, OUTCOMES, Axis, pairs
 from riskbounds.formulas.exact import Number
 from riskbounds.formulas.nodes import LAW, Node
 from riskbounds.formulas.on_law import OnLaw, Rigorous
@@ -20,6 +20,7 @@ from riskbounds.formulas.operations import TINY, ULP, Span, widened
 from riskbounds.formulas.quantity import Quantity, where
 from riskbounds.populations.base import Law, Outcomes, Partition
 from riskbounds.samples.cache import Cache
+from riskbounds.samples.definitions import Definition
 from riskbounds.samples.detail import Detail
 from riskbounds.samples.losses import RealLosses, defining
 from riskbounds.samples.risks import best_risks
@@ -94,6 +95,13 @@ class FamilyOnLaw:
     def labels_of_rows(self, x: Node) -> Any:
         """Rows of floats that are equal wherever the variable is."""
         return self.evaluator.floats(x)
+
+    def defined(self, x: Quantity, definition: Definition) -> Quantity:
+        """The same quantity. Only a proof needs a note of what it means."""
+        return x
+
+    def note_name(self, key: Node | Axis, name: Hashable) -> None:
+        """Of a user's statistic, or of the sample that an axis runs over. Only a proof needs it."""
 
     def shown_to(self, statistic: str) -> "FamilyOnLaw":
         """Itself, for a user's statistic that reads the law."""
@@ -307,8 +315,10 @@ class FamilyOnLaw:
     def loss(self, k: int) -> Quantity:
         """The same on every outcome, as a formula."""
         if self.binary:
-            return _whole_matrix(self.labellings(k).take(self.outcomes.point, axis=1) != self.outcomes.y)
-        return self._of_model(self.real.matrix, k)
+            matrix = _whole_matrix(self.labellings(k).take(self.outcomes.point, axis=1) != self.outcomes.y)
+        else:
+            matrix = self._of_model(self.real.matrix, k)
+        return self.defined(matrix, Definition("loss", k=k))
 
     def predictions(self, k: int) -> Quantity:
         """The prediction of each function of model k at each outcome."""
@@ -340,7 +350,7 @@ class FamilyOnLaw:
         def computed() -> Quantity:
             if self.has_solver:
                 return self._risks_of_classifiers(k)
-            return self.loss(k) @ self.p
+            return self.defined(self.loss(k) @ self.p, Definition("risk", k=k))
 
         return self._of_law.once(("risks", k), computed)
 

@@ -15,6 +15,7 @@ from riskbounds.formulas.operations import Span
 from riskbounds.formulas.quantity import Quantity
 from riskbounds.formulas.selecting import lookup
 from riskbounds.samples.cache import Cache
+from riskbounds.samples.definitions import Definition
 from riskbounds.samples.detail import Detail, NeedsDetail
 from riskbounds.samples.erm import errors_of, minimisers
 from riskbounds.samples.problem import Problem
@@ -168,6 +169,8 @@ class Samples(ABC):
         if key_before in namesakes:
             return namesakes[key_before]
         variable = statistic.variable(self, copy)
+        if not statistic.is_built_in:
+            self.problem.pair.note_name(variable.node, statistic.name)
         for key in (key_before, statistic.key(self)):  # a function may fill a cache of its own as it runs
             if key:
                 namesakes[key] = variable
@@ -189,6 +192,10 @@ class Samples(ABC):
     def whole(self, values: Any, range: Span, columns: Axis | None = None) -> Quantity:
         """The variable that has these whole numbers as its values."""
         return Quantity(leaves.whole(values, range, self.rows, columns))
+
+    def defined(self, x: Quantity, kind: str, k: int | None = None, **more: Any) -> Quantity:
+        """The same variable, with a note of its ``Definition``."""
+        return self.problem.pair.defined(x, Definition(kind, self.rows, k, **more))
 
     def checked(self, x: Quantity, name: str, floor: Any, ceiling: Any) -> Quantity:
         """``with_range``, after refusing a solver's value that is surely outside."""
@@ -224,16 +231,17 @@ class Samples(ABC):
         if counts.shape[1] < len(pair.outcomes.y):
             counts = np.zeros((len(pair.outcomes.y), self.count), counts.dtype).T
             counts[:, pair.atoms.outcome] = self.counts
-        return Quantity(build.summing_to_one(self._over_n(counts, OUTCOMES).node))
+        shares = self._over_n(counts, OUTCOMES, "share")
+        return self.defined(Quantity(build.summing_to_one(shares.node)), "share")
 
-    def _over_n(self, counts: Ints, columns: Axis) -> Quantity:
+    def _over_n(self, counts: Ints, columns: Axis, kind: str, k: int | None = None) -> Quantity:
         """If these are all the samples, each column of counts is constant or takes every value up to n."""
         n = self.problem.n
         if not self.rows.weighted or len(counts) <= 4 * (n + 1):
             return self.whole(counts, (0, n), columns) / n
         occurring = np.clip(np.arange(n + 1)[:, None], counts.min(axis=0), counts.max(axis=0))
         shares = Quantity(leaves.whole(occurring, (0, n), Axis("counts"), columns)) / n
-        return Quantity(lookup(shares.node, counts, self.rows))
+        return Quantity(lookup(self.defined(shares, kind, k).node, counts, self.rows))
 
     def errors(self, k: int) -> Any:
         """A row for each function of model k, with the sum of its ``losses`` on each sample."""
@@ -255,9 +263,12 @@ class Samples(ABC):
 
     def training_errors(self, k: int) -> Quantity:
         """Lₙ of each function."""
+        return self.defined(self._training_errors(k), "training_error", k)
+
+    def _training_errors(self, k: int) -> Quantity:
         pair, n = self.problem.pair, self.problem.n
         if pair.binary:
-            return self._over_n(self.errors(k).T, FUNCTIONS)
+            return self._over_n(self.errors(k).T, FUNCTIONS, "training_error", k)
         if not pair.loss_denominator:
             return pair.loss(k) @ self.shares
         span = n * self.losses(k).min(axis=1), n * self.losses(k).max(axis=1)

@@ -52,6 +52,10 @@ def _over_all_signs(sample: Sample) -> dict[str, Any]:
 @OfAllSamples
 def drawn_rademacher(samples: Samples) -> Quantity:
     """R̂: the mean over the sign draws, or Rₙ itself where none were needed."""
+    return samples.defined(_mean_over_signs(samples), "rademacher", samples.problem.k)
+
+
+def _mean_over_signs(samples: Samples) -> Quantity:
     problem = samples.problem
     pair = samples.problem.pair
     most = problem.most_rademacher

@@ -86,6 +86,7 @@ class Learner(Statistic):
         outcomes = samples.problem.pair.atoms.outcome[atoms]
         on_left_out = Quantity(take(losses.node, Index(index, outcomes), samples.rows, ENTRIES))
         mean = on_left_out @ samples.whole(ways, (0, n), ENTRIES) / n
+        mean = samples.defined(mean, "leave_one_out", operand=losses.node)
         return Quantity(build.ranged(mean.node, lambda ranges: ranges.spread(losses.node)))
 
 

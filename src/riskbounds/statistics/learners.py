@@ -107,8 +107,9 @@ class _Minimiser(Learner):
         return samples.variable(risk)
 
     def weights(self, samples: Samples, k: int, copy: int) -> Quantity:
-        chosen = minimisers(samples, k, {})[:, None] == np.arange(len(samples.losses(k)))
-        return as_law(samples.whole(chosen, (0, 1), FUNCTIONS))
+        choices = minimisers(samples, k, {})
+        is_chosen = samples.whole(choices[:, None] == np.arange(len(samples.losses(k))), (0, 1), FUNCTIONS)
+        return as_law(samples.defined(is_chosen, "is_erm", k, choices=choices))
 
     def predictions(self, samples: Samples, k: int, copy: int) -> Quantity:
         pair = samples.problem.pair
@@ -131,8 +132,9 @@ class _Minimiser(Learner):
 def _chosen_rows(samples: Samples, k: int, matrix: Quantity) -> Quantity:
     """On each sample, the minimiser's row of a matrix. Its range on each outcome is that of the matrix's column."""
     _, outcomes = matrix.shape
-    places = minimisers(samples, k, {})[:, None] * outcomes + np.arange(outcomes)
-    chosen = take_by_sample(matrix.node, places, samples.rows, OUTCOMES)
+    choices = minimisers(samples, k, {})
+    chosen = take_by_sample(matrix.node, choices[:, None] * outcomes + np.arange(outcomes), samples.rows, OUTCOMES)
+    samples.defined(Quantity(chosen), "of_erm", k, operand=matrix.node, choices=choices)
     return Quantity(build.ranged(chosen, lambda ranges: ranges_by_column(ranges, matrix.node)))
 
 
@@ -180,7 +182,8 @@ class _WorstMinimiser(Learner):
 
 def _minimises(samples: Samples, k: int) -> Event:
     """Whether each function has the least training error."""
-    return Event(samples.whole(samples.minimal(k).T, (0, 1), FUNCTIONS).node)
+    is_minimiser = samples.whole(samples.minimal(k).T, (0, 1), FUNCTIONS)
+    return Event(samples.defined(is_minimiser, "is_minimiser", k).node)
 
 
 def _penalised(sample: Sample) -> dict[str, Any]:
@@ -220,6 +223,7 @@ class _Gibbs(Learner):
         if samples.problem.pair.binary:
             errors = samples.errors(k)
             beyond = samples.whole((errors - errors.min(axis=0)).T, (0, samples.problem.n), FUNCTIONS)
+            beyond = samples.defined(beyond, "errors_beyond_least", k)
         else:
             Ln = samples.training_errors(k)
             beyond = samples.problem.n * (Ln - Ln.min())

@@ -41,7 +41,7 @@ def train_error(samples: Samples) -> Quantity:
     else:
         errors = samples.whole(samples.column(fit, "errors"), (0, n), problem.columns)
         errors = samples.checked(errors, "errors", 0, n)
-    return (errors / n).with_range(0, 1)
+    return samples.defined(errors / n, "least_training_error", problem.k).with_range(0, 1)
 
 
 @OfAllSamples
@@ -53,7 +53,10 @@ def risk(samples: Samples) -> Quantity:
     fits: dict[int, Sample] = {}
 
     def of_model(k: int) -> Quantity:
-        return Quantity(take_by_sample(pair.risks(k).node, minimisers(samples, k, fits), samples.rows))
+        L = pair.risks(k).node
+        choices = minimisers(samples, k, fits)
+        chosen = Quantity(take_by_sample(L, choices, samples.rows))
+        return samples.defined(chosen, "of_erm", k, operand=L, choices=choices)
 
     if samples.listed:
         return problem.by_model(of_model).with_range(*span)

@@ -84,7 +84,8 @@ class Branching(Answers):
         return None if x.depends_on_law else super().shown(x)
 
     def settled(self, event: Node) -> Node:
-        return event if event.depends_on_law else super().settled(event)
+        """A proof file needs the formula of every event."""
+        return event
 
 
 def _require_fixed(constant: Node) -> None:
