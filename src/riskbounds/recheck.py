@@ -28,7 +28,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from fractions import Fraction
-from functools import cache, partial, reduce
+from functools import cache, lru_cache, partial, reduce
 from itertools import combinations, count, product
 from math import comb, factorial, floor, gcd, inf, isqrt, lcm, prod
 from operator import mul
@@ -39,7 +39,7 @@ FORMAT, VERSION = "riskbounds proof", 1
 CONFIRMED, WRONG, UNCONFIRMED, DAMAGED = "confirmed", "wrong", "could not confirm", "damaged"
 
 # These limit the work. No "confirmed" depends on their values.
-DIGITS = 40
+DIGITS = 30
 HUGE = 10**300
 LARGEST_EXPONENT = 10**5
 MOST_SAMPLES = 3_000_000
@@ -79,42 +79,49 @@ class Span(NamedTuple):
 
     @property
     def is_finite(self) -> bool:
-        return -inf < self.low and self.high < inf
+        return not isinstance(self.low, float) and not isinstance(self.high, float)
 
 
-def rounded(x: Real, upwards: bool, function: str = "") -> Real:
-    """A short fraction above or below x, or else above or below its "exp", "ln" or "sqrt", all of which increase."""
-    if x in (inf, -inf) or (not function and x.denominator < 2**32):
+DOWNWARDS, UPWARDS = Context(DIGITS, ROUND_FLOOR), Context(DIGITS, ROUND_CEILING)
+
+
+def rounded(x: Real, direction: Context) -> Real:
+    """A short fraction that is at most x, or at least x."""
+    if isinstance(x, float) or x.denominator < 2**32:
         return x
-    context = Context(DIGITS, ROUND_CEILING if upwards else ROUND_FLOOR)
-    decimal = context.divide(x.numerator, x.denominator)
-    if function:  # its result is the nearest decimal, so the next one is on the right side
-        nearest = getattr(context, function)(decimal)
-        if not nearest:  # only at ln 1 and sqrt 0, where that is exact
-            return 0
-        decimal = context.next_plus(nearest) if upwards else context.next_minus(nearest)
-    return Fraction(decimal)
+    return Fraction(direction.divide(x.numerator, x.denominator))
 
 
-def exponential(x: Real, upwards: bool) -> Real:
-    if x in (-inf, 0, inf):
-        return {-inf: 0, 0: 1, inf: inf}[x]
+@lru_cache(maxsize=10_000)
+def by_decimals(function: str, x: Real) -> Span:
+    """The value of "exp", "ln" or "sqrt". Each increases, and gives the nearest decimal, so the next is beyond it."""
+    below, above = (direction.divide(x.numerator, x.denominator) for direction in (DOWNWARDS, UPWARDS))
+    low = getattr(DOWNWARDS, function)(below)
+    high = low if above == below else getattr(UPWARDS, function)(above)
+    return Span(Fraction(DOWNWARDS.next_minus(low)) if low else 0, Fraction(UPWARDS.next_plus(high)) if high else 0)
+
+
+def exponential(x: Real) -> Span:
     if x > LARGEST_EXPONENT:
-        return inf if upwards else HUGE
+        return Span(inf if x == inf else HUGE, inf)
     if x < -LARGEST_EXPONENT:
-        return Fraction(1, HUGE) if upwards else 0
-    return rounded(x, upwards, "exp")
+        return Span(0, 0 if x == -inf else Fraction(1, HUGE))
+    return by_decimals("exp", x) if x else Span(1, 1)
 
 
-def logarithm(x: Real, upwards: bool) -> Real:
-    return -inf if x == 0 else rounded(x, upwards, "ln")
+def logarithm(x: Real) -> Span:
+    if isinstance(x, float) or not x:
+        return Span(inf, inf) if x else Span(-inf, -inf)
+    return by_decimals("ln", x)
 
 
-def square_root(x: Real, upwards: bool) -> Real:
-    if x == inf:
-        return inf
-    root = Fraction(isqrt(x.numerator), isqrt(x.denominator))
-    return root if root * root == x else rounded(x, upwards, "sqrt")
+def square_root(x: Real) -> Span:
+    root = inf if isinstance(x, float) else Fraction(isqrt(x.numerator), isqrt(x.denominator))
+    return Span(root, root) if root * root == x else by_decimals("sqrt", x)
+
+
+def whole_part(x: Real) -> Span:
+    return Span(x, x) if isinstance(x, float) else Span(floor(x), floor(x))
 
 
 def inverse(x: Real) -> Real:
@@ -166,11 +173,11 @@ def if_span(_: None, event: Span, then: Span, otherwise: Span) -> Span:
     return Span(min(then.low, otherwise.low), max(then.high, otherwise.high), then.has_value and otherwise.has_value)
 
 
-def increasing_span(function: Callable[[Real, bool], Real], start: Real, _: None, x: Span) -> Span:
+def increasing_span(function: Callable[[Real], Span], start: Real, _: None, x: Span) -> Span:
     """For an increasing function that has no value below ``start``."""
     if x.high < start:
         return Span(-inf, inf, False)
-    return Span(function(max(x.low, start), False), function(x.high, True), x.low >= start)
+    return Span(function(max(x.low, start)).low, function(x.high).high, x.low >= start)
 
 
 def inverse_span(_: None, x: Span) -> Span:
@@ -190,9 +197,10 @@ def entropy_span(_: None, x: Span) -> Span:
     """−x ln x is concave from 0 on. It is largest at 1/e, where it is 1/e."""
     if x.high < 0:
         return Span(-inf, inf, False)
-    ends = [-times(end, logarithm(end, upwards)) for end in (max(x.low, 0), x.high) for upwards in (False, True)]
-    may_hold_peak = x.low <= exponential(-1, True) and x.high >= exponential(-1, False)
-    return Span(min(ends), exponential(-1, True) if may_hold_peak else max(ends), x.low >= 0)
+    ends = [-times(end, log) for end in (max(x.low, 0), x.high) for log in logarithm(end)[:2]]
+    peak = exponential(-1)
+    may_hold_peak = x.low <= peak.high and x.high >= peak.low
+    return Span(min(ends), peak.high if may_hold_peak else max(ends), x.low >= 0)
 
 
 def binomial_span(_: None, n: Span, k: Span, p: Span) -> Span:
@@ -232,7 +240,7 @@ SPAN_RULES: dict[str, Callable[..., Span]] = {
     "exceeds": exceeds_span,
     "if": if_span,
     "flat": lambda _, x: x,
-    "floor": partial(increasing_span, lambda x, _: x if isinstance(x, float) else floor(x), -inf),
+    "floor": partial(increasing_span, whole_part, -inf),
     "exp": partial(increasing_span, exponential, -inf),
     "log": partial(increasing_span, logarithm, 0),
     "sqrt": partial(increasing_span, square_root, 0),
@@ -299,9 +307,13 @@ class Node:
             self.degree = 0
 
 
-@cache
+NUMBERS: dict[Real, Node] = {}
+
+
 def number(value: Real) -> Node:
-    return Node("number", (), value, Span(value, value))
+    if value not in NUMBERS:
+        NUMBERS[value] = Node("number", (), value, Span(value, value))
+    return NUMBERS[value]
 
 
 ZERO, ONE = number(0), number(1)
@@ -325,7 +337,9 @@ def node(operation: str, *operands: Node, detail: Any = None) -> Node:
     span = enclosed(operation, detail, spans)
     if span.low == span.high and span.has_value and span.is_finite:
         return number(span.low)
-    return Node(operation, operands, detail, Span(rounded(span.low, False), rounded(span.high, True), span.has_value))
+    return Node(
+        operation, operands, detail, Span(rounded(span.low, DOWNWARDS), rounded(span.high, UPWARDS), span.has_value)
+    )
 
 
 def terms_of(x: Node) -> list[tuple[Real, Node]]:
@@ -723,7 +737,7 @@ class Region:
         span = SPAN_RULES[x.operation](x.detail, *map(self.span, x.operands))
         if span.low == span.high:
             return span
-        return Span(rounded(span.low, False), rounded(span.high, True), span.has_value)
+        return Span(rounded(span.low, DOWNWARDS), rounded(span.high, UPWARDS), span.has_value)
 
     def relevant(self, x: Node) -> Sequence[Node]:
         """The operands that x takes its value from. Samples that cannot occur here do not count."""
@@ -739,6 +753,8 @@ class Region:
         """Whether x surely has one at every law of the region."""
         if x.is_real or x.span:
             return x.is_real or bool(x.span and x.span.has_value)
+        if x not in self.defined and self.parent and self.parent.has_value(x):
+            self.defined[x] = True
         if x not in self.defined:
             operands = self.relevant(x)
             is_defined = all(map(self.has_value, operands))
@@ -750,7 +766,7 @@ class Region:
         return self.defined[x]
 
     def upper(self, x: Node, sign: int) -> Polynomial | None:
-        """A polynomial that is at least sign · x, at every law of the region where x has a value. Each rule keeps that."""
+        """A polynomial that is at least sign · x, at each law of the region where x has a value."""
         if not x.degree:
             span = self.span(x)
             return at_most(span.high if sign > 0 else -span.low)
@@ -806,7 +822,7 @@ class Region:
         denominator = lcm(*(height.denominator for height in heights))
         plane = Polynomial(1, tuple(int(height * denominator) for height in heights), denominator)
         shortfall = self.highest(self.termwise(sum, [bound, scaled(-1, plane)]))
-        return self.termwise(sum, [plane, at_most(rounded(shortfall, True))])
+        return self.termwise(sum, [plane, at_most(rounded(shortfall, UPWARDS))])
 
     def upper_constant(self, x: Node, sign: int) -> Polynomial | None:
         span = self.by_intervals(x)
@@ -824,14 +840,16 @@ class Region:
         if not (span.is_finite and a < b and is_curved(x.operation, span)):
             return bound
         points = a, Fraction(a + b, 2), b
-        values = [sum_span([sign], SPAN_RULES[x.operation](x.detail, Span(t, t))) for t in points]
+        values = [SPAN_RULES[x.operation](x.detail, Span(t, t)) for t in points]
         if not all(value.is_finite for value in values):
             return bound
-        slope = rounded(Fraction(values[2].high - values[0].low, b - a), True)
+        if sign < 0:
+            values = [Span(-value.high, -value.low) for value in values]
+        slope = rounded((values[2].high - values[0].low) / Fraction(b - a), UPWARDS)
         highs = [value.high - slope * t for value, t in zip(values, points)]
-        lows = [value.low - slope * t for value, t in zip(values, points)]
-        height = max(highs[0], highs[2], 2 * highs[1] - min(lows[0], lows[2]))
-        line = self.termwise(sum, [self.multiple(slope, argument), at_most(rounded(height, True))])
+        lowest_end = min(values[0].low - slope * a, values[2].low - slope * b)
+        height = max(highs[0], highs[2], 2 * highs[1] - lowest_end)
+        line = self.termwise(sum, [self.multiple(slope, argument), at_most(rounded(height, UPWARDS))])
         return self.lowest_of([bound, line])
 
     def upper_mean(self, x: Node, sign: int) -> Polynomial | None:
@@ -1345,10 +1363,17 @@ class Inequality(NamedTuple):
             return True
         return region.is_below_zero(region.upper(self.gap, 1), self.is_strict)
 
+    def has_value_on(self, region: Region) -> bool:
+        """Whether the hypotheses surely have one, until the first that fails, and then the gap."""
+        for event in self.hypotheses:
+            if not region.has_value(event) or region.span(event).high == 0:
+                return region.has_value(event)
+        return region.has_value(self.gap)
+
     def fails_at(self, law: Region) -> bool:
         """Whether it surely does."""
-        is_meant = all(law.span(event).low == 1 and law.has_value(event) for event in self.hypotheses)
-        return is_meant and law.is_below_zero(law.upper(self.gap, -1), not self.is_strict) and law.has_value(self.gap)
+        is_meant = all(law.span(event).low == 1 for event in self.hypotheses)
+        return is_meant and law.is_below_zero(law.upper(self.gap, -1), not self.is_strict) and self.has_value_on(law)
 
 
 class Check:
@@ -1368,7 +1393,8 @@ class Check:
         outcomes = ", ".join(f"{j}: {outcome!a}" for j, outcome in enumerate(result["outcomes"]))
         yield f"p is a law on the {self.statement.m} outcomes {outcomes}."
         if self.realizable is not None:
-            yield f"Only laws count under which one of {', '.join(f'f{whole(f)}' for f in self.realizable)} has no loss."
+            functions = ", ".join(f"f{whole(f)}" for f in self.realizable)
+            yield f"Only those laws count under which one of {functions} has the loss 0 on every outcome with mass."
         if result["kind"] in ("supremum", "minimax"):
             ends = f"lies from {decimal(real(result['low']), False)} to {decimal(real(result['high']), True)}"
         if result["kind"] == "minimax":
@@ -1456,21 +1482,13 @@ class Check:
     def settles(self, inequality: Inequality, region: Region) -> bool:
         if not inequality.is_shown_on(region):
             return False
-        if not self.may_lack_value:
-            formulas = []
-            for event in inequality.hypotheses:
-                formulas.append(event)
-                if region.span(event).high == 0:
-                    break
-            else:
-                formulas.append(inequality.gap)
-            self.may_lack_value = not all(map(region.has_value, formulas))
+        self.may_lack_value = self.may_lack_value or not inequality.has_value_on(region)
         return True
 
     def cut_further(self, inequality: Inequality, part: Inequality, regions: list[Region]) -> None:
         """Where a leaf is too large for the rules of this program. The highest bound comes first."""
         pending: list[tuple[Real, int, Region]] = []
-        tried = set()
+        tried: set[Counts] = set()
         for _ in range(MOST_FURTHER_CUTS + 4 * len(regions)):
             for region in regions:
                 heapq.heappush(pending, (-region.highest(region.upper(part.gap, 1)), next(SERIALS), region))
@@ -1505,7 +1523,7 @@ class Check:
         law = self.all_laws.law(self.weights(self.result["law"]))
         if any(inequality.fails_at(law) for inequality in inequalities):
             return
-        if all(inequality.is_shown_on(law) for inequality in inequalities):
+        if all(inequality.is_shown_on(law) and inequality.has_value_on(law) for inequality in inequalities):
             raise Wrong(fault)
         raise Unconfirmed("at its law, the sides cannot be told apart or may have no value")
 

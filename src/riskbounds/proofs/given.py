@@ -11,7 +11,8 @@ from flint import fmpq
 from riskbounds.formulas import build, exact
 from riskbounds.formulas.nodes import STATISTIC, Node
 from riskbounds.formulas.on_law import Rigorous
-from riskbounds.formulas.operations import TINY, ULP
+from riskbounds.formulas.operations import INF, ULP, Operation
+from riskbounds.formulas.precision import PRECISIONS, working_precision
 
 Entry = str | list[str]
 """An exact number, or the two ends of an interval."""
@@ -81,25 +82,35 @@ class Given:
         """The place of the table of the function that x applies, to which x's entries are added."""
         rows = self._functions.setdefault(x.detail.name, {})
         if not x.depends_on_law:
-            grids = [self.entries(node, in_event) for node in (*x.operands, x)]
+            grids = [self.entries(operand, in_event) for operand in x.operands]
             for i, j in np.ndindex(x.shape):
-                *arguments, value = (grid[i % len(grid)][j % len(grid[0])] for grid in grids)
-                if not all(isinstance(argument, str) for argument in arguments):
-                    arguments, value = _on_wider_box(x, arguments)
-                rows[repr(arguments)] = [*arguments, value]
+                arguments = [grid[i % len(grid)][j % len(grid[0])] for grid in grids]
+                if repr(arguments) not in rows:
+                    box = list(map(_widened, arguments))
+                    rows[repr(arguments)] = [*box, _value_on(x.detail, box)]
         return list(self._functions).index(x.detail.name)
 
 
-def _on_wider_box(x: Node, arguments: list[Entry]) -> tuple[list[Entry], Entry]:
-    """The checker's own intervals for the arguments must fit within those of the table."""
-    spans = []
-    for argument in arguments:
-        ends = [argument, argument] if isinstance(argument, str) else argument
-        low, high = (np.float64(end if end.endswith(("inf", "nan")) else Fraction(end)) for end in ends)
-        margin = high - low + 4 * ULP * max(abs(low), abs(high)) + TINY if np.isfinite(high - low) else 0
-        spans.append((low - margin, high + margin))
-    with np.errstate(all="ignore"):
-        low, high = map(float, x.detail.enclosure(*spans))
-    if not low <= high or np.isnan(spans).any():
-        return arguments, "nan"
-    return [[written(float(end)) for end in span] for span in spans], [written(low), written(high)]
+def _as_float(end: str) -> float:
+    return float(end if end.endswith(("inf", "nan")) else Fraction(end))
+
+
+def _widened(argument: Entry) -> Entry:
+    """The checker's own interval for an argument must fit within that of the table."""
+    if isinstance(argument, str):
+        return argument
+    low, high = map(_as_float, argument)
+    margin = high - low + 4 * ULP * max(abs(low), abs(high)) if isfinite(high - low) else 0
+    return [written(low - margin), written(high + margin)]
+
+
+def _value_on(operation: Operation, box: list[Entry]) -> Entry:
+    """It holds the function's value at all arguments in the box."""
+    numbers = []
+    for argument in box:
+        if isinstance(argument, list):
+            numbers.append(exact.between(*map(_as_float, argument)))
+        else:
+            numbers.append(float(argument) if argument.endswith(("inf", "nan")) else fmpq(argument))
+    with working_precision(PRECISIONS[0]), np.errstate(all="ignore"):
+        return _entry(operation.on_numbers(*numbers), -INF, INF)

@@ -23,7 +23,7 @@ class Tree:
 
     def as_cover(self) -> dict[str, Any]:
         """In the form of a proof file."""
-        cut_regions = {}
+        cut_regions: dict[int, tuple[Cut, list[int]]] = {}
         for regions, cuts, pieces in self._batches:
             by_region = pieces.reshape(-1, len(regions)).T
             cut_regions.update(zip(regions.tolist(), zip(cuts.tolist(), by_region.tolist(), strict=True), strict=True))
