@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from riskbounds.formulas.axes import MODELS, Axis, Mismatch
@@ -14,6 +15,7 @@ _MULTIPLY, _XLOGY = OPERATIONS["multiply"], OPERATIONS["xlogy"]
 _BASES: dict[Operation, int | None] = {OPERATIONS["log"]: None, OPERATIONS["log2"]: 2, OPERATIONS["log10"]: 10}
 _NEVER_NEGATIVE = ("masses", "multinomial", "joint", "chances", "exceeds", "opposite", "probability", "variance")
 _KEEPING_SIGNS = ("take", "lookup", "stack", "sum", "max", "min", "product", "mean", "bounded", "ranged")
+_SNAPPING = Bounds(-INF, INF, narrows=True, snaps=True)
 
 
 def apply(operation: Operation | str, *operands: Node) -> Node:
@@ -21,17 +23,18 @@ def apply(operation: Operation | str, *operands: Node) -> Node:
     if isinstance(operation, str):
         operation = OPERATIONS[operation]
 
-    def build(together: Aligned) -> Node:
-        if operation is _MULTIPLY or operation is _XLOGY:
-            entropy = _as_entropy(operation, *together.operands)
-            if entropy is not None:
-                return entropy
-        if operation.as_written:
-            read = [as_written(x) if i in operation.as_written else x for i, x in enumerate(together.operands)]
-            together = together._replace(operands=read)
-        return together.node("apply", operation)
+    return entrywise(operands, _applying, operation)
 
-    return entrywise(operands, build)
+
+def _applying(together: Aligned, operation: Operation) -> Node:
+    if operation is _MULTIPLY or operation is _XLOGY:
+        entropy = _as_entropy(operation, *together.operands)
+        if entropy is not None:
+            return entropy
+    operands = list(together.operands)
+    for argument in operation.as_written:
+        operands[argument] = as_written(operands[argument])
+    return node("apply", operands, operation, together.rows, together.columns, together.shape)
 
 
 def is_applying(x: Node, *names: str) -> bool:
@@ -102,22 +105,23 @@ def compare(left: Node, relation: str, right: Node) -> Node:
         equal = apply("minimum", compare(left, "<=", right), compare(left, ">=", right))
         return equal if relation == "==" else opposite(equal)
     detail = Exceeds(weak="=" in relation, first_is_left=">" in relation)
+    above_and_below = (left, right) if detail.first_is_left else (right, left)
+    return entrywise(above_and_below, _exceeding, detail)
 
-    def build(together: Aligned) -> Node:
-        sides = [as_written(x) for x in together.operands]
-        return together._replace(operands=sides).node("exceeds", detail, dropping=FLOAT | STATISTIC)
 
-    return entrywise((left, right) if detail.first_is_left else (right, left), build)
+def _exceeding(together: Aligned, detail: Exceeds) -> Node:
+    sides = [as_written(x) for x in together.operands]
+    return node("exceeds", sides, detail, together.rows, together.columns, together.shape, dropping=FLOAT | STATISTIC)
 
 
 def opposite(event: Node) -> Node:
     """The complement of the event."""
-    return entrywise([event], lambda together: together.node("opposite"))
+    return entrywise([event], Aligned.node, "opposite")
 
 
 def where(event: Node, then: Node, otherwise: Node) -> Node:
     """A value that is not chosen may be undefined."""
-    return entrywise([event, then, otherwise], lambda together: together.node("where"))
+    return entrywise([event, then, otherwise], Aligned.node, "where")
 
 
 # Columns
@@ -154,7 +158,7 @@ def bounded(x: Node, floor: Any, ceiling: Any, narrows: bool = False, snaps: boo
 
 def snapped(x: Node) -> Node:
     """The same, with 0 for a float that rounding alone may have moved away from 0."""
-    return bounded(x, -INF, INF, narrows=True, snaps=True)
+    return like(x, "bounded", _SNAPPING)
 
 
 def _as_end(end: Any) -> Any:
@@ -174,7 +178,13 @@ def _as_end(end: Any) -> Any:
 
 def end_of(end: Any) -> Node:
     """One end of some ``Bounds``, as a node."""
-    return end() if callable(end) else number(end)
+    return end() if callable(end) else _fixed_end(end)
+
+
+@lru_cache(maxsize=256, typed=True)
+def _fixed_end(end: float) -> Node:
+    """Equal ends may share a leaf. Equal floats in a claim may not, since they can stand for different numbers."""
+    return number(end)
 
 
 def ranged(x: Node, span: Span | Callable[[Any], Span]) -> Node:

@@ -41,17 +41,19 @@ def between(low: float, high: float) -> Number:
 
 def limits_of(number: Number) -> tuple[float, float]:
     """Two floats that surely enclose it."""
-    if type(number) is float or is_unknown(number):
-        if type(number) is float:
-            return (number, number)
-        return (-math.inf, math.inf)
+    if type(number) is float:
+        return number, number
+    if is_unknown(number):
+        return -math.inf, math.inf
     if is_whole(number) and abs(number) < 2**53:
         return float(number), float(number)
-    with working_precision(64):
-        low, high = (number, number) if type(number) is fmpq else (number.lower(), number.upper())
-    return np.nextafter(to_float(low), 0 if low >= 0 else -math.inf), np.nextafter(
-        to_float(high), 0 if high <= 0 else math.inf
-    )
+    low = high = number
+    if is_ball(number):
+        with working_precision(64):
+            low, high = number.lower(), number.upper()
+    below = math.nextafter(to_float(low), 0 if low >= 0 else -math.inf)
+    above = math.nextafter(to_float(high), 0 if high <= 0 else math.inf)
+    return np.float64(below), np.float64(above)
 
 
 def hull(*numbers: Number) -> Number:

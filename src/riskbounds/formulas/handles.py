@@ -1,6 +1,6 @@
 """What every quantity holds, and how a user's operands turn into nodes or into plain numbers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,8 @@ from riskbounds.formulas.answers import Answers
 from riskbounds.formulas.axes import ENTRIES, Axis, Pairs, pairs
 from riskbounds.formulas.nodes import LAW, SAMPLES, Node, NoFloat
 from riskbounds.formulas.operators import Operators
+
+_CONTAINERS = (list, tuple, dict)
 
 
 class NoFormula(TypeError):
@@ -92,7 +94,7 @@ def _is_vector(value: Any) -> bool:
 def _quantities_in(value: Any) -> Iterator[Handle]:
     if isinstance(value, Handle):
         yield value
-    elif isinstance(value, list | tuple | dict):
+    elif isinstance(value, _CONTAINERS):
         for part in value.values() if isinstance(value, dict) else value:
             yield from _quantities_in(part)
 
@@ -101,7 +103,13 @@ def answers_of(given: Sequence[Any]) -> Answers | None:
     """Those of the run that is going on. A constant may be left from an earlier one, in a cache of the user's."""
     answers = None
     for operand in given:
-        for x in (operand,) if isinstance(operand, Handle) else _quantities_in(operand):
+        if isinstance(operand, Handle):
+            quantities: Iterable[Handle] = (operand,)
+        elif isinstance(operand, _CONTAINERS):
+            quantities = _quantities_in(operand)
+        else:
+            continue
+        for x in quantities:
             if x.answers is not None and x.node.rests_on & (LAW | SAMPLES):
                 return x.answers
             answers = answers or x.answers
@@ -131,7 +139,7 @@ def needs_formula(given: Sequence[Any]) -> bool:
     answers = answers_of(given)
     if answers is not None and answers.running and any(isinstance(x, np.ndarray) and x.ndim for x in given):
         return not are_constants(given)
-    return any(True for _ in _quantities_in(given))
+    return answers is not None or any(True for _ in _quantities_in(given))
 
 
 def is_integer(value: Any) -> bool:
@@ -140,4 +148,4 @@ def is_integer(value: Any) -> bool:
         return value._is_integer
     if isinstance(value, np.ndarray):
         return value.dtype.kind in "iu"
-    return isinstance(value, int | np.integer)
+    return isinstance(value, (int, np.integer))

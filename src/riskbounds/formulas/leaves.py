@@ -16,6 +16,8 @@ from riskbounds.formulas.user_floats import is_exact, read, read_limits
 from riskbounds.support.arrays import Ints
 
 ANYWHERE = (-INF, INF)
+_FLOATS = (float, np.floating)
+_PLAIN_NUMBERS = (int, *_FLOATS)
 
 
 def table(
@@ -103,13 +105,13 @@ def number(given: Any) -> Node:
     """A user's int, float, fraction or decimal."""
     if isinstance(given, int) and abs(given) < 2**53:
         return _integer(int(given))
-    if isinstance(given, float | np.floating):
+    if isinstance(given, _FLOATS):
         return _users_floats(given, np.float64(given), None)
     return exactly(read(given))
 
 
 def is_number(given: Any) -> bool:
-    return isinstance(given, int | float | np.floating) or is_exact(given)
+    return isinstance(given, _PLAIN_NUMBERS) or is_exact(given)
 
 
 @lru_cache(maxsize=1024)

@@ -31,7 +31,7 @@ ever           The chance that one of the operands has happened, given the last 
 
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from riskbounds.formulas.axes import Axis
 from riskbounds.formulas.exact import Number
@@ -60,20 +60,23 @@ class NoFloat(TypeError):
     """The claim has asked for the float of what has none."""
 
 
-@dataclass(frozen=True, eq=False, slots=True, weakref_slot=True, repr=False)
+@dataclass(eq=False, slots=True, weakref_slot=True, repr=False)
 class Node:
-    """One immutable step of a formula: its kind, its operands and its axes."""
+    """One immutable step of a formula: its kind, its operands and its axes.
 
-    kind: str
-    operands: tuple["Node", ...]
-    detail: Any
-    rows: Axis | None
-    columns: Axis | None
-    shape: tuple[int, int]
-    rests_on: int
-    depth: int
+    The type checker holds its fields fixed. A frozen dataclass would take four times as long to build.
+    """
+
+    kind: Final[str]
+    operands: Final[tuple["Node", ...]]
+    detail: Final[Any]
+    rows: Final[Axis | None]
+    columns: Final[Axis | None]
+    shape: Final[tuple[int, int]]
+    rests_on: Final[int]
+    depth: Final[int]
     """The length of the longest chain of operands below it."""
-    sums_to_one: bool = False
+    sums_to_one: Final[bool] = False
     """Whether its columns are the shares of a sample, or a learner's weights."""
 
     @property
@@ -83,8 +86,9 @@ class Node:
     @property
     def plain_shape(self) -> tuple[int, ...]:
         """Without the axes that it does not run over."""
-        height, width = self.shape
-        return (height,) * (self.rows is not None) + (width,) * (self.columns is not None)
+        if self.rows is None:
+            return () if self.columns is None else self.shape[1:]
+        return self.shape[:1] if self.columns is None else self.shape
 
     @property
     def is_constant(self) -> bool:

@@ -47,12 +47,13 @@ class OnLaw(ABC):
 
     def value(self, x: Node) -> Any:
         """It has no limits, so no verdict and no branch of a claim may rest on it."""
-        return self.floats(x).reshape(x.plain_shape)[()]
+        return _in_plain_shape(self.floats(x), x)
 
     def limits(self, x: Node) -> Span:
         """Where the true value lies, unless one of the estimates behind it has failed."""
-        _, low, high = self.enclosures(x).each(lambda grid: grid.reshape(x.plain_shape)[()])
-        return low, high
+        _, low, high = self.enclosures(x)
+        lower = _in_plain_shape(low, x)
+        return lower, lower if high is low else _in_plain_shape(high, x)
 
     @cached_property
     def ranges(self) -> Ranges:
@@ -88,6 +89,12 @@ class OnLaw(ABC):
     def rough(self) -> "Rough":
         """An evaluator of floats, for a number on which no verdict rests."""
         return Rough()
+
+
+def _in_plain_shape(grid: Any, x: Node) -> Any:
+    if x.rows is None and x.columns is None:
+        return grid[0, 0]
+    return grid.reshape(x.plain_shape)
 
 
 class Rigorous(OnLaw):

@@ -61,11 +61,13 @@ class Operation:
         low, high = self.image(*spans)
         if not self.error:
             return low, high
-        least = np.minimum.reduce(low, None, float, initial=INF)
-        most = np.maximum.reduce(high, None, initial=0)
+        least = least_of(low)
+        most = largest_of(high)
         if least > TINY and most < INF:
             return low * (1 - self.error), high * (1 + self.error)
-        if np.isinf(low).any() or np.isinf(high).any():  # from finite inputs, that may be an overflow
+        if most < -TINY and least > -INF:
+            return low * (1 + self.error), high * (1 - self.error)
+        if not (least > -INF and most < INF):  # from finite inputs, an infinite end may be an overflow
             finite = reduce(np.logical_and, (np.less(span[0], INF) & np.greater(span[1], -INF) for span in spans))
             low = np.where(finite, np.minimum(low, HUGE), low)
             high = np.where(finite, np.maximum(high, -HUGE), high)
@@ -75,6 +77,20 @@ class Operation:
             low = np.where((low > 0) & (low < TINY), 0.0, low - TINY * (negative & (low <= 0)))
             high = high + TINY
         return low, high
+
+
+def least_of(values: Any) -> float:
+    """The least entry of an array or a number, or NaN if it has one."""
+    if type(values) is np.ndarray and values.size == 1:  # NumPy's reduction takes ten times as long
+        return values.item()
+    return np.minimum.reduce(values, None, float, initial=INF)
+
+
+def largest_of(values: Any) -> float:
+    """The same for the largest entry."""
+    if type(values) is np.ndarray and values.size == 1:
+        return values.item()
+    return np.maximum.reduce(values, None, float, initial=-INF)
 
 
 def widened(span: Span, relative: float) -> Span:
@@ -93,13 +109,19 @@ def corners(function: Callable[..., Any], *spans: Span) -> Span:
 
 def _product(a: Span, b: Span) -> Span:
     """0 · ∞ is 0 here, since an infinite end is not attained."""
-    low, high = corners(np.multiply, a, b)
-    if np.isfinite(low).all() and np.isfinite(high).all():
+    if least_of(a[0]) >= 0 and least_of(b[0]) >= 0:
+        low, high = np.multiply(a[0], b[0]), np.multiply(a[1], b[1])
+    else:
+        low, high = corners(np.multiply, a, b)
+    if least_of(low) > -INF and largest_of(high) < INF:
         return low, high
     return corners(lambda x, y: np.where(np.isnan(np.multiply(x, y)), 0, np.multiply(x, y)), a, b)
 
 
 def _quotient(a: Span, b: Span) -> Span:
+    """A divisor that may have either sign leaves the quotient without limits."""
+    if least_of(a[0]) >= 0 and least_of(b[0]) > 0 and largest_of(a[1]) < INF:
+        return np.divide(a[0], b[1]), np.divide(a[1], b[0])
     split = np.less(b[0], 0) & np.greater_equal(b[1], 0)
     low, high = corners(np.divide, a, (b[0] + 0.0, b[1] + 0.0))  # adding 0 turns −0 into 0
     if split.any():
@@ -119,7 +141,7 @@ def _has_whole_exponent(base: Span, exponent: Span) -> Any:
 def _power(a: Span, b: Span) -> Span:
     """A base that may be negative needs an exponent that is surely whole, or surely not."""
     a = a[0] + 0.0, a[1] + 0.0  # −0 would give a negative power the wrong sign
-    if np.greater_equal(a[0], 0).all():
+    if least_of(a[0]) >= 0:
         return corners(np.power, a, b)
     whole = _has_whole_exponent(a, b)
     even = whole & (np.mod(b[0], 2) == 0)
@@ -244,7 +266,7 @@ _ROWS: dict[str, Operation] = {
     "minimum": Operation(np.minimum, exact.minimum, lambda a, b: (*map(np.minimum, a, b),), 0),
     "floor": Operation(np.floor, exact.floor, partial(corners, np.floor), 0, as_written=(0,)),
     "sqrt": _concave(np.sqrt, lambda x: exact.power(x, _HALF), 2 * ULP),
-    "exp": Operation(np.exp, exact.exp, partial(corners, np.exp), 8 * ULP, curved_on=_ALL),
+    "exp": Operation(np.exp, exact.exp, lambda a: (np.exp(a[0]), np.exp(a[1])), 8 * ULP, curved_on=_ALL),
     "log": _concave(np.log, exact.log, 8 * ULP),
     "log2": _concave(np.log2, exact.log_to(2), 8 * ULP),
     "log10": _concave(np.log10, exact.log_to(10), 8 * ULP),

@@ -64,9 +64,9 @@ class Memo:
         """The numbers at these places, computing those that are missing. More bits discard the stored balls."""
         wanted = places.tolist()
         with _FLINT:
-            if bits > self._bits:
-                self._bits = bits
+            if bits > self._bits and self.numbers:
                 self.numbers = {place: x for place, x in self.numbers.items() if type(x) is not arb}
+            self._bits = max(self._bits, bits)
             missing = [place for place in dict.fromkeys(wanted) if place not in self.numbers]
             if missing:
                 with ctx.workprec(self._bits), np.errstate(all="ignore"):

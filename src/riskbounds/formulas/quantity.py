@@ -293,6 +293,8 @@ class Comparison(Event):
 
 def handle(given: Any, answers: Answers) -> Any:
     """What a claim gets for a formula or a number: a quantity that asks these answers. Anything else stays."""
+    if type(given) is Quantity:
+        return Quantity(given.node, answers)
     if isinstance(given, Node):
         return Quantity(given, answers)
     if type(given) is int or isinstance(given, Whole):
@@ -301,8 +303,6 @@ def handle(given: Any, answers: Answers) -> Any:
         return Quantity(leaves.number(given), answers)
     if type(given) is tuple:
         return tuple(handle(entry, answers) for entry in given)
-    if type(given) is Quantity:
-        return Quantity(given.node, answers)
     return given
 
 
@@ -333,7 +333,7 @@ _IN_PYTHON = _ON_INTEGERS | {"divide": operator.truediv, "matmul": operator.matm
 def _binary(name: str, a: Any, b: Any) -> Any:
     """Python's operator for the function of NumPy that has this name."""
     quantity, other = (a, b) if isinstance(a, Quantity) else (b, a)
-    if isinstance(other, Quantity | int | float):
+    if isinstance(other, (Quantity, int, float)):
         return _by_name(name, (a, b))
     if isinstance(quantity, Whole) and (
         isinstance(other, Fraction) or (name == "multiply" and isinstance(other, Sequence))
@@ -354,7 +354,7 @@ def _binary(name: str, a: Any, b: Any) -> Any:
 
 def _by_name(name: str, operands: Sequence[Any]) -> Any:
     """The function of NumPy or SciPy that has this name."""
-    if name in _ON_INTEGERS and all(map(is_integer, operands)):
+    if name in _ON_INTEGERS and is_integer(operands[0]) and is_integer(operands[1]):
         result = _on_integers(name, *operands)
         if result is not None:
             return result

@@ -1,8 +1,8 @@
 """Nodes that take some entries of another, and the alignment of operands, whose axes are matched by name."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -13,9 +13,8 @@ from riskbounds.support.arrays import Ints
 
 def take(x: Node, index: Index, rows: Axis | None, columns: Axis | None) -> Node:
     """The entries at an index, which run over these axes."""
-    shapes = [(x.shape[0], 1) if index.rows is None else index.rows.shape]
-    shapes.append((1, x.shape[1]) if index.columns is None else index.columns.shape)
-    (height, width), (other_height, other_width) = shapes
+    height, width = (x.shape[0], 1) if index.rows is None else index.rows.shape
+    other_height, other_width = (1, x.shape[1]) if index.columns is None else index.columns.shape
     shape = other_height if height == 1 else height, other_width if width == 1 else width
     return node("take", (x,), index, rows, columns, shape)
 
@@ -71,7 +70,8 @@ def taken(values: Any, index: Index) -> Any:
     return values[..., rows, np.arange(values.shape[-1]) if columns is None else columns]
 
 
-class Aligned(NamedTuple):
+@dataclass(slots=True)
+class Aligned:
     """Operands that can be broadcast together, with the axes and the shape of their result."""
 
     operands: Sequence[Node]
@@ -108,15 +108,18 @@ def aligned(operands: Sequence[Node]) -> Aligned:
     return Aligned(operands, rows, columns, (height, width))
 
 
-def entrywise(operands: Sequence[Node], build: Callable[[Aligned], Node]) -> Node:
-    """If all the variables are looked up by one index, the node is built on their few values."""
+def entrywise(operands: Sequence[Node], build: Callable[[Aligned, Any], Node], detail: Any) -> Node:
+    """The node that ``build`` makes of the aligned operands and the detail.
+
+    If all the variables are looked up by one index, it is built on their few values.
+    """
     together = aligned(operands)
     if together.rows is not None and together.columns is not None:
         first, *others = (x for x in together.operands if x.rows is not None)
         if first.kind == "lookup" and all(x.kind == "lookup" and x.detail.rows is first.detail.rows for x in others):
             values = [x.operands[0] if x.rows is not None else x for x in together.operands]
-            return lookup(build(aligned(values)), first.detail.rows, together.rows)
-    return build(together)
+            return lookup(build(aligned(values), detail), first.detail.rows, together.rows)
+    return build(together, detail)
 
 
 def _on_joint_samples(operands: Sequence[Node]) -> list[Node]:

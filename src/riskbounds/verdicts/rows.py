@@ -171,11 +171,10 @@ def finished(rows: list[Row]) -> list[Row]:
 
 def curve_rows(rows: list[Row]) -> list[Row]:
     """A row for each value at which a claim was judged along a curve. ``row`` is the place of its verdict, from 0."""
-    return [
-        {
-            name: ({"row": place} | {key: row.get(key) for key in _OF_A_CURVE} | point).get(name)
-            for name in CURVE_COLUMNS
-        }
-        for place, row in enumerate(rows)
-        for point in sorted(row.get("points", ()), key=lambda point: -point["right"])
-    ]
+    curves = []
+    for place, row in enumerate(rows):
+        shared = {"row": place} | {name: row.get(name) for name in _OF_A_CURVE}
+        for point in sorted(row.get("points", ()), key=lambda point: -point["right"]):
+            fields = shared | point
+            curves.append({name: fields.get(name) for name in CURVE_COLUMNS})
+    return curves

@@ -17,7 +17,7 @@ from riskbounds.formulas.evaluators.denominators import Denominators
 from riskbounds.formulas.evaluators.exact import Exact, Order
 from riskbounds.formulas.leaves import number
 from riskbounds.formulas.nodes import Node
-from riskbounds.formulas.operations import INF, Operation, Span
+from riskbounds.formulas.operations import INF, Operation, Span, largest_of, least_of
 from riskbounds.formulas.selecting import aligned
 from riskbounds.support.arrays import Floats, Ints
 
@@ -35,22 +35,20 @@ class Domains:
     def of_operation(self, x: Node, value: Floats, spans: Sequence[Span], is_bounded: bool) -> Floats:
         """For an ``apply`` node. ``spans`` are the limits of its operands, and ``is_bounded`` says all are finite."""
         operation: Operation = x.detail
-        is_excused = operation.is_defined_on is not None and operation.is_defined_on(*spans).all()
-        domain = {} if is_excused else operation.domain
-        for argument, (start, end) in domain.items():
+        for argument, (start, end) in operation.domain.items():
             low, high = spans[argument]
-            if start > -INF and (low < start).any():
-                value = self._at_edge(x, value, x.operands[argument], (low, high), start, Order.LESS)
-            if end < INF and (high > end).any():
-                value = self._at_edge(x, value, x.operands[argument], (low, high), end, Order.GREATER)
+            if start > -INF and not least_of(low) >= start:
+                value = self._at_edge(x, value, spans, argument, start, Order.LESS)
+            if end < INF and not largest_of(high) <= end:
+                value = self._at_edge(x, value, spans, argument, end, Order.GREATER)
         for argument in operation.whole_in:
             is_fractional = self._is_fractional(x.operands[argument], spans[argument])
             value = self.confirmed(x, value, is_fractional)
         if len(spans) == 2:
             for first, second in _indeterminate_points(operation, is_bounded):
-                may_be_second = _contains(spans[1], second)
-                if may_be_second.any():
-                    value = self.confirmed(x, value, _contains(spans[0], first) & may_be_second)
+                if not least_of(spans[1][0]) > second:
+                    is_in_doubt = _contains(spans[0], first) & _contains(spans[1], second)
+                    value = self.confirmed(x, value, is_in_doubt)
         return value
 
     def confirmed(self, x: Node, value: Floats, is_in_doubt: Any) -> Floats:
@@ -63,16 +61,21 @@ class Domains:
         corrected.flat[places[is_undefined]] = np.nan
         return corrected
 
-    def _at_edge(self, x: Node, value: Floats, operand: Node, span: Span, edge: float, outside: Order) -> Floats:
+    def _at_edge(
+        self, x: Node, value: Floats, spans: Sequence[Span], argument: int, edge: float, outside: Order
+    ) -> Floats:
         """For an argument whose limits pass an end of the domain. Comparing it costs less than the operation does."""
-        low, high = span
+        if x.detail.is_defined_on is not None and x.detail.is_defined_on(*spans).all():
+            return value
+        operand = x.operands[argument]
+        low, high = spans[argument]
         may_be_outside = low < edge if outside == Order.LESS else high > edge
         is_in_doubt = may_be_outside & ~np.isnan(value)
         if not is_in_doubt.any():
             return value
         broadcast_axes = tuple(axis for axis in (0, 1) if operand.shape[axis] == 1)
         places = np.flatnonzero(is_in_doubt.any(axis=broadcast_axes, keepdims=True))
-        places = self._unless_equal(operand, span, places, edge)
+        places = self._unless_equal(operand, (low, high), places, edge)
         if not len(places):
             return value
         sides = aligned([operand, number(int(edge))]).node("exceeds")

@@ -19,7 +19,7 @@ from riskbounds.formulas.evaluators.floats import firsts, folded, roughly
 from riskbounds.formulas.leaves import value_of_masses
 from riskbounds.formulas.means import Counts, mean_over_last_point
 from riskbounds.formulas.nodes import Node, Undefined, in_order
-from riskbounds.formulas.operations import INF, OPERATIONS, TINY, ULP, Operation, Span, widened
+from riskbounds.formulas.operations import INF, OPERATIONS, TINY, ULP, Operation, Span, least_of, widened
 from riskbounds.formulas.precision import PRECISIONS, Statistics
 from riskbounds.formulas.probabilities import Multinomial, Probabilities, jointly
 from riskbounds.formulas.selecting import grid_of, taken
@@ -38,6 +38,7 @@ _DIGITS, _FEWER_DIGITS, _MANY = 1e-7, 1e-3, 20_000
 array of many entries, getting them back is dear, and the second share will do."""
 _UNDERFLOWS = 1e-290
 _CHEAP = ("table", "estimate", "apply", "lookup", "bounded", "ranged", "as_written")
+_MAY_CANCEL = ("apply", "sum", "product")
 _SUMS = ("sum", "product", "mean")
 
 
@@ -52,6 +53,10 @@ class Enclosure(NamedTuple):
     @property
     def limits(self) -> Span:
         return self.low, self.high
+
+    def as_floats(self) -> tuple[float, float, float]:
+        """Those of a single number, as Python's floats, with which arithmetic is faster."""
+        return float(self.value.item()), float(self.low.item()), float(self.high.item())
 
     def each(self, function: Any) -> "Enclosure":
         """The same function of all three, once for those that are one array."""
@@ -77,18 +82,19 @@ class Enclosures(Evaluator[Enclosure]):
         self._dropped: WeakSet[Node] = WeakSet()
 
     def evaluated(self, x: Node) -> Enclosure:
+        """The rule's enclosure, with what it makes of NaN, and with the digits that a constant has lost."""
         with np.errstate(all="ignore"):
             enclosure = super().evaluated(x)
             if not _is_finite(enclosure):
                 enclosure = self._unbounded_enclosure(x, enclosure)
-            if x.is_constant and x.kind in ("apply", "sum", "product") and x.size <= FEW and _is_blurred(enclosure):
+            if x.kind in _MAY_CANCEL and x.is_constant and x.size <= FEW and _is_blurred(enclosure):
                 self.values[x] = enclosure  # the exact evaluator may ask for it
                 return self.nearest(x, enclosure, self.exact)
         if x.kind == "quantile":  # its enclosure reaches to the next value wherever the level is nearly attained
             self.values[x] = enclosure
             self.refine(x)
             return self.values[x]
-        if x.kind in _CHEAP or x.kind == "choice":
+        if x.rows is not None and (x.kind in _CHEAP or x.kind == "choice"):
             self._drop_large(x.operands)
         return enclosure
 
@@ -118,8 +124,16 @@ class Enclosures(Evaluator[Enclosure]):
             if exact.is_accurate(number) or not (exact.is_unknown(number) or low <= value[place] <= high):
                 value[place] = exact.to_float(number)
         in_doubt = evaluator.under(last_digit=True, statistic=Statistics.ROUNDED).all(x)
-        low, high = np.transpose(list(map(exact.limits_of, in_doubt))).reshape(2, *x.shape)
-        return _defined(Enclosure(value.reshape(x.shape), np.fmax(low, enclosure.low), np.fmin(high, enclosure.high)))
+        low, high = np.array(list(map(exact.limits_of, in_doubt))).T.reshape(2, *x.shape)
+        nearest = Enclosure(value.reshape(x.shape), np.fmax(low, enclosure.low), np.fmin(high, enclosure.high))
+        if _is_finite(nearest):
+            return nearest
+        self._unbounded.add(x)
+        return _defined(nearest)
+
+    def _are_bounded(self, nodes: Sequence[Node]) -> bool:
+        """True only if their values and limits, which have been worked out, are all finite."""
+        return not self._unbounded or not any(x in self._unbounded for x in nodes)
 
     def round(self, x: Node, bits: int = PRECISIONS[0]) -> None:
         """From now on, x has the floats nearest to it. A long list is left alone."""
@@ -143,7 +157,7 @@ class Enclosures(Evaluator[Enclosure]):
         self.round(x, bits)
 
     def _has_lost_digits(self, x: Node) -> bool:
-        value, low, high = (float(grid[0, 0]) for grid in self(x))
+        value, low, high = self(x).as_floats()
         low = min(low, value)
         high = max(high, value)
         if x.is_estimated or low == high or high - low <= _DIGITS * abs(value) < INF:
@@ -183,8 +197,7 @@ class Enclosures(Evaluator[Enclosure]):
         value = x.detail.on_floats(*[operand.value for operand in operands])
         spans = [operand.limits for operand in operands]
         if not x.is_estimated:
-            is_bounded = not self._unbounded or not any(operand in self._unbounded for operand in x.operands)
-            value = self._domains.of_operation(x, value, spans, is_bounded)
+            value = self._domains.of_operation(x, value, spans, self._are_bounded(x.operands))
         return Enclosure(value, *_in_blocks(x.detail, spans, x.shape))
 
     def rule_ranged(self, x: Node) -> Enclosure:
@@ -203,13 +216,16 @@ class Enclosures(Evaluator[Enclosure]):
         return enclosure
 
     def rule_bounded(self, x: Node) -> Enclosure:
-        floor = self(build.end_of(x.detail.floor))
-        ceiling = self(build.end_of(x.detail.ceiling))
+        """The true value lies between the ends, so limits that reach beyond those of the ends can be cut off."""
         value, low, high = self(x.operands[0])
-        value = _clipped(value, floor.value, ceiling.value)
-        low = _clipped(low, floor.low, ceiling.high)
-        high = _clipped(high, floor.low, ceiling.high)
-        if x.detail.snaps:
+        for end, no_bound, inner in ((x.detail.floor, -INF, np.maximum), (x.detail.ceiling, INF, np.minimum)):
+            if callable(end) or end != no_bound:
+                bound = self(build.end_of(end))
+                outer_limit = bound.low if no_bound < 0 else bound.high
+                value = _cut_off(inner, value, bound.value)
+                low = _cut_off(inner, low, outer_limit)
+                high = _cut_off(inner, high, outer_limit)
+        if x.detail.snaps and not least_of(low) > 0:
             may_be_zero = (low <= 0) & (high >= 0) & (value != 0)
             value = np.where(may_be_zero, 0.0, value) if may_be_zero.any() else value
         return Enclosure(value, low, high)
@@ -220,36 +236,45 @@ class Enclosures(Evaluator[Enclosure]):
         """Where nothing decides, as at a tie, the limits are 0 and 1, and the value is that of equal sides."""
         above, below = map(self, x.operands)
         beats = np.greater_equal if x.detail.weak else np.greater
-        surely = beats(above.low, below.high) * 1.0
-        possibly = beats(above.high, below.low) * 1.0
-        is_nan = np.isnan(above.value) | np.isnan(below.value)
+        surely = beats(above.low, below.high)
+        possibly = beats(above.high, below.low)
+        is_open = surely != possibly
+        has_nan = False
+        if x.is_estimated or not self._are_bounded(x.operands):
+            is_nan = np.isnan(above.value) | np.isnan(below.value)
+            has_nan = is_nan.any()
+            is_open |= (above.low == -INF) | (below.low == -INF)
+            if x.is_constant:  # a comparison of a constant that is NaN is false, as it is in Python
+                surely[is_nan] = possibly[is_nan] = is_open[is_nan] = False
         if x.is_estimated:
-            if is_nan.any():
+            if has_nan:
                 raise Undefined("a variable is NaN on some sample")
-            return Enclosure(
-                np.clip(roughly(above.value, below.value, x.detail.weak), surely, possibly), surely, possibly
-            )
-        is_open = (surely != possibly) | (above.low == -INF) | (below.low == -INF)
-        if x.is_constant and is_nan.any():  # a comparison of a constant that is NaN is false, as it is in Python
-            surely[is_nan] = possibly[is_nan] = is_open[is_nan] = False
+            return self._left_open(x, surely, possibly)
         places = np.flatnonzero(is_open)
         if len(places) > _SOME_TIES:
             equal = self._equal_by_denominators(x, places)
             surely.flat[places[equal]] = possibly.flat[places[equal]] = x.detail.weak
             places = places[~equal]
-        if len(places) > _MANY_TIES and x.rows and x.rows.weighted and not is_nan.any():
+        if len(places) > _MANY_TIES and x.rows and x.rows.weighted and not has_nan:
             self._deferred.add(x)
-            return Enclosure(
-                np.clip(roughly(above.value, below.value, x.detail.weak), surely, possibly), surely, possibly
-            )
-        value = surely.copy()
-        if len(places):
-            value.flat[places], is_settled = self.exact.decided(x, places)
-            settled = places[is_settled]
-            surely.flat[settled] = possibly.flat[settled] = value.flat[settled]
+            return self._left_open(x, surely, possibly)
+        value = surely.astype(np.float64)
+        if not len(places):
+            return Enclosure(value, value, value)
+        value.flat[places], is_settled = self.exact.decided(x, places)
+        settled = places[is_settled]
+        surely.flat[settled] = possibly.flat[settled] = value.flat[settled]
         if (surely == possibly).all():
             return Enclosure(value, value, value)
-        return Enclosure(value, surely, possibly)
+        return Enclosure(value, surely.astype(np.float64), possibly.astype(np.float64))
+
+    def _left_open(self, event: Node, surely: Any, possibly: Any) -> Enclosure:
+        """An event with these limits. Where they differ, its value is what the floats of its sides suggest."""
+        above, below = map(self, event.operands)
+        low = surely.astype(np.float64)
+        high = possibly.astype(np.float64)
+        suggested = roughly(above.value, below.value, event.detail.weak)
+        return Enclosure(np.clip(suggested, low, high), low, high)
 
     def _equal_by_denominators(self, event: Node, places: Ints) -> Any:
         """Two multiples of 1/d that are less than 1/2d apart are equal."""
@@ -435,7 +460,7 @@ class Enclosures(Evaluator[Enclosure]):
         return Enclosure(mean, lower - (rounding + underflow), upper + (rounding + underflow))
 
     def rule_probability(self, x: Node) -> Enclosure:
-        return self.rule_mean(x).each(lambda grid: np.clip(grid, 0, 1))
+        return self.rule_mean(x).each(lambda grid: np.minimum(np.maximum(grid, 0), 1))
 
     def rule_quantile(self, x: Node) -> Enclosure:
         variable, chances, level = x.operands
@@ -476,8 +501,10 @@ def _as_grid(end: Any, x: Node) -> Any:
 def _is_finite(enclosure: Enclosure) -> bool:
     """True only if all its entries are. A sum is finite only then, and takes one pass."""
     value, low, high = enclosure
-    total = low if low is value and high is value else low + high + value
-    return total.dtype.kind != "f" or isfinite(np.add.reduce(total, None))
+    if value.size == 1:
+        return isfinite(sum(enclosure.as_floats()))
+    grids = (value,) if low is value and high is value else enclosure
+    return all(grid.dtype.kind != "f" or isfinite(np.add.reduce(grid, None)) for grid in grids)
 
 
 def _defined(enclosure: Enclosure) -> Enclosure:
@@ -492,8 +519,13 @@ def _defined(enclosure: Enclosure) -> Enclosure:
 
 
 def _is_blurred(enclosure: Enclosure) -> bool:
-    value, low, high = enclosure
-    return not ((low == high) | (high - low <= _BLURRED * abs(value)) & np.isfinite(value)).all()
+    """Whether the limits of some entry are further apart than a few roundings would leave them."""
+    if enclosure.value.size == 1:
+        value, low, high = enclosure.as_floats()
+        return not (low == high or high - low <= _BLURRED * abs(value) < INF)
+    values, lows, highs = enclosure
+    is_sharp = (highs - lows <= _BLURRED * abs(values)) & np.isfinite(values)
+    return not (is_sharp | (lows == highs)).all()
 
 
 def _in_blocks(operation: Operation, spans: list[Span], shape: tuple[int, int]) -> Span:
@@ -520,11 +552,12 @@ def _rows_of(span: Span, block: slice) -> Span:
     return rows, rows if high is low else high[block]
 
 
-def _clipped(values: Any, floor: Any, ceiling: Any) -> Any:
-    """A large array that it would not change is not copied."""
-    if values.size > LARGE and not ((values < floor) | (values > ceiling)).any():
+def _cut_off(inner: np.ufunc, values: Any, bound: Any) -> Any:
+    """``np.maximum`` with a floor, or ``np.minimum`` with a ceiling. A large array is copied only if it changes."""
+    is_beyond = np.less if inner is np.maximum else np.greater
+    if values.size > LARGE and not is_beyond(values, bound).any():
         return values
-    return np.minimum(np.maximum(values, floor), ceiling)
+    return inner(values, bound)
 
 
 def _extreme_of_lookup(extreme: np.ufunc, values: Enclosure, index: Ints) -> Enclosure:

@@ -108,7 +108,9 @@ class Exact:
             bool(x.rests_on & STATISTIC) and self.reading.statistic,
         )
         memos = self._memos.setdefault(x, {})
-        return memos[key] if key in memos else memos.setdefault(key, Memo())
+        if key not in memos:
+            return memos.setdefault(key, Memo())
+        return memos[key]
 
     def _is_known(self, x: Node) -> bool:
         """Whether the operands of x have been worked out in this reading."""
@@ -134,12 +136,7 @@ class Exact:
 
     def _of_operands(self, x: Node, places: Ints) -> list[list[Number]]:
         """For each operand of an entrywise node, its numbers at the places that are broadcast to these."""
-        row, column = np.divmod(places, x.shape[1])
-        numbers = []
-        for operand in x.operands:
-            height, width = operand.shape
-            numbers.append(self.at(operand, row * (height > 1) * width + column * (width > 1)))
-        return numbers
+        return [self.at(operand, _broadcast_from(operand, x, places)) for operand in x.operands]
 
     # Leaves and arithmetic
 
@@ -385,6 +382,15 @@ class Exact:
                 chances = np.where(self._enclosures(event)[end][:, 0], exact.ONE, earlier)
             ends.append(chances[places])
         return [low if low == high else exact.hull(low, high) for low, high in zip(*ends, strict=True)]
+
+
+def _broadcast_from(operand: Node, x: Node, places: Ints) -> Ints:
+    """The places of the operand that are broadcast to these places of x."""
+    if operand.shape == x.shape:
+        return places
+    height, width = operand.shape
+    row, column = np.divmod(places, x.shape[1])
+    return row * (height > 1) * width + column * (width > 1)
 
 
 def _as_one_value(x: Node, number: Number) -> Number:
