@@ -131,7 +131,9 @@ def node(
 
 def like(x: Node, kind: str, detail: Any = None, adding: int = 0, dropping: int = 0) -> Node:
     """A node with this one operand, and with its axes."""
-    return node(kind, (x,), detail, x.rows, x.columns, x.shape, adding, dropping)
+    if adding or dropping:
+        return node(kind, (x,), detail, x.rows, x.columns, x.shape, adding, dropping)
+    return Node(kind, (x,), detail, x.rows, x.columns, x.shape, x.rests_on, x.depth + 1)
 
 
 class Table(NamedTuple):

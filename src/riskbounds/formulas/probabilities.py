@@ -12,6 +12,7 @@ from riskbounds.formulas.exact import Number
 from riskbounds.formulas.kl import deviance
 from riskbounds.formulas.operations import INF, ULP
 from riskbounds.formulas.precision import FOR_ONE_NUMBER, Memo, working_precision
+from riskbounds.formulas.selecting import folded
 from riskbounds.support.arrays import Floats, Ints, grouped
 
 ExactWeights = Callable[[Ints, int], Sequence[Number]]
@@ -196,7 +197,9 @@ def log_multinomial(counts: Ints, masses: Floats, ordered: bool) -> Floats:
             shared = -at_own_mean[n]
     if len(counts) < 200:
         return shared + np.add.reduce(terms[np.arange(len(masses)), counts], axis=1)
-    return shared + reduce(np.add, (term.take(column) for term, column in zip(terms, counts.T, strict=True)))
+    logs = folded(np.add, terms.T, counts)[:, 0]
+    logs += shared
+    return logs
 
 
 def log_factorials(n: int) -> Floats:

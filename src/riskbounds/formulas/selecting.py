@@ -10,6 +10,8 @@ from riskbounds.formulas.axes import COPIES, ENTRIES, Axis, Mismatch, Pairs, pai
 from riskbounds.formulas.nodes import Index, Node, node
 from riskbounds.support.arrays import Ints
 
+_BLOCK = 2**15
+
 
 def take(x: Node, index: Index, rows: Axis | None, columns: Axis | None) -> Node:
     """The entries at an index, which run over these axes."""
@@ -41,6 +43,23 @@ def lookup(values: Node, index: Ints, rows: Axis) -> Node:
     Arithmetic with constants is done on those values, so it costs nothing for each sample.
     """
     return node("lookup", (values,), Index(index, None), rows, values.columns, index.shape)
+
+
+def folded(function: np.ufunc, values: Any, index: Ints) -> Any:
+    """The sum or an extreme over the columns of a ``lookup`` with these values, without writing it out.
+
+    The samples are taken in blocks, so that the steps stay within the processor's cache.
+    """
+    if len(index) > _BLOCK:
+        result = np.empty((*values.shape[:-2], len(index), 1), values.dtype)
+        for start in range(0, len(index), _BLOCK):
+            block = slice(start, start + _BLOCK)
+            result[..., block, :] = folded(function, values, index[block])
+        return result
+    result = values[..., 0].take(index[:, 0], axis=-1)
+    for column in range(1, index.shape[1]):
+        function(result, values[..., column].take(index[:, column], axis=-1), out=result)
+    return result[..., None]
 
 
 def flat_places(x: Node, places: Ints) -> Ints:

@@ -152,18 +152,23 @@ class Claim:
         """The inequalities that it asserts of the cell. Its numbers are handed over as constants of that cell."""
         if self.on and not cell._problem.is_of(self.on):
             return
-        defaults = {name: parameter.default for name, parameter in list(self.parameters.items())[len(positional) :]}
-        named = {name: with_exact_math(self._meant(name, x)) for name, x in (defaults | arguments).items()}
-        result = with_exact_math(self.function)(
-            cell, *map(cell._handle, positional), **{name: cell._handle(x) for name, x in named.items()}
-        )
+        named = {}
+        for name, value in (self._defaults(len(positional)) | arguments).items():
+            named[name] = cell._handle(with_exact_math(self._meant(name, value)))
+        function = with_exact_math(self.function)
+        result = function(cell, *map(cell._handle, positional), **named)
         if result is None:
             return
-        is_several = isinstance(result, Iterable) and not isinstance(result, Quantity | str)
+        is_several = not isinstance(result, (Quantity, str)) and isinstance(result, Iterable)
         for asserted in result if is_several else [result]:
             self._require_inequality(asserted)
             asserted.answers = cell._answers
             yield from asserted.inequalities()
+
+    def _defaults(self, skipped: int) -> dict[str, Any]:
+        """The defaults of its parameters, without the first few."""
+        parameters = list(self.parameters.values())[skipped:]
+        return {parameter.name: parameter.default for parameter in parameters}
 
     def _require_inequality(self, asserted: Any) -> None:
         if isinstance(asserted, Comparison) and not (

@@ -15,14 +15,14 @@ from riskbounds.formulas.evaluators.base import Evaluator
 from riskbounds.formulas.evaluators.denominators import Denominators
 from riskbounds.formulas.evaluators.domains import Domains
 from riskbounds.formulas.evaluators.exact import Exact
-from riskbounds.formulas.evaluators.floats import firsts, folded, roughly
+from riskbounds.formulas.evaluators.floats import firsts, roughly
 from riskbounds.formulas.leaves import value_of_masses
 from riskbounds.formulas.means import Counts, mean_over_last_point
 from riskbounds.formulas.nodes import Node, Undefined, in_order
 from riskbounds.formulas.operations import INF, OPERATIONS, TINY, ULP, Operation, Span, least_of, widened
 from riskbounds.formulas.precision import PRECISIONS, Statistics
 from riskbounds.formulas.probabilities import Multinomial, Probabilities, jointly
-from riskbounds.formulas.selecting import grid_of, taken
+from riskbounds.formulas.selecting import folded, grid_of, taken
 from riskbounds.support.arrays import Floats, Ints, grouped, place_of_least
 
 LARGE = 2**18
@@ -451,13 +451,23 @@ class Enclosures(Evaluator[Enclosure]):
         return Multinomial(counts.counts, floats, exact_masses if has_exact_masses else None, counts.ordered, error)
 
     def rule_mean(self, x: Node) -> Enclosure:
+        """No probability is negative, so the means of the limits are limits of the mean.
+
+        The errors of the probabilities, and the rounding of the sum, are shares of the mean absolute value.
+        """
         law = self.chances(x.operands[1])
-        value, low, high = self(x.operands[0])
-        sizes = np.abs(low) if low is high else np.maximum(-low, high)
-        rounding = (law.error + ULP * len(law.logs)) * law.weighted(sizes)
+        variable = self(x.operands[0])
+        mean, lower, upper = variable.each(law.weighted)
+        if least_of(variable.low) >= 0:
+            sizes = variable.high
+            mean_size = upper
+        else:
+            sizes = np.maximum(-variable.low, variable.high)
+            mean_size = law.weighted(sizes)
+        rounding = (law.error + ULP * len(law.logs)) * mean_size
         underflow = TINY * np.maximum(sizes, sizes > 0).sum(axis=0)  # of a probability, or of its product
-        mean, lower, upper = Enclosure(value, low, high).each(law.weighted)
-        return Enclosure(mean, lower - (rounding + underflow), upper + (rounding + underflow))
+        error = rounding + underflow
+        return Enclosure(mean, lower - error, upper + error)
 
     def rule_probability(self, x: Node) -> Enclosure:
         return self.rule_mean(x).each(lambda grid: np.minimum(np.maximum(grid, 0), 1))
@@ -565,7 +575,7 @@ def _extreme_of_lookup(extreme: np.ufunc, values: Enclosure, index: Ints) -> Enc
     order = np.argsort(values.value * (1 if extreme is np.maximum else -1), axis=None)
     ranks = np.empty(len(order), np.min_scalar_type(len(order)))
     ranks[order] = np.arange(len(order))
-    best = folded(np.maximum, ranks.reshape(values.value.shape), index)
+    best = folded(np.maximum, ranks.reshape(values.value.shape), index).astype(np.intp)
     value, low, high = (grid.ravel()[order] for grid in values)
     if extreme is np.maximum:  # the outer limit must cover the entries of lower rank too
         high = np.maximum.accumulate(high)

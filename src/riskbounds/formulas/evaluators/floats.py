@@ -17,7 +17,7 @@ from riskbounds.formulas.means import Counts, mean_over_last_point
 from riskbounds.formulas.nodes import Node, in_order
 from riskbounds.formulas.operations import INF
 from riskbounds.formulas.probabilities import log_multinomial
-from riskbounds.formulas.selecting import grid_of, taken
+from riskbounds.formulas.selecting import folded, grid_of, taken
 from riskbounds.support.arrays import Floats, Ints, grouped, place_of_least
 from riskbounds.support.work import charge
 
@@ -233,14 +233,6 @@ def roughly(a: Any, b: Any, weak: bool) -> Any:
     if weak:
         return np.maximum(a * (1 - ROUNDED), a * (1 + ROUNDED)) >= b
     return a > np.maximum(b * (1 - ROUNDED), b * (1 + ROUNDED))
-
-
-def folded(function: np.ufunc, values: Any, index: Ints) -> Any:
-    """Over the columns of a ``lookup`` with these values, without writing it out."""
-    result = values[..., 0].take(index[:, 0], axis=-1)
-    for column in range(1, index.shape[1]):
-        function(result, values[..., column].take(index[:, column], axis=-1), out=result)
-    return result[..., None]
 
 
 def firsts(labels: Ints) -> Ints:
