@@ -66,6 +66,7 @@ class Answers:
         return np.where(is_rounded, nearest + self._direction * steps * np.spacing(abs(nearest)), nearest)[()]
 
     def _is_rounded(self, constant: Node, nearest: Any) -> Any:
+        """Which entries may differ from their nearest floats. A few in doubt are compared exactly."""
         low, high = self.law.limits(constant)
         may_be = np.array((low != high) & np.isfinite(nearest))
         places = np.flatnonzero(may_be)
@@ -87,6 +88,7 @@ class Answers:
         return None
 
     def text(self, x: Node, form: str) -> str:
+        """The formula as a message shows it, with its numbers in this format."""
         return formatted(self.law, x, form)
 
     def shown(self, x: Node) -> Any:

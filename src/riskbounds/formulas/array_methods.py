@@ -99,6 +99,7 @@ class ArrayMethods(NumberMethods):
         return copy(self)
 
     def _columns(self, what: str, advice: str = "") -> Axis:
+        """The axis of its columns. Without one, the error names ``what`` was asked, and gives a variable the advice."""
         if self.node.columns is None:
             over = "a whole list of models, or over functions or outcomes"
             raise TypeError(f"{what} runs over {over}{advice if self.node.rows else ''}")
@@ -119,6 +120,7 @@ class ArrayMethods(NumberMethods):
         return self._reduced("sum", axis, "; for the mean over the samples, use cell.E")
 
     def _reduced(self, kind: str, axis: int | None, advice: str) -> Any:
+        """The ``sum``, ``max`` or ``min`` along an axis, which may never be that of the samples."""
         node = self.node
         if node.columns is None and node.is_constant:
             return self._new(node)
@@ -177,15 +179,18 @@ class ArrayMethods(NumberMethods):
         return self._first_place(self == self._flattened().min(), "argmin")
 
     def _first_place(self, event: Any, name: str) -> int:
+        """The first entry at which the event happens. ``name`` is that of the method, for the error."""
         if not self.node.is_constant:
             raise TypeError(f"a variable has no {name}; {INSTEAD_OF[name]}")
         return next(j for j, entry in enumerate(event._flattened()) if entry)
 
     def _flattened(self) -> Any:
+        """A matrix as a vector, row after row. Anything else stays."""
         if not matrices.is_matrix(self.node):
             return self
         return self._same_kind(take_columns(self.node, np.arange(self.node.shape[1]), ENTRIES))
 
 
 def _plain_index(index: Any) -> Any:
+    """One part of an index, with integers or a mask in the place of a quantity."""
     return index._as_index() if isinstance(index, ArrayMethods) else index

@@ -163,6 +163,7 @@ def _normalised(logs: Floats, allowed: Any) -> _Laws:
 
 
 def _masses(laws: _Laws) -> Floats:
+    """A row of masses for each law, which sum to 1."""
     weights = np.exp(np.maximum(laws.logs, _LEAST_LOG)) * (laws.logs > _LOG_OF_ZERO)
     return weights / weights.sum(axis=1, keepdims=True)
 

@@ -23,6 +23,7 @@ def _whole(x: Any) -> Any:
 
 
 def _on_floats(n: Any, k: Any, p: Any) -> Any:
+    """P(Bin(n, p) ≤ k) is the incomplete beta function I₁₋ₚ(n − k, k + 1)."""
     from scipy.special import betainc, betaincc
 
     n = _whole(n)
@@ -41,6 +42,7 @@ def _on_spans(n: Span, k: Span, p: Span) -> Span:
 
 
 def _on_numbers(n: Number, k: Number, p: Number) -> Number:
+    """The sum of the first k + 1 terms. A ball that holds exactly one integer stands for that integer."""
     if any(map(exact.is_unknown, (n, k, p))) or any(exact.is_ball(x) and not abs(x) < 2**53 for x in (n, k)):
         return exact.UNKNOWN
     if any(type(x) is float or (exact.is_ball(x) and not x.contains_integer()) for x in (n, k)) or type(p) is float:

@@ -27,6 +27,7 @@ def apply(operation: Operation | str, *operands: Node) -> Node:
 
 
 def _applying(together: Aligned, operation: Operation) -> Node:
+    """The node of an operation. An argument in which it jumps is read as an event would read it."""
     if operation is _MULTIPLY or operation is _XLOGY:
         entropy = _as_entropy(operation, *together.operands)
         if entropy is not None:
@@ -110,6 +111,7 @@ def compare(left: Node, relation: str, right: Node) -> Node:
 
 
 def _exceeding(together: Aligned, detail: Exceeds) -> Node:
+    """The node of a comparison. It is 0 or 1 whatever the last digits are, so it rests on no float."""
     sides = [as_written(x) for x in together.operands]
     return node("exceeds", sides, detail, together.rows, together.columns, together.shape, dropping=FLOAT | STATISTIC)
 
@@ -162,6 +164,7 @@ def snapped(x: Node) -> Node:
 
 
 def _as_end(end: Any) -> Any:
+    """A number stays. Anything else becomes a function that gives the same node at each call."""
     if isinstance(end, Node):
         return lambda: end
     if not callable(end):

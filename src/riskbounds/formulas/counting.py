@@ -26,6 +26,7 @@ def all_counts(n: int, atoms: int) -> Ints:
 
 
 def _all_counts(n: int, atoms: int) -> Ints:
+    """The columns are filled in turn. Each count is repeated once for each way to place the points that are left."""
     columns = np.empty((atoms, int(placements(n, atoms))), np.min_scalar_type(-n - 2))
     ways = [np.ones(n + 1, np.int64)]  # ways[j][r] places r points on j + 1 atoms
     for _ in range(atoms - 2):

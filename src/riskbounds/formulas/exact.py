@@ -151,6 +151,7 @@ def is_whole(x: Number) -> bool:
 
 
 def _finite(*inputs: Number) -> bool:
+    """Whether none is ±∞ or NaN, which are the only floats among exact numbers."""
     return float not in map(type, inputs)
 
 
@@ -164,6 +165,7 @@ def _by_signs(function: Callable[..., Any], *inputs: Number) -> Number:
 
 
 def add(a: Number, b: Number) -> Number:
+    """a + b. If either is not finite, the finite one does not matter."""
     if _finite(a, b):
         return a + b
     return sum(x for x in (a, b) if type(x) is float)
@@ -181,6 +183,7 @@ def total(terms: Iterable[Number]) -> Number:
 
 
 def multiply(a: Number, b: Number) -> Number:
+    """a · b. An exact 0 times any ball is exactly 0, and 0 · ∞ is undefined."""
     if not _finite(a, b):
         return _by_signs(np.multiply, a, b)
     return ZERO if any(type(x) is fmpq and not x for x in (a, b)) else a * b
@@ -214,6 +217,7 @@ def minimum(a: Number, b: Number) -> Number:
 
 
 def power(a: Number, b: Number) -> Number:
+    """aᵇ, as a fraction if it is one of moderate size. A negative base needs a whole exponent."""
     if not _finite(a, b):
         if any(type(x) is fmpq and x == unit for x, unit in ((a, ONE), (b, ZERO))):
             return ONE

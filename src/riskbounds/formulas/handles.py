@@ -34,6 +34,7 @@ class Handle(Operators):
 
     @property
     def _asked(self) -> Answers:
+        """Its answers. A constant that was made outside any run gets fresh ones."""
         return self.answers or Answers()
 
     @property
@@ -92,6 +93,7 @@ def _is_vector(value: Any) -> bool:
 
 
 def _quantities_in(value: Any) -> Iterator[Handle]:
+    """Those in a value, at any depth of lists, tuples and dictionaries."""
     if isinstance(value, Handle):
         yield value
     elif isinstance(value, _CONTAINERS):
@@ -117,6 +119,7 @@ def answers_of(given: Sequence[Any]) -> Answers | None:
 
 
 def are_constants(operands: Any) -> bool:
+    """Whether every quantity among them is the same on every sample."""
     return all(x.node.is_constant for x in _quantities_in(operands))
 
 

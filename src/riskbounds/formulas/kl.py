@@ -31,6 +31,7 @@ def as_probability(p: Any) -> Any:
 
 
 def _kl(p: Any, q: Any) -> Any:
+    """It is the sum of two deviances. Neither is negative, so no digits cancel."""
     p, q = as_probability(p), as_probability(q)
     return np.maximum(deviance(p, q, p - q) + deviance(1 - p, 1 - q, q - p), 0)[()]
 
@@ -44,6 +45,7 @@ def _kl_on_spans(p: Span, q: Span) -> Span:
 
 
 def _kl_of_numbers(p: Number, q: Number) -> Number:
+    """NaN if p or q is surely outside [0, 1]."""
     if any(exact.is_undefined(x) or exact.sign(x) < 0 or exact.compare(x, ONE) > 0 for x in (p, q)):
         return math.nan
     terms = ((p, q), (1 - p, 1 - q))
@@ -98,6 +100,7 @@ def _inverse_of_numbers(p: Number, c: Number) -> Number:
 
 
 def _inverse_on_spans(p: Span, c: Span) -> Span:
+    """It rises with p and with c."""
     low, high = (_kl_inverse(np.clip(p[end], 0, 1), np.maximum(c[end], 0)) for end in (0, 1))
     return low, high
 

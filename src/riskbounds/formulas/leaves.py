@@ -111,11 +111,13 @@ def number(given: Any) -> Node:
 
 
 def is_number(given: Any) -> bool:
+    """Whether ``number`` takes it."""
     return isinstance(given, _PLAIN_NUMBERS) or is_exact(given)
 
 
 @lru_cache(maxsize=1024)
 def _integer(value: int) -> Node:
+    """An integer is exact, so all its uses may share one leaf."""
     return whole(value, None)
 
 

@@ -60,6 +60,7 @@ def _lgamma(x: Quantity) -> Any:
 
 
 def _gamma(x: Quantity) -> Any:
+    """At a small whole number it is an exact factorial. At 0 and below, it is left to ``math``."""
     if _is_fixed(x) and x <= 0:
         return math.gamma(x)
     number = x.fraction() if _is_fixed(x) else None
@@ -89,10 +90,12 @@ def _rounding(function: Callable[[Any], Quantity]) -> Callable[[Quantity], Quant
 
 
 def _counting(function: Callable[..., int]) -> Callable[..., Whole]:
+    """A function of whole numbers, whose result stays a constant of the cell."""
     return lambda *arguments: Whole(function(*arguments), answers_of(arguments))
 
 
 def _fsum(terms: Iterable[Any]) -> Any:
+    """A sum of quantities is exact already."""
     terms = list(terms)
     if any(isinstance(term, Quantity) for term in terms):
         return reduce(operator.add, terms)

@@ -42,6 +42,7 @@ class _Code(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _described(code: CodeType) -> _Code:
+    """Read it off the bytecode."""
     steps = list(dis.get_instructions(code))
     inner = [_described(constant) for constant in code.co_consts if isinstance(constant, CodeType)]
     names = frozenset(step.argval for step in steps if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"))
@@ -129,6 +130,7 @@ class _Views:
         """By the identity of the original, which is kept alive beside its view."""
 
     def of(self, given: T) -> T:
+        """Its view, or the thing itself if nothing in it leads to ``math``."""
         if type(given) in _ATOMS:
             return given
         if id(given) not in self._views:
@@ -138,10 +140,12 @@ class _Views:
         return self._views[id(given)][1]
 
     def _keep(self, original: Any, view: Any) -> None:
+        """Note the view of the original. A view is its own view."""
         self._views[id(original)] = original, view
         self._views[id(view)] = view, view
 
     def _made(self, original: Any) -> Any:
+        """A new view, in the way that suits the type of the original."""
         kind = type(original)
         if original is math:
             return MATH
@@ -170,6 +174,7 @@ class _Views:
         return self._object(original)
 
     def _function(self, function: FunctionType) -> "_Function":
+        """A copy with the same code, which sees views of its globals, its closure and its defaults."""
         namespace = _Globals(function.__globals__, self.of) if _sees_its_globals_anew(function) else None
         cells = list(function.__closure__ or ())
         changing = {place: value for place, value in _cells(function).items() if _leads_to_math(value)}
@@ -187,6 +192,7 @@ class _Views:
         return view
 
     def _class(self, kind: type) -> type:
+        """A subclass, with views in the place of the attributes that lead to ``math``."""
         changing = {name: self.of(value) for name, value in _attributes(kind).items() if _leads_to_math(value)}
         return _subclass(kind, kind, changing)
 
@@ -265,6 +271,7 @@ def _subclass(base: type, original: type, attributes: dict[str, Any]) -> type:
 
 
 def _leads_to_math(start: Any) -> bool:
+    """Whether ``math``, or one of its functions that has a stand-in, can be reached from it."""
     pending, seen = [start], {}
     while pending:
         value = pending.pop()
@@ -297,6 +304,7 @@ class _Globals(dict[str, Any]):
         return self[name] if name in self._namespace else default
 
     def _import(self, name: str, _: Any = None, *arguments: Any, **options: Any) -> Any:
+        """An ``import`` inside the function gives a view too."""
         return self._view(builtins.__import__(name, self._namespace, *arguments, **options))
 
 
@@ -310,6 +318,8 @@ class _Builtins(dict[str, Any]):
 
 
 class _Module:
+    """A user's module. What is read from it is a view, and what is assigned goes to the module."""
+
     def __init__(self, module: ModuleType, view: Callable[[Any], Any]) -> None:
         vars(self).update(_module=module, _view=view)
 
@@ -331,6 +341,7 @@ class _Container:
 
     @classmethod
     def over(cls, container: Any, view: Callable[[Any], Any]) -> Any:
+        """The view of this container. ``view`` gives that of an item."""
         made = cls()
         made.data, made._view = container, view
         return made
@@ -351,4 +362,5 @@ class _List(_Container, UserList[Any]):
 
 
 def _itself(value: T) -> T:
+    """A view is pickled as a call of this on its original."""
     return value

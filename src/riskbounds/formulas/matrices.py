@@ -34,6 +34,7 @@ def indexed(x: Node, index: Any) -> Node:
 
 
 def _of_matrix(matrix: Node, layout: Pairs, index: Any) -> Node:
+    """``matrix[index]``. A row or a column keeps the name of the axis that it runs along."""
     places = grid_of(matrix)[index]
     if places.ndim > 2:
         raise TypeError("an index of a matrix may give at most two axes")
@@ -72,6 +73,7 @@ def matmul(a: Node, b: Node) -> Node:
 
 
 def _of_two_matrices(a: Node, first: Pairs, b: Node, second: Pairs) -> Node:
+    """Their product, one row of the first at a time."""
     rows = [matmul(indexed(a, i), b) for i in range(first.shape[0])]
     entries = [indexed(row, j) for row in rows for j in range(second.shape[1])]
     return stack(entries, pairs((first.axes[0], second.axes[1]), (first.shape[0], second.shape[1])))

@@ -44,6 +44,7 @@ class Counts:
 
     @cached_property
     def as_floats(self) -> Floats:
+        """The counts, with a row for each kind."""
         return self.counts.T.astype(np.float64)
 
     @cached_property
@@ -82,6 +83,7 @@ def of_constant(x: Node, floor: float = -np.inf, ceiling: float = np.inf) -> Nod
 
 
 def probability(event: Node, chances: Node) -> Node:
+    """Of an event, under these probabilities of its samples."""
     return node("probability", (event, chances), None, None, None, (1, 1))
 
 

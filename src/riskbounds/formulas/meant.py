@@ -155,6 +155,7 @@ class Meant:
     real = property(__pos__)
 
     def _rounded(self, function: Callable[..., Any], *digits: int | None) -> Any:
+        """A floor or the like. It jumps, so the rounding of a computed number could have changed its result."""
         self.run.has_met_a_tie = self.run.has_met_a_tie or self.is_computed
         result = function(Fraction(self.numerator, self.denominator), *digits)
         if isinstance(result, int):
@@ -199,6 +200,7 @@ Rational.register(Meant)
 
 
 def _power(base: fmpq, exponent: fmpq) -> fmpq | None:
+    """None unless the power is rational."""
     result = exact.power(base, exponent)
     return result if type(result) is fmpq else None
 
@@ -219,6 +221,7 @@ _COMPARISONS = ("lt", "le", "gt", "ge", "eq", "ne")
 
 
 def _operator(name: str, reflected: bool) -> Callable[[Meant, Any], Any]:
+    """The method of ``Meant`` for a binary operator. It is exact if it can be, and else works on moved floats."""
     exactly = _EXACTLY[name]
     in_floats = getattr(operator, name)
 
@@ -255,6 +258,8 @@ for _name in _EXACTLY:
 
 
 class _MeantArray(np.ndarray):
+    """An array of ``Meant`` numbers, on which NumPy's functions fall back to floats where they must."""
+
     def __array_ufunc__(self, ufunc: np.ufunc, method: Any, *inputs: Any, **kwargs: Any) -> Any:
         return _called(ufunc, method, inputs, kwargs)
 

@@ -97,6 +97,7 @@ class Node:
 
     @property
     def is_estimated(self) -> bool:
+        """Whether its limits rest on a confidence interval."""
         return bool(self.rests_on & ESTIMATE)
 
     @property

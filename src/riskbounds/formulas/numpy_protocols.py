@@ -114,6 +114,7 @@ def _of_one_quantity(name: str, x: ArrayMethods, others: Sequence[Any], options:
 
 
 def _misread(name: str) -> NoFormula:
+    """The error for a function that has no formula, with what to write in its place."""
     return NoFormula(f"np.{name} would misread a quantity; {INSTEAD_OF.get(name, INSTEAD)}")
 
 

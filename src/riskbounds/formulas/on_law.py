@@ -28,7 +28,8 @@ class OnLaw(ABC):
 
     @property
     @abstractmethod
-    def enclosures(self) -> Enclosures: ...
+    def enclosures(self) -> Enclosures:
+        """The evaluator that gives its limits."""
 
     @abstractmethod
     def floats(self, x: Node) -> Any:
@@ -43,6 +44,7 @@ class OnLaw(ABC):
         """The floats of a constant, as closely as this evaluator has them."""
 
     def table_of(self, x: Node) -> Node:
+        """The table that a parameter or an estimate stands for."""
         return self.enclosures.table_of(x)
 
     def value(self, x: Node) -> Any:
@@ -92,6 +94,7 @@ class OnLaw(ABC):
 
 
 def _in_plain_shape(grid: Any, x: Node) -> Any:
+    """The grid without the axes that x does not run over."""
     if x.rows is None and x.columns is None:
         return grid[0, 0]
     return grid.reshape(x.plain_shape)

@@ -130,10 +130,12 @@ def _quotient(a: Span, b: Span) -> Span:
 
 
 def _size(a: Span) -> Span:
+    """The range of the absolute value."""
     return np.maximum(0, np.maximum(a[0], -a[1])), np.maximum(-a[0], a[1])
 
 
 def _has_whole_exponent(base: Span, exponent: Span) -> Any:
+    """Where the exponent is surely whole, so that any base has a power."""
     low, high = exponent
     return np.equal(low, high) & (np.floor(low) == low)
 
@@ -154,6 +156,7 @@ def _power(a: Span, b: Span) -> Span:
 
 
 def _entropy(x: Any) -> Any:
+    """−x log x, which is 0 at 0."""
     return np.where(x == 0, 0.0, -x * np.log(x))[()]
 
 
@@ -178,6 +181,7 @@ def _log_gamma_on_spans(a: Span) -> Span:
 
 
 def _log_gamma_of_number(x: Number) -> Number:
+    """It is exactly 0 at 1 and 2, and is taken to have no value below 0."""
     if exact.is_undefined(x) or exact.sign(x) < 0:
         return math.nan
     if type(x) is float or not exact.sign(x):
@@ -186,6 +190,7 @@ def _log_gamma_of_number(x: Number) -> Number:
 
 
 def _on_domain(function: Callable[..., Any], start: float, end: float) -> Callable[[Span], Span]:
+    """The rule on spans for an increasing function. It covers the part of a span that lies in the domain."""
     return lambda a: (function(np.maximum(a[0], start)), function(np.minimum(a[1], end)))
 
 
@@ -215,6 +220,7 @@ def _concave(function: Callable[..., Any], on_numbers: Callable[..., Number], er
 
 
 def _xlogy_on_spans(x: Span, y: Span) -> Span:
+    """x log y is monotone in each argument while the other is fixed, so its extremes are at corners."""
     return corners(special("xlogy"), x, (np.maximum(y[0], 0), y[1]))
 
 
@@ -230,6 +236,7 @@ def special(name: str) -> Callable[..., Any]:
 
 
 def _normal(x: Any) -> Any:
+    """The distribution function of the standard normal law, on balls."""
     return (-x / arb(2).sqrt()).erfc() / 2
 
 
@@ -324,4 +331,5 @@ def _unless_nan(x: Any, other: Any) -> Any:
 
 
 def _like(quantity: Any, whole: int) -> Any:
+    """The whole number as a quantity, so that what is computed from it stays exact."""
     return quantity.of(whole)

@@ -4,6 +4,8 @@ from typing import Any
 
 
 class Operators:
+    """A subclass says once, in ``_operator``, what all of them do."""
+
     @staticmethod
     def _operator(name: str, a: Any, b: Any) -> Any:
         """The function with this name, of two operands."""

@@ -41,6 +41,7 @@ class Probabilities:
 
     @property
     def scale(self) -> Number:
+        """The factor by which ``weights`` exceed the probabilities. It lets them be whole numbers."""
         return exact.ONE
 
     def weights(self, rows: Ints, bits: int) -> list[Number]:
@@ -48,6 +49,7 @@ class Probabilities:
         return self._memo.at(rows, lambda missing: (self._weights or self._balls)(missing, bits), bits)
 
     def _balls(self, rows: Ints, _: int) -> list[Number]:
+        """What the floats and their error say, if there are no exact weights."""
         return [arb(float(log), 2 * self.error).exp() for log in self.logs[rows]]
 
     def weighted(self, values: Floats) -> Floats:
@@ -140,6 +142,7 @@ class Multinomial(Probabilities):
 
     @cached_property
     def _masses(self) -> Sequence[Number]:
+        """The exact mass of each kind, or an empty list if those are not known."""
         return self._exact_masses() if self._exact_masses else []
 
     @cached_property

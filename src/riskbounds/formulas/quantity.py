@@ -133,6 +133,7 @@ class Whole(Quantity):
 
     @cached_property
     def node(self) -> Node:  # type: ignore[override]
+        """Its leaf, which is built only if a formula needs it."""
         return leaves.number(self.numerator)
 
     def plain(self) -> Any:
@@ -174,6 +175,7 @@ class Whole(Quantity):
 
 
 def _on_bits(name: str, reflected: bool) -> Callable[[Whole, Any], Any]:
+    """The method of ``Whole`` for one of Python's operators on the bits of integers."""
     function = getattr(operator, f"__{name}__")
     return lambda self, other: function(other, self.numerator) if reflected else function(self.numerator, other)
 
@@ -410,12 +412,14 @@ def compared(a: Any, relation: str, b: Any) -> Comparison:
 
 
 def _with_answers(x: Quantity, answers: Answers | None) -> Quantity:
+    """The same number as a plain quantity that asks these answers."""
     if x.answers is answers and not isinstance(x, Whole):
         return x
     return Quantity(x.node, answers)
 
 
 def _as_event(value: Any) -> Event:
+    """An event stays, and a truth value becomes one. Anything else is refused."""
     if not is_event(value):
         raise NoFormula("&, | and ~ join events; put each comparison in brackets, as in (x > 0) & (y > 0)")
     if isinstance(value, Event):
@@ -424,6 +428,7 @@ def _as_event(value: Any) -> Event:
 
 
 def _joined(connective: str, a: Any, b: Any) -> Event:
+    """The event "a and b", "a or b" or "a xor b". Of indicators, "and" is the minimum and "or" the maximum."""
     first, second = _as_event(a), _as_event(b)
     if connective == "xor":
         return (first | second) & ~(first & second)

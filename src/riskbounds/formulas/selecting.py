@@ -99,6 +99,7 @@ class Aligned:
     shape: tuple[int, int]
 
     def node(self, kind: str, detail: Any = None, dropping: int = 0) -> Node:
+        """The node of this kind on these operands."""
         return node(kind, self.operands, detail, self.rows, self.columns, self.shape, 0, dropping)
 
 
@@ -142,6 +143,7 @@ def entrywise(operands: Sequence[Node], build: Callable[[Aligned, Any], Node], d
 
 
 def _on_joint_samples(operands: Sequence[Node]) -> list[Node]:
+    """Bring variables of independent parts onto one axis. Those of unrelated cells are refused."""
     parts, *others = {x.rows.parts for x in operands if x.rows}
     if others or parts is None:
         raise Mismatch("variables of different cells have different samples; take cell.E of each first")
@@ -203,6 +205,7 @@ def _beside(x: Node, leading: Pairs) -> Node:
 
 
 def _common_axis(layouts: list[Pairs], place: int) -> Axis:
+    """The name that the matrices agree on for their first or second axis."""
     named = {layout.axes[place] for layout in layouts} - {ENTRIES, COPIES}
     if len(named) > 1:
         raise Mismatch(f"cannot combine {' with '.join(sorted(axis.name for axis in named))} in a matrix")

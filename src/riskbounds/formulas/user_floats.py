@@ -55,6 +55,7 @@ def written(x: float) -> fmpq | None:
 
 
 def _nearest_fraction(x: float, complexity: int) -> Fraction:
+    """Of those whose numerator times denominator is at most about ``complexity``."""
     return Fraction(x).limit_denominator(max(1, int(math.sqrt(complexity) / math.sqrt(abs(x)))))
 
 
@@ -83,6 +84,7 @@ def fraction_meant(x: Any) -> Fraction:
 
 
 def _digits(x: float, most: int) -> bool:
+    """Whether a decimal with at most so many significant digits rounds to x."""
     return float(f"{x:.{most}g}") == x
 
 
@@ -91,6 +93,7 @@ def _as_fraction(number: fmpq) -> Fraction:
 
 
 def _is_single(x: Any) -> bool:
+    """Whether x has floats of less than double precision."""
     return getattr(x, "itemsize", 8) < 8 and x.dtype.kind == "f"
 
 
@@ -100,6 +103,7 @@ def relative_error(x: Any) -> float:
 
 
 def _is_short(x: Any) -> bool:
+    """Whether x is one float that a short decimal rounds to, and neither 0 nor tiny."""
     return isinstance(x, float) and UNDERFLOW <= abs(x) < math.inf and _digits(x, _SHORT)
 
 

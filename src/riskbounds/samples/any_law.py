@@ -35,9 +35,11 @@ class FamilyOnAnyLaw(FamilyOnLaw):
 
     @cached_property
     def parts(self) -> Any:
+        """Refuse what is computed from the floats of the masses, since they have none."""
         raise ValueError("the claim asks for something that cannot be bounded over all laws; write it with cell.p")
 
     def shown_to(self, statistic: str) -> FamilyOnLaw:
+        """Refuse the statistic, since a table may not depend on the law."""
         raise TypeError(
             f"the statistic {statistic} reads the law, so it cannot be bounded over all laws; write that part in the "
             "claim, with cell.L, cell.p or cell.sup"
@@ -59,12 +61,14 @@ class FamilyOnAnyLaw(FamilyOnLaw):
 
     @cached_property
     def bayes_risk(self) -> Quantity:
+        """As a formula of the masses. At each point, the best classifier errs on the lighter label."""
         if not self.binary:
             return self.real.bayes_risk(self.p)
         return np.minimum(*self._masses_by_label).sum()
 
     @cached_property
     def margin(self) -> Quantity:
+        """The least |2η − 1| over the points that have mass."""
         zeros, ones = self._masses_by_label
         margins = np.minimum(abs(ones - zeros) / (ones + zeros), 1)
         return where(zeros + ones > 0, margins, 1).min()

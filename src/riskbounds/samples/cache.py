@@ -44,6 +44,7 @@ class Cache:
 
 
 def _size(value: Any) -> int:
+    """About how many bytes it takes."""
     objects = len(value) if type(value) is list else 1
     arrays = value.nbytes if hasattr(type(value), "nbytes") else 0
     return _BYTES_OF_AN_OBJECT * objects + arrays

@@ -16,6 +16,7 @@ def samples_of(problem: Problem, detail: Detail) -> Samples:
 
 
 def _chosen(problem: Problem, detail: Detail) -> Samples:
+    """Try this detail, then counts, and then replicates."""
     if detail == Detail.RANDOM:
         if not problem.replicates:
             raise ValueError("a learner or statistic that draws at random has no exact value; use rb.mixture")

@@ -57,6 +57,7 @@ class ClosedForm:
         raise ValueError(f"cell.{name} needs a law and a family, and not an example in closed form")
 
     def has_closed_form(self, name: str) -> bool:
+        """Whether ``constant`` knows this name."""
         return name in self.known
 
     def constant(self, name: str) -> Any:
@@ -69,6 +70,7 @@ class ClosedForm:
         return self.known[name]
 
     def is_of(self, kind: str) -> bool:
+        """Whether a claim with this ``on`` speaks of it. Every example is of classification."""
         return kind in ("classification", "losses")
 
     def risks(self, k: int) -> Quantity:
@@ -84,6 +86,7 @@ class ClosedForm:
         """It keeps nothing."""
 
     def variable(self, statistic: Statistic, copy: int = 0) -> Quantity:
+        """The closed form of a built-in statistic. A user's would need samples, and is refused."""
         if not statistic.is_built_in:
             raise NotKnown(f"the example {self.example} has no samples for {statistic!r} to see; {self.example.as_law}")
         return self.constant(statistic.name)

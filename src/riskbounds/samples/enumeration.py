@@ -108,6 +108,7 @@ class Enumeration(Samples):
 
     @cached_property
     def chances(self) -> Node:  # type: ignore[override]
+        """The multinomial probability of each sample, as a formula of the masses."""
         charge(self.count * (8 + len(self._atoms)) / 100)
         pair = self.problem.pair
 
@@ -123,6 +124,7 @@ class Enumeration(Samples):
 
     @cached_property
     def _points(self) -> tuple[Any, Ints, Ints]:
+        """The point, the label and the atom that stand for each column of ``counts``."""
         pair = self.problem.pair
         return pair.X[pair.atoms.part[self._atoms]], pair.atoms.y[self._atoms], np.asarray(self._atoms)
 
@@ -161,6 +163,7 @@ class Ordered(Enumeration):
 
     @cached_property
     def _sequences(self) -> Ints:
+        """A row for each sample, with the atom of each point. Row i has the digits of i, with a digit for each atom."""
         self.admit(self.count)
         atoms = len(self._atoms)
         return np.arange(self.count)[:, None] // atoms ** np.arange(self.problem.n)[::-1] % atoms
@@ -171,6 +174,7 @@ class Ordered(Enumeration):
 
     @cached_property
     def _unordered(self) -> tuple[Enumeration, Ints]:
+        """The samples as counts, and the number of each sequence among those."""
         samples = Enumeration(self.problem, Detail.COUNTS)
         samples.listed = self.listed
         return samples, np.unique(self.counts, axis=0, return_inverse=True)[1]
@@ -189,9 +193,11 @@ class Ordered(Enumeration):
         return Sample(self.problem, i, X[atoms], y[atoms], np.ones(len(atoms), np.int64), None, atoms)
 
     def without_last(self) -> tuple[Ints, Ints]:
+        """A sequence comes from just one shorter one, whose number is its own without the last digit."""
         return np.arange(self.count)[:, None] // len(self._atoms), np.full((self.count, 1), self.problem.n)
 
     def left_out(self, in_order: bool) -> LeftOut:
+        """To leave out a point is to delete its digit from the number of the sequence."""
         atoms = len(self._atoms)
         n = self.problem.n
         numbers = np.arange(len(self._sequences))[:, None]

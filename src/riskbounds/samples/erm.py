@@ -96,6 +96,7 @@ def losses_on_sample(family: Any, X: Floats, y: Any) -> tuple[Any, Ints]:
 
 
 def _minimise_loss(family: Any, X: Floats, y: ArrayLike) -> tuple[Any, Classifiers]:
+    """The least total of a real loss in each model, and the first function that attains it."""
     losses, index = losses_on_sample(family, X, y)
     totals = losses.matrix @ np.bincount(index)
     picks = [model[np.argmin(totals[model] > totals[model].min())] for model in family.lists]
@@ -103,6 +104,7 @@ def _minimise_loss(family: Any, X: Floats, y: ArrayLike) -> tuple[Any, Classifie
 
 
 def _names(X: object) -> list[object]:
+    """The names of the columns, if X is a data frame."""
     return list(getattr(X, "columns", ()))
 
 

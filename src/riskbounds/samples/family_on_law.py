@@ -115,6 +115,7 @@ class FamilyOnLaw:
         return (kind == "losses" or isinstance(self.family, Variable)) and self._are_in_unit(self.real.matrix)
 
     def _are_in_unit(self, x: Quantity) -> bool:
+        """Whether all entries surely lie in [0, 1]. Only those near an end need more than their floats."""
         values = self.values(x)
         if values.min() > 1e-9 and values.max() < 1 - 1e-9:
             return True
@@ -155,6 +156,7 @@ class FamilyOnLaw:
 
     @cached_property
     def labels(self) -> Quantity:
+        """The value or label of each outcome."""
         return defining(self.outcomes.labels, OUTCOMES)
 
     @cached_property
@@ -254,10 +256,12 @@ class FamilyOnLaw:
 
     @cached_property
     def _inner_edges(self) -> Floats:
+        """The places on the line at which one part ends and the next begins."""
         return self.law.edges(self.family.cuts())[1:-1]  # type: ignore[attr-defined]
 
     @cached_property
     def _sorted_points(self) -> tuple[Any, Ints]:
+        """The keys of the points in their order, and the number of the point that has each."""
         keys = _as_keys(self.X)
         order = np.argsort(keys)
         return keys[order], order
@@ -317,6 +321,7 @@ class FamilyOnLaw:
         return self._of_model(self.real.predictions, k)
 
     def _of_model(self, matrix: Quantity, k: int) -> Quantity:
+        """The rows that belong to the functions of model k."""
         if self.real.family.members:
             return matrix[self.real.family.lists[k - 1]]
         return matrix
@@ -439,6 +444,7 @@ def _shares(whole: Any) -> Node:
 
 
 def _whole_matrix(values: Labellings) -> Quantity:
+    """Whole numbers with a row for each function and a column for each outcome, as a formula."""
     return Quantity(leaves.whole(values.ravel(), None, None, pairs((FUNCTIONS, OUTCOMES), values.shape)))
 
 

@@ -58,6 +58,7 @@ def defining(numbers: Any, columns: Axis) -> Quantity:
 
 @lru_cache(maxsize=4096, typed=True)
 def _meant(number: Any) -> Number:
+    """The exact fraction that a number of a law or a family stands for."""
     return read(fraction_meant(number))
 
 
@@ -110,6 +111,7 @@ class RealLosses:
 
     @cached_property
     def floats(self) -> Floats:
+        """Those of ``matrix``."""
         return self._evaluator.value(self.matrix.node).reshape(self._shape)
 
     @cached_property

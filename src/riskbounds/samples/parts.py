@@ -35,6 +35,7 @@ class Parts:
         self._replicates = Axis("samples", parts=self)
 
     def add(self, samples: Samples) -> None:
+        """Note the samples of one more part."""
         self._samples[samples.rows] = samples
 
     def chances(self, rows: Axis) -> Node | None:
@@ -59,10 +60,12 @@ class Parts:
         return [_moved(x, self._index(x.rows, finest), finest) if x.rows else x for x in pooled]
 
     def _take_replicates(self) -> None:
+        """End this run of the claim, and have the next one draw replicates for all parts."""
         self._problem.admit_replicates()
         raise NeedsDetail(self.key, Detail.RANDOM)
 
     def _axis(self, classes: Classes) -> Axis:
+        """A new axis, with a row for each way to take one class of each part, if that can be afforded."""
         count = prod(int(labels.max()) + 1 for labels in classes.values())
         if count > self._problem.enumerate_up_to * SAMPLES_FOR_A_CALL:
             self._take_replicates()
@@ -115,6 +118,7 @@ class Parts:
 
 
 def _moved(x: Node, index: Ints, rows: Axis) -> Node:
+    """The variable on another axis. Row i of that has the row ``index[i]`` of x."""
     return x if x.rows is rows else take_rows(x, index, rows)
 
 

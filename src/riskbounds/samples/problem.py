@@ -202,6 +202,7 @@ class Problem:
         return self.pair.is_of(kind)
 
     def risks(self, k: int) -> Quantity:
+        """L of each function of model k."""
         return self.pair.risks(k)
 
     def constant(self, name: str) -> Any:
@@ -234,10 +235,12 @@ class Problem:
 
     @property
     def unseen_mass(self) -> Quantity:
+        """The mass that every sample of this size misses, if the models shatter the whole population."""
         return self.pair.unseen_mass(self.n)
 
     @cached_property
     def _sizes(self) -> dict[str, Floats]:
+        """The family's bounds on the size of each of the problem's models, by name."""
         sizes = self.pair.family.constants(self.models, self.pair.X.shape[1])
         return {name: self.of_its_models(np.asarray(values, dtype=np.float64)) for name, values in sizes.items()}
 

@@ -30,6 +30,7 @@ class Replicates(Samples):
         self._last: Sample | None = None
 
     def sample(self, i: int) -> Sample:
+        """It is drawn anew from its seed, unless it was the last to be asked for."""
         problem = self.problem
         number = self._numbers[i]
         pair = self.problem.pair
@@ -53,10 +54,12 @@ class Replicates(Samples):
         return self._counts(range(self.count))
 
     def _counts(self, rows: range) -> Ints:
+        """A row for each of these samples, with its number of points of each atom."""
         atoms = len(self.problem.pair.atoms.y)
         return np.array([np.bincount(self.sample(i).atoms, minlength=atoms) for i in self.each("Counting", rows)])
 
     def errors(self, k: int) -> Any:
+        """Many samples are counted in blocks, so that their counts are never all in memory."""
         step = max(1, _MOST_COUNTS // self.losses(k).shape[1])
         if self.count <= step:
             return super().errors(k)

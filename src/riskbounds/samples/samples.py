@@ -56,6 +56,7 @@ class Sample:
 
     @cached_property
     def minimisers(self) -> Classifiers:
+        """The empirical risk minimiser of each model."""
         return minimisers(self.solver, self.y, self.counts)
 
     @cached_property
@@ -122,7 +123,8 @@ class Samples(ABC):
         self._columns: dict[Hashable, dict[str, Floats]] = {}
 
     @abstractmethod
-    def sample(self, i: int) -> Sample: ...
+    def sample(self, i: int) -> Sample:
+        """The points of sample i."""
 
     @property
     @abstractmethod
@@ -142,15 +144,18 @@ class Samples(ABC):
         return True
 
     def admit(self, calls: float) -> None:
+        """If so many calls cannot be afforded, end this run of the claim, and have the next draw replicates."""
         if not self.affords(calls):
             self.problem.admit_replicates()
             raise NeedsDetail(self.problem.key, Detail.RANDOM)
 
     def require(self, detail: Detail) -> None:
+        """If these samples have less detail, end this run of the claim, and have the next use more."""
         if self.detail < detail:
             raise NeedsDetail(self.problem.key, detail)
 
     def stored(self, name: str) -> Floats | None:
+        """The column of this name, if the workflow has computed it for these samples."""
         return None
 
     def each(self, what: str, rows: Iterable[int] | None = None, work: float = 80) -> Iterator[int]:
@@ -205,6 +210,7 @@ class Samples(ABC):
         return ranged
 
     def _measured(self, measure: Measurement, name: str) -> dict[str, Floats]:
+        """The measurement's columns, sample by sample. ``name`` is for the display of progress."""
         columns: dict[str, Floats] = {}
         for i in self.each(name):
             rows = measure(self.sample(i))
@@ -240,6 +246,7 @@ class Samples(ABC):
         return self.cache.once(("errors", k), lambda: self._total_losses(k, self.counts))
 
     def _total_losses(self, k: int, counts: Ints) -> Any:
+        """The sum of each function's losses on each sample. Whole sums are exact, although floats compute them."""
         losses, counts = self.losses(k), counts.T
         if losses.dtype.kind == "f":
             return losses @ counts

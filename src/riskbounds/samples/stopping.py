@@ -132,6 +132,7 @@ class _Points:
 
 
 def _indicator(event: Any, now: Samples) -> Node:
+    """The node of what the function in ``cell.ever`` has returned, which must be one event of these samples."""
     if not is_event(event) or as_node(event).columns:
         raise TypeError(
             f"the function in cell.ever must return one event, such as now.train_error > 0.5, not {event!r}"

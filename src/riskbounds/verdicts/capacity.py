@@ -68,13 +68,16 @@ class Capacity(CellBase):
         )
 
     def _require_binary(self, name: str) -> None:
+        """Refuse the attribute with this name, unless the functions have the values 0 and 1."""
         if not self._problem.classifies:
             raise ValueError(f"cell.{name} is of functions with the values 0 and 1; use cell.log_size or cell.V_bound")
 
     def _between(self, count: Callable[[ModelCapacity], Between]) -> list[Between]:
+        """The two ends between which the count lies, for model k or for each model."""
         return list(map(count, self._problem.constant("capacities")))
 
     def _whole(self, counts: list[int]) -> Any:
+        """The count of model k, or the list of those of all models, as a constant of the cell."""
         return self._handle(int(counts[0]) if self.k else Quantity.of(counts))
 
     def _enclosed(self, counts: list[Between], function: Callable[[Any], Quantity] = Quantity.of) -> Quantity:
@@ -84,11 +87,13 @@ class Capacity(CellBase):
 
 
 def _number_of_points(m: Any) -> int:
+    """m as an integer. It may have been computed as a float, as n / 2 is."""
     is_whole_float = isinstance(m, float | Quantity) and m % 1 == 0
     return as_integer(int(m) if is_whole_float else m, "m", 0)
 
 
 def _are_known(counts: list[Between]) -> bool:
+    """Whether the two ends of each count are equal."""
     return all(low == high for low, high in counts)
 
 

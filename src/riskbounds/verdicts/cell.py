@@ -48,6 +48,7 @@ class Cell(Capacity, Rademacher):
         return [whole._part(as_integer(n, "the size of a part", 1, LARGEST_SAMPLE), self.k) for n in sizes]
 
     def _part(self, n: int, k: int | None) -> "Cell":
+        """The next part. The j-th that a run asks for is the same cell at every value along a curve."""
         whole = self._problem.on_law("split")
         cells = self._trace.cells
         earlier = self._trace.asked.setdefault(self._parts.key, [])
@@ -163,6 +164,7 @@ class Cell(Capacity, Rademacher):
         return self._variable(OfLearner(learner(given), "left_out"), given)
 
     def _of_learner(self, given: Any, method: str) -> Quantity:
+        """The variable that this method of ``OfLearner`` makes of a learner's outputs."""
         self._one_model(f"{method}_of")
         self._finite(f"{method}_of")
         return self._variable(OfLearner(learner(given), method), given)
@@ -240,10 +242,12 @@ class Cell(Capacity, Rademacher):
     # Shared steps, and Python's own methods
 
     def _of_the_class(self, name: str) -> Quantity:
+        """A constant of the problem that has no meaning without a family."""
         self._require_family()
         return self._problem.constant(name)
 
     def _one_model(self, name: str) -> int:
+        """k, for the attribute with this name, which a cell of the whole list of models refuses."""
         self._require_family()
         if self.k is None:
             raise TypeError(

@@ -75,6 +75,7 @@ class CellBase:
 
     @cached_property
     def _parts(self) -> Parts:
+        """The independent parts that have been split off this cell."""
         return Parts(self._problem.on_law("split"))
 
     def _chances_of(self, variable: Node) -> Node | None:
@@ -84,10 +85,12 @@ class CellBase:
         return parts.chances(variable.rows) if parts else self._samples.chances
 
     def _finite(self, name: str) -> FamilyOnLaw:
+        """The family on its law, for the attribute with this name, which runs over the outcomes."""
         return self._problem.on_law(name).pair.finite()
 
     @property
     def _width(self) -> float:
+        """The distance from the least loss to the largest."""
         low, high = self._problem.constant("span")
         return high - low
 
@@ -98,6 +101,7 @@ class CellBase:
 
     @property
     def _random(self) -> bool:
+        """Whether its samples are replicates."""
         return self._samples.detail == Detail.RANDOM
 
     def _variable(self, statistic: Statistic, given: Any) -> Quantity:

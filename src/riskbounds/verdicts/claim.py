@@ -41,6 +41,8 @@ class Along(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Claim:
+    """A function from a cell to inequalities, with what is known of its source and of how to show it."""
+
     function: Callable[..., Any]
     source: str
     statement: str
@@ -74,10 +76,12 @@ class Claim:
 
     @property
     def caption(self) -> str:
+        """The function's docstring, on one line."""
         return " ".join(cleandoc(self.function.__doc__ or "").split())
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
+        """Those of the function, after the cell."""
         return dict(list(signature(self.function, eval_str=True).parameters.items())[1:])
 
     @property
@@ -87,9 +91,11 @@ class Claim:
 
     @property
     def constants(self) -> dict[str, Any]:
+        """The names and types of its parameters that can be given only by keyword."""
         return self._types(Parameter.KEYWORD_ONLY)
 
     def _types(self, kind: Any) -> dict[str, Any]:
+        """Of the parameters of this kind. One without an annotation is a float."""
         asked = (parameter for parameter in self.parameters.values() if parameter.kind is kind)
         return {
             parameter.name: float if parameter.annotation is parameter.empty else parameter.annotation
@@ -127,6 +133,7 @@ class Claim:
         return Along(ranges[0], self._range(ranges[0], (defaults | passed)[ranges[0]]), True)
 
     def _as_range(self, name: str, value: Any) -> Any:
+        """A tuple of numbers is read as a range, unless the variable is declared to be a tuple."""
         kind = self.free_variables[name]
         numbers = isinstance(value, tuple) and all(isinstance(end, int | float) for end in value)
         if numbers and tuple not in (kind, get_origin(kind)):
@@ -134,6 +141,7 @@ class Claim:
         return value
 
     def _range(self, name: str, value: Any) -> Range:
+        """The range of a free variable, which is one of whole numbers if that is declared an integer."""
         span = Range.of(self._as_range(name, value), ("at", name))
         if span.shape:
             raise Refused(["at", name, "shape"], span.shape, "a claim is judged along one number")
@@ -171,6 +179,7 @@ class Claim:
         return {parameter.name: parameter.default for parameter in parameters}
 
     def _require_inequality(self, asserted: Any) -> None:
+        """Refuse anything but a comparison of two single numbers, and say what to write."""
         if isinstance(asserted, Comparison) and not (
             asserted.left.shape or asserted.right.shape or asserted.relation == "!="
         ):

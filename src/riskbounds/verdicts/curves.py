@@ -35,6 +35,8 @@ Series = tuple[str, int]
 
 @dataclass(eq=False)
 class _Point:
+    """One inequality, judged at one value of the free variable."""
+
     value: float
     row: Row
     is_tail: bool
@@ -72,11 +74,14 @@ class _ForItsBound(Trace):
     """A run of which only the bound will be worked out."""
 
     def follow(self, event_on: Callable[[Samples], Any], last: Samples) -> Node:
+        """The bound does not need ``cell.ever``, so an event that never happens stands in for it."""
         return last.whole(np.zeros(last.count), (0, 1)).node
 
 
 @dataclass(eq=False)
 class _Curve:
+    """The runs of one claim along its free variable. They share what they find of the detail that is needed."""
+
     statement: Callable[..., Iterable[Comparison]]
     along: Along
     problem: AnyProblem
@@ -84,6 +89,7 @@ class _Curve:
     details: dict[Hashable, Detail] = field(default_factory=dict)
 
     def rows(self) -> list[Row]:
+        """Judge the claim at each value of the grid, and sum up each of its inequalities."""
         values, least = self._grid()
         trace = self._trace()
         curves = defaultdict[Series, list[_Point]](list)
@@ -109,6 +115,7 @@ class _Curve:
         return rows
 
     def _trace(self, kind: type[Trace] = Trace, more: tuple[float, float] = (1, 1), direction: int = 0) -> Trace:
+        """A new run, in which estimates that recur along the curve share their level."""
         law = self.problem.evaluator
         return kind(Answers(law, direction), SharedEstimates(law, self.level, more), self.details)
 
@@ -148,6 +155,7 @@ class _Curve:
         return float(law.value(bound))
 
     def _points(self, trace: Trace, value: float) -> Iterator[tuple[Series, _Point]]:
+        """Each inequality that the claim asserts at this value, judged under every rounding of its constants."""
         trace.answers.has_rounded = False
         asserted = self._run(trace, value)
         reruns = []
@@ -164,6 +172,7 @@ class _Curve:
             yield series, point
 
     def _point(self, value: float, inequality: Comparison) -> _Point:
+        """The verdict on one inequality. For a tail, it comes with the width of the bound."""
         row = described(inequality)
         if not _is_tail(inequality):
             return _Point(value, row, False, None, False, None)
@@ -193,6 +202,7 @@ class _Curve:
 
 
 def _severity(inequality: Comparison) -> int:
+    """A violation ranks above what is unresolved, and that above what holds."""
     return {"violated": 2, "unresolved": 1}.get(verdict(inequality), 0)
 
 
@@ -220,6 +230,7 @@ def _resolvable(points: list[_Point], least: float, asked: bool) -> list[_Point]
 
 
 def _is_open(point: _Point) -> bool:
+    """Whether it is unresolved for another reason than a blurred threshold."""
     return point.row["verdict"] == "unresolved" and not point.blurred
 
 
@@ -260,6 +271,7 @@ def _rest(points: list[_Point], first: Row) -> Row:
 
 
 def _summary(points: list[_Point], deciding: _Point, covered: list[_Point]) -> Row:
+    """The row of the deciding point, with the stretch that its verdict covers and the rows of all points."""
     telling = [point for point in covered if point.row["verdict"] != "vacuous"]
     rate = next((point.row["rate"] for point in points if point.row["right"] == CHANCE), None)
     row = deciding.row | {"rate": rate, "covers_from": covered[0].value, "covers_to": covered[-1].value}
@@ -275,8 +287,10 @@ def _summary(points: list[_Point], deciding: _Point, covered: list[_Point]) -> R
 
 
 def _distance_from_chance(point: _Point) -> float:
+    """How far its bound is from ``CHANCE``, on the scale of logarithms."""
     return abs(point.row["log_right"] - np.log(CHANCE))
 
 
 def _closeness(point: _Point) -> tuple[float, float]:
+    """It is larger, the nearer the inequality comes to failing."""
     return point.row["ratio"], point.row["ratio_high"]

@@ -48,9 +48,11 @@ class Estimates:
         return estimate(lambda: _mean(law, x, proxy, variance, count, alpha), [x], by_column=True)
 
     def probability(self, event: Node) -> Node:
+        """With Clopper and Pearson's interval."""
         return self._frequency(event, limits.interval, self.alpha())
 
     def _frequency(self, event: Node, interval: Callable[..., tuple[float, float]], alpha: float) -> Node:
+        """The estimate of a probability, with the limits that ``interval`` gives from the frequency of the event."""
         law, count = self.law, self._count(event)
 
         def frequency() -> Node:
@@ -63,12 +65,14 @@ class Estimates:
         return estimate(frequency, [event])
 
     def variance(self, x: Node, proxy: float = np.inf) -> Node:
+        """By betting on the squared differences within disjoint pairs of replicates."""
         law = self.law
         count = self._count(x)
         alpha = self.alpha()
         return estimate(lambda: _variance(law, x, proxy, count // 2, alpha), [x])
 
     def quantile(self, x: Node, q: Node) -> Node:
+        """With order statistics as its limits."""
         law = self.law
         count = self._count(x)
         alpha = self.alpha()
@@ -88,10 +92,12 @@ class Estimates:
         return estimate(between, [x])
 
     def _count(self, x: Node) -> float:
+        """The number of replicates that the interval is to assume."""
         return self.more_replicates * x.shape[0]
 
 
 def _mean(law: OnLaw, x: Node, proxy: float, variance: float, count: float, alpha: float) -> Node:
+    """The table for ``Estimates.mean``. Each of up to two methods errs with probability α on each side."""
     floor, ceiling = _span(law, x)
     least, most = law.limits(x)
     mean = _defined(law, x).mean(axis=0)
@@ -142,6 +148,7 @@ def _variance(law: OnLaw, x: Node, proxy: float, count: float, alpha: float) -> 
 
 
 def _quantile(law: OnLaw, x: Node, q: float, count: float, alpha: float) -> Node:
+    """The table for ``Estimates.quantile``. The upper limit is the lower one of −x, at the level 1 − q."""
     least, most = law.limits(x)
     low = limits.order_statistic(least, q, count, alpha)
     high = -limits.order_statistic(-most, 1 - q, count, alpha)
@@ -159,6 +166,7 @@ def _span(law: OnLaw, x: Node) -> tuple[float, float]:
 
 
 def _defined(law: OnLaw, x: Node) -> Any:
+    """The floats of a variable on the replicates. Raises ``Undefined`` if it has no value on one."""
     return law.enclosures.defined_values(x, "a variable").reshape(x.plain_shape)
 
 

@@ -124,6 +124,7 @@ def _judged(sides: Sides, re_evaluate: bool) -> tuple[str, Order]:
 
 
 def _require_value(law: OnLaw, side: Node, name: str) -> None:
+    """Raise ``Undefined`` if the side is NaN, unless only rounding has made it so."""
     if side.is_estimated or not np.isnan(law.value(side)):
         return
     law.enclosures.refine(side)

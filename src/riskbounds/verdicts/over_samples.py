@@ -65,6 +65,7 @@ class OverSamples(CellBase):
         return self._probability(event, self._chances_of(indicator))
 
     def _probability(self, event: Event, chances: Node | None) -> Quantity:
+        """A sum under these chances, or an estimate without them. It remembers its event, for the judge."""
         if chances is None:
             probability = self._handle(self._trace.estimates.probability(event.node))
         else:
@@ -119,6 +120,7 @@ class OverSamples(CellBase):
         return -self.largest(-Quantity(self._own(x)), computed)
 
     def _by_column(self, x: Node, function: Callable[[Quantity], Quantity]) -> Quantity:
+        """The function of each column of x, side by side."""
         assert x.columns
         results = [function(self._handle(take_columns(x, j, None))) for j in range(x.shape[1])]
         return self._handle(build.stack([result.node for result in results], x.columns))

@@ -28,6 +28,7 @@ _CLOSE = 1e-6
 
 
 def sides_of(inequalities: Iterable[Comparison]) -> list[Node]:
+    """The nodes of the left and the right side of each."""
     return [side.node for inequality in inequalities for side in (inequality.left, inequality.right)]
 
 

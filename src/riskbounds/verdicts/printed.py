@@ -22,6 +22,7 @@ class Printed:
 
     @property
     def rounded(self) -> Decimal:
+        """The number that its digits show."""
         return Decimal(self.value).normalize(_context(self.digits))
 
     def __str__(self) -> str:
@@ -56,6 +57,7 @@ def ratio(row: dict[str, Any]) -> Printed:
 
 
 def _told_apart(a: Printed, b: Printed) -> tuple[Printed, Printed] | None:
+    """Both numbers, with just enough digits to differ. None if no number of digits does that."""
     counts = [a.digits, *(count for count in _DIGITS if count > a.digits)]
     pairs = ((replace(a, digits=count), replace(b, digits=count)) for count in counts)
     return next((pair for pair in pairs if pair[0].rounded != pair[1].rounded), None)
@@ -70,4 +72,5 @@ def _side(row: dict[str, Any], name: str) -> float | Decimal:
 
 
 def _context(digits: int) -> Context:
+    """That for decimals with so many digits, and with exponents far beyond those of floats."""
     return Context(digits, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])

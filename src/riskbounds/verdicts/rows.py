@@ -56,6 +56,8 @@ CURVE_COLUMNS = {
 
 
 class Asserted(NamedTuple):
+    """An inequality that a run of a claim has given."""
+
     inequality: Comparison
     sampled: bool
     """Whether it rests on replicates."""
@@ -143,10 +145,12 @@ def verdict_rows(
 
 
 def control_label(constants: dict[str, Any]) -> str:
+    """The name of a control, from the constants that it changes."""
     return ", ".join(f"{name} = {_short(value, 'g')}" for name, value in constants.items())
 
 
 def _short(value: Any, form: str) -> str:
+    """A number in this format, and anything else as it prints."""
     if isinstance(value, int | float):
         return format(value, form)
     return str(value)

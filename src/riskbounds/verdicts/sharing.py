@@ -27,6 +27,7 @@ class _Digests(Evaluator[bytes]):
         return True
 
     def evaluated(self, x: Node) -> bytes:
+        """A node that is neither a constant nor an operation gets a number of its own, so it equals only itself."""
         if not x.rows and not x.is_estimated:
             parts = [b"constant", str(x.shape).encode(), np.asarray(self._law.floats(x), np.float64).tobytes()]
         elif x.kind in ("apply", "as_written"):
@@ -67,6 +68,7 @@ class SharedEstimates(Estimates):
         return super().probability(event)
 
     def _once(self, key: Hashable, make: Callable[[], Any]) -> Any:
+        """What was made under this key, or else what ``make`` gives now."""
         if key not in self._kept:
             self._kept[key] = make()
         return self._kept[key]

@@ -42,6 +42,7 @@ def tightest(rows: Rows) -> dict[str, Any] | None:
 
 
 def is_lower_bound(row: dict[str, Any]) -> bool:
+    """Whether the row's claim bounds its left side from below."""
     return ">" in row["relation"]
 
 
@@ -83,6 +84,7 @@ def with_points(rows: Rows, points: Rows) -> Rows:
 
 
 def of_variant(rows: Rows, variant: str) -> Rows:
+    """The rows of the theorem, of its controls, or of its versions as printed."""
     return [row for row in rows if row["variant"] == variant]
 
 
@@ -96,4 +98,5 @@ def refuted_versions(rows: Rows, variant: str) -> dict[str, bool]:
 
 
 def _standing(rows: Rows) -> list[str]:
+    """The controls that are violated in no cell."""
     return [twin for twin, refuted in refuted_versions(rows, "control").items() if not refuted]

@@ -47,6 +47,7 @@ class Branching(Answers):
         """The questions that have been asked so far, with those answers."""
 
     def truths(self, event: Node) -> Any:
+        """A question about the law is answered from ``path``, and with True if it is new."""
         if not event.depends_on_law:
             return super().truths(event)
         if self.running:
@@ -84,10 +85,12 @@ class Branching(Answers):
         return None if x.depends_on_law else super().shown(x)
 
     def settled(self, event: Node) -> Node:
+        """An event that depends on the law must stay a formula."""
         return event if event.depends_on_law else super().settled(event)
 
 
 def _require_fixed(constant: Node) -> None:
+    """Refuse to give the value of a constant that depends on the law."""
     if constant.depends_on_law:
         raise NoFloat(
             f"{Text()(constant)} depends on the law, so it has no float; use NumPy's functions, such as np.sqrt"

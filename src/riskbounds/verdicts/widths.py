@@ -77,6 +77,7 @@ def _room(
 
 
 def _summands(law: OnLaw, x: Node) -> list[float]:
+    """The two terms of a sum or a difference, with their signs. Any other node has none."""
     if not is_applying(x, "add", "subtract"):
         return []
     first, second = (float(law.value(term)) for term in x.operands)
@@ -93,6 +94,7 @@ def width_columns(widths: list[Width | None]) -> list[Row]:
 
 
 def _columns(width: Width, origin: float | None) -> Row:
+    """The threshold and the quantile of one point, measured from the origin if there is one."""
     threshold = width.threshold
     sign = width.sign
     if origin is not None:

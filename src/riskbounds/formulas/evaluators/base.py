@@ -30,6 +30,7 @@ class Evaluator(Generic[T]):
         return value
 
     def evaluated(self, x: Node) -> T:
+        """Work out a node whose value is not kept yet."""
         rule: Any = getattr(self, "rule_" + x.kind)
         return rule(x)
 

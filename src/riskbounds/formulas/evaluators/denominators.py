@@ -28,6 +28,7 @@ class Denominators(Evaluator[int]):
         return self.varies(x) or x.size > _MOST_CONSTANTS
 
     def evaluated(self, x: Node) -> int:
+        """That of a few constants is read off their exact values, and any other follows from its operands'."""
         if x.kind == "table" and x.detail.is_whole:
             return 1
         if not self.enters(x):
@@ -51,15 +52,18 @@ class Denominators(Evaluator[int]):
         return 1
 
     def rule_take(self, x: Node) -> int:
+        """Sums, differences and choices of multiples of 1/d are multiples of 1/d."""
         return lcm(*map(self, x.operands))
 
     rule_lookup = rule_stack = rule_sum = rule_max = rule_min = rule_where = rule_opposite = rule_take
     rule_bounded = rule_ranged = rule_as_written = rule_take
 
     def rule_product(self, x: Node) -> int:
+        """A multiple of 1/c times a multiple of 1/d is a multiple of 1/cd, and so is a sum of such products."""
         return prod(map(self, x.operands))
 
     def rule_apply(self, x: Node) -> int:
+        """To divide by the fraction p/q is to multiply by q/p, and a small whole power is a product."""
         name = x.detail.name
         if name in _KEEPING:
             return self.rule_take(x)
@@ -74,6 +78,7 @@ class Denominators(Evaluator[int]):
 
 
 def _common(factors: Iterable[int]) -> int:
+    """Their least common multiple, or 0 if that is too large to be of use."""
     common = 1
     for factor in set(factors):
         common = lcm(common, factor)

@@ -118,6 +118,7 @@ def _contains(span: Span, point: float) -> Any:
 
 
 def _is_no_integer(x: exact.Number) -> bool:
+    """Whether it is surely not whole."""
     if exact.is_ball(x):
         return not x.contains_integer()
     return not exact.is_whole(x)

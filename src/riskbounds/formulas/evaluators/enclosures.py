@@ -157,6 +157,7 @@ class Enclosures(Evaluator[Enclosure]):
         self.round(x, bits)
 
     def _has_lost_digits(self, x: Node) -> bool:
+        """Whether the limits of one number are too far apart for its float to be shown."""
         value, low, high = self(x).as_floats()
         low = min(low, value)
         high = max(high, value)
@@ -291,6 +292,7 @@ class Enclosures(Evaluator[Enclosure]):
         return event in self._deferred
 
     def rule_opposite(self, x: Node) -> Enclosure:
+        """1 − x is exact for an x that is 0 or 1, so only a chance between them needs wider limits."""
         value, low, high = self(x.operands[0])
         if low is high:
             return Enclosure(value, low, high).each(lambda grid: 1 - grid)
@@ -299,6 +301,7 @@ class Enclosures(Evaluator[Enclosure]):
         return Enclosure(1 - value, 1 - high, 1 - low)
 
     def rule_where(self, x: Node) -> Enclosure:
+        """Where the event is open, the limits cover both branches."""
         event, then, otherwise = map(self, x.operands)
         ends = []
         for a, b, either in ((then.low, otherwise.low, np.minimum), (then.high, otherwise.high, np.maximum)):
@@ -311,6 +314,8 @@ class Enclosures(Evaluator[Enclosure]):
         return self(x.operands[0]).each(lambda grid: taken(grid, x.detail))
 
     def rule_lookup(self, x: Node) -> Enclosure:
+        """Each column is written out on its own, so that its entries lie side by side in memory."""
+
         def looked_up(values: Floats) -> Floats:
             columns = np.empty(x.shape[::-1])
             for column, own_values, index in zip(columns, values.T, x.detail.rows.T, strict=True):
@@ -344,6 +349,7 @@ class Enclosures(Evaluator[Enclosure]):
         return Enclosure(value, low - slack * low_size, high + slack * high_size)
 
     def rule_max(self, x: Node) -> Enclosure:
+        """An extreme rises with each entry and rounds nothing, so the extremes of the limits are its limits."""
         operand = x.operands[0]
         extreme = np.maximum if x.kind == "max" else np.minimum
         if operand.kind == "lookup":
@@ -371,6 +377,7 @@ class Enclosures(Evaluator[Enclosure]):
         return Enclosure(value, value - error, value + error)
 
     def rule_pooled(self, x: Node) -> Enclosure:
+        """The limits of a class cover those of all its rows, since equal floats may hide different numbers."""
         labels = x.detail
         value, low, high = self(x.operands[0])
         classes = grouped(labels)
@@ -434,6 +441,7 @@ class Enclosures(Evaluator[Enclosure]):
         return self._chances[x]
 
     def _multinomial(self, masses: Node, counts: Counts) -> Multinomial:
+        """The probabilities of the samples, from the mass of each kind of outcome."""
         occurring = np.flatnonzero(counts.kinds >= 0)
         kinds = counts.kinds[occurring]
         enclosure = self(masses) if masses.kind == "masses" else self.nearest(masses, self(masses), self.exact)
@@ -470,9 +478,11 @@ class Enclosures(Evaluator[Enclosure]):
         return Enclosure(mean, lower - error, upper + error)
 
     def rule_probability(self, x: Node) -> Enclosure:
+        """It is the mean of the indicator, and lies between 0 and 1."""
         return self.rule_mean(x).each(lambda grid: np.minimum(np.maximum(grid, 0), 1))
 
     def rule_quantile(self, x: Node) -> Enclosure:
+        """A quantile rises with the variable, so the quantiles of its limits are limits."""
         variable, chances, level = x.operands
         law = self.chances(chances)
         q = self(level).value[0, 0]
@@ -484,6 +494,10 @@ class Enclosures(Evaluator[Enclosure]):
         return self(x.operands[0]).each(lambda grid: grid.max(keepdims=True))
 
     def rule_ever(self, x: Node) -> Enclosure:
+        """The recursion of ``means.ever``, on each limit. Each step rises with its inputs, so they stay limits.
+
+        All terms are positive, so the relative errors of the steps add up, except where a chance underflows.
+        """
         chances = Enclosure(*[np.zeros(1)] * 3)
         terms = 0
         for size, event in enumerate(x.operands, 1):
@@ -502,6 +516,7 @@ class Enclosures(Evaluator[Enclosure]):
 
 
 def _as_grid(end: Any, x: Node) -> Any:
+    """A table's limit, which may be one number for many entries, in the shape of x."""
     end = np.asarray(end)
     if end.size == x.size:
         return end.reshape(x.shape)
@@ -555,6 +570,7 @@ def _in_blocks(operation: Operation, spans: list[Span], shape: tuple[int, int]) 
 
 
 def _rows_of(span: Span, block: slice) -> Span:
+    """The limits on a block of rows. A single row serves for all, and limits that are one array stay one."""
     low, high = span
     if len(low) == 1:
         return span
@@ -585,6 +601,7 @@ def _extreme_of_lookup(extreme: np.ufunc, values: Enclosure, index: Ints) -> Enc
 
 
 def _may_be_first_least(numbers: list[exact.Number]) -> list[int]:
+    """The places that may hold the first least number. There is one, unless some cannot be told apart."""
     tied = [i for i, x in enumerate(numbers) if not any(exact.compare(x, other) > 0 for other in numbers)]
     are_equal = all(i == tied[0] or exact.are_equal(numbers[i], numbers[tied[0]]) for i in tied)
     return tied[:1] if are_equal else tied

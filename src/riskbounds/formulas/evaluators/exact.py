@@ -117,6 +117,8 @@ class Exact:
         return all(operand.depth <= DEEPEST or self._memo(operand).has(self.reading.bits) for operand in x.operands)
 
     def _begin_at_the_far_end(self, x: Node) -> None:
+        """Work out a long chain of small nodes from its leaves, to spare Python's stack."""
+
         def enters(below: Node) -> bool:
             return below.size <= _FEW and not self._is_known(below)
 
@@ -141,6 +143,7 @@ class Exact:
     # Leaves and arithmetic
 
     def rule_table(self, x: Node, places: Ints) -> Any:
+        """A table without exact numbers gives the balls of its limits."""
         if x.detail.exact is None:
             return self.balls(x, places)
         return x.detail.exact(places, self)
@@ -160,6 +163,7 @@ class Exact:
     rule_ranged = rule_variance = rule_bounded
 
     def rule_as_written(self, x: Node, places: Ints) -> list[Number]:
+        """A statistic's float has two readings in an event. Where they differ, the ball holds both."""
         operand = x.operands[0]
         if not x.rests_on & STATISTIC or self.reading.statistic in IN_AN_EVENT:
             return self.under(last_digit=False).at(operand, places)
@@ -173,6 +177,7 @@ class Exact:
     # Events
 
     def rule_exceeds(self, x: Node, places: Ints) -> list[Number]:
+        """The enclosure has decided the event already, except for the ties that it has deferred."""
         if not self._enclosures.has_deferred_ties(x):
             return self.balls(x, places)
         numbers = self.balls(x, places)
@@ -234,6 +239,7 @@ class Exact:
         return [1 - number for number in self.at(x.operands[0], places)]
 
     def rule_where(self, x: Node, places: Ints) -> list[Number]:
+        """Where the event is open, the enclosure covers both branches."""
         events, thens, otherwises = self._of_operands(x, places)
         numbers = [then if event == 1 else other for event, then, other in zip(events, thens, otherwises, strict=True)]
         undecided = np.flatnonzero(list(map(exact.is_ball, events)))
@@ -298,6 +304,7 @@ class Exact:
         return list(map(exact.total, terms))
 
     def rule_choice(self, x: Node, places: Ints) -> list[Number]:
+        """If the choice is open on some sample, only the enclosure is known."""
         chosen = self._enclosures.chosen_columns(x)
         values = x.operands[1]
         if chosen is None:
@@ -330,6 +337,7 @@ class Exact:
         return self.all(self._helpers[x])
 
     def _mean(self, variable: Node, chances: Node, column: int) -> Number:
+        """Of one column. The limits show which terms are large enough to need exact values."""
         _, low, high = self._enclosures(variable)
         sizes = np.maximum(-low[:, column], high[:, column])
         width = variable.shape[1]
@@ -407,6 +415,7 @@ def _share(law: Probabilities, included: Any, bits: int) -> Number:
 
 
 def _order(a: Number, b: Number) -> int:
+    """The ``Order`` of a to b, as far as these digits show it."""
     sign = exact.compare(a, b)
     if sign:
         return sign

@@ -56,6 +56,7 @@ class InFloats(Evaluator[Floats]):
         return x.detail.on_floats(*map(self, x.operands))
 
     def rule_exceeds(self, x: Node) -> Floats:
+        """A comparison of a variable that is NaN has no value. That of a constant is false, as it is in Python."""
         above, below = map(self, x.operands)
         happens = roughly(above, below, x.detail.weak).astype(np.float64)
         if not x.is_constant and (np.isnan(above).any() or np.isnan(below).any()):
@@ -66,6 +67,7 @@ class InFloats(Evaluator[Floats]):
         return 1 - self(x.operands[0])
 
     def rule_where(self, x: Node) -> Floats:
+        """Adding 0 times the event keeps its NaN."""
         event, then, otherwise = map(self, x.operands)
         return np.where(event == 1, then, otherwise) + 0 * event
 
@@ -87,6 +89,7 @@ class InFloats(Evaluator[Floats]):
         return self._reduced(np.minimum, x.operands[0])
 
     def _reduced(self, function: np.ufunc, operand: Node) -> Floats:
+        """The sum or an extreme over the columns."""
         if operand.kind == "lookup":
             return folded(function, self(operand.operands[0]), operand.detail.rows)
         values = self(operand)
@@ -112,6 +115,7 @@ class InFloats(Evaluator[Floats]):
     rule_as_written = rule_variance = rule_ranged
 
     def rule_bounded(self, x: Node) -> Floats:
+        """The ends are not applied. A gap that is known not to be negative is 0 if it is within rounding of 0."""
         operand = x.operands[0]
         values = self(operand)
         if x.detail.snaps and is_applying(operand, "subtract"):
@@ -121,6 +125,7 @@ class InFloats(Evaluator[Floats]):
     # Over the samples
 
     def rule_multinomial(self, x: Node) -> Floats:
+        """The multinomial formula, in logarithms. If a mass is 0, it also notes which samples can occur."""
         counts: Counts = x.detail
         masses = self(x.operands[0])[:, 0] @ counts.merging
         if counts.n > _LARGEST_BY_FACTORIALS:
@@ -137,6 +142,7 @@ class InFloats(Evaluator[Floats]):
         return chances[..., None]
 
     def rule_joint(self, x: Node) -> Floats:
+        """The parts are independent, so the probabilities of their classes multiply."""
         of_parts = []
         for part, labels in zip(x.operands, x.detail, strict=True):
             of_parts.append(grouped(labels).reduced(np.add, self(part)[..., 0], axis=1))
@@ -157,6 +163,7 @@ class InFloats(Evaluator[Floats]):
         return values
 
     def rule_mean(self, x: Node) -> Floats:
+        """An infinite value on a sample that cannot occur gives NaN at first, and is then left out."""
         variable, chances = x.operands
         weights = self(chances).swapaxes(1, 2)
         means = weights @ self(variable)
@@ -188,6 +195,7 @@ class InFloats(Evaluator[Floats]):
         return values.max(axis=(1, 2), keepdims=True)
 
     def rule_ever(self, x: Node) -> Floats:
+        """The recursion of ``means.ever``."""
         chances = np.zeros((1, 1))
         for size, event in enumerate(x.operands, 1):
             chances = np.maximum(self(event)[..., 0], mean_over_last_point(chances, *x.detail(size)))

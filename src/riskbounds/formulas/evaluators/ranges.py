@@ -18,6 +18,8 @@ _UNIT = (0.0, 1.0)
 
 
 class _OnOneLaw(Protocol):
+    """What a range needs of the evaluator of its law."""
+
     def floats(self, x: Node) -> Any: ...
 
     def limits(self, x: Node) -> Span: ...
@@ -26,6 +28,8 @@ class _OnOneLaw(Protocol):
 
 
 class Ranges(Evaluator[Span]):
+    """Interval arithmetic, from the ranges that the tables state."""
+
     def __init__(self, law: _OnOneLaw) -> None:
         super().__init__()
         self._law = law
@@ -40,6 +44,7 @@ class Ranges(Evaluator[Span]):
         return _by_column(x, np.fmax(low, -INF), np.min), _by_column(x, np.fmin(high, INF), np.max)
 
     def _of_constant(self, x: Node) -> Span:
+        """The range of a node that is the same on every sample."""
         values = self._law.floats(x)
         return values, values
 
@@ -49,6 +54,7 @@ class Ranges(Evaluator[Span]):
         return float(np.min(low, initial=INF)), float(np.max(high, initial=-INF))
 
     def each_column(self, x: Node) -> Span:
+        """Its range as two vectors, with an entry for each column."""
         low, high = (np.broadcast_to(end, (1, x.shape[1]))[0] for end in self(x))
         return low, high
 
@@ -69,6 +75,7 @@ class Ranges(Evaluator[Span]):
     rule_opposite = rule_probability = rule_ever = rule_exceeds
 
     def rule_where(self, x: Node) -> Span:
+        """Either branch may be taken."""
         then, otherwise = map(self, x.operands[1:])
         return np.minimum(then[0], otherwise[0]), np.maximum(then[1], otherwise[1])
 
@@ -113,6 +120,7 @@ class Ranges(Evaluator[Span]):
         return OPERATIONS["multiply"].image((low[:, None], high[:, None]), (least, most))
 
     def rule_choice(self, x: Node) -> Span:
+        """Any column may be chosen."""
         return self.spread(x.operands[1])
 
     def rule_as_written(self, x: Node) -> Span:
@@ -121,6 +129,7 @@ class Ranges(Evaluator[Span]):
     rule_lookup = rule_pooled = rule_as_written
 
     def rule_bounded(self, x: Node) -> Span:
+        """The stated ends replace the operand's range, or narrow it."""
         floor, _ = self._of_constant(end_of(x.detail.floor))
         _, ceiling = self._of_constant(end_of(x.detail.ceiling))
         if not x.detail.narrows:
@@ -132,6 +141,7 @@ class Ranges(Evaluator[Span]):
         return x.detail(self)
 
     def rule_mean(self, x: Node) -> Span:
+        """A mean, or a quantile, lies within the range of its variable."""
         return self.spread(x.operands[0])
 
     rule_quantile = rule_mean

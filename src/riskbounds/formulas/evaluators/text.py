@@ -11,6 +11,8 @@ _FEW, _LONGEST = 6, 200
 
 
 class Text(Evaluator[str]):
+    """A node without a rule of its own is written as a call of its kind. A long text is cut to an ellipsis."""
+
     def evaluated(self, x: Node) -> str:
         text = super().evaluated(x) if self.has_rule_for(x) else self._call(x.kind, *x.operands)
         return text if len(text) <= _LONGEST else "…"
