@@ -77,7 +77,8 @@ class ArrayMethods(NumberMethods):
     def __setitem__(self, index: Any, value: Any) -> None:
         """The handle then stands for another formula. The cell's own stays as it is."""
         layout = self._columns("an index")
-        places = np.arange(self.node.shape[1]).reshape(self.shape[self.node.rows is not None :])[index]
+        shape_on_a_sample = self.shape[1:] if self.node.rows else self.shape
+        places = np.arange(self.node.shape[1]).reshape(shape_on_a_sample)[index]
         entries = [take_columns(self.node, j, None) for j in range(self.node.shape[1])]
         new = as_node(value)
         sources = np.broadcast_to(np.arange(new.shape[1]).reshape(Handle(new).shape), np.shape(places))

@@ -19,7 +19,9 @@ _SMALLEST = 1e-200
 
 def _whole(x: Any) -> Any:
     """NaN unless it is whole but for rounding, as n · Lₙ is."""
-    return np.where(np.abs(x - np.rint(x)) <= 1e-9 * np.maximum(np.abs(x), 1), np.rint(x), np.nan)
+    nearest = np.rint(x)
+    tolerance = 1e-9 * np.maximum(np.abs(x), 1)
+    return np.where(np.abs(x - nearest) <= tolerance, nearest, np.nan)
 
 
 def _on_floats(n: Any, k: Any, p: Any) -> Any:
@@ -29,27 +31,36 @@ def _on_floats(n: Any, k: Any, p: Any) -> Any:
     n = _whole(n)
     k = _whole(k)
     p = as_probability(p)
-    tail = np.where(k < 0, 0.0, np.where(k >= n, 1.0, betainc(n - k, k + 1, 1 - p)))
+    tail = betainc(n - k, k + 1, 1 - p)
+    tail = np.where(k >= n, 1.0, tail)
+    tail = np.where(k < 0, 0.0, tail)
     betaincc(k + 1, n - k, p, out=tail, where=(tail < _SMALLEST) & (k >= 0))  # slower, but keeps its digits further
     return np.where(np.isnan(n + k + p) | (n < 0), np.nan, tail)[()]
 
 
 def _on_spans(n: Span, k: Span, p: Span) -> Span:
     """It rises with k, and falls with n and p. The ends of p allow for the rounding of 1 − p."""
-    n, k = ([np.rint(np.clip(end, least, 2.0**52)) for end in span] for span, least in ((n, 0), (k, -1)))  # type: ignore[assignment]
-    low, high = (_on_floats(n[1 - j], k[j], np.clip(p[1 - j] + (1 - 2 * j) * ULP, 0, 1)) for j in (0, 1))
+    least_n, most_n = (np.rint(np.clip(end, 0, 2.0**52)) for end in n)
+    least_k, most_k = (np.rint(np.clip(end, -1, 2.0**52)) for end in k)
+    least_p = np.clip(p[0] - ULP, 0, 1)
+    most_p = np.clip(p[1] + ULP, 0, 1)
+    low = _on_floats(most_n, least_k, most_p)
+    high = _on_floats(least_n, most_k, least_p)
     return np.where(low < _SMALLEST, 0.0, low), np.maximum(high, _SMALLEST)
 
 
 def _on_numbers(n: Number, k: Number, p: Number) -> Number:
     """The sum of the first k + 1 terms. A ball that holds exactly one integer stands for that integer."""
-    if any(map(exact.is_unknown, (n, k, p))) or any(exact.is_ball(x) and not abs(x) < 2**53 for x in (n, k)):
+    balls = list(filter(exact.is_ball, (n, k)))
+    is_too_large = not all(abs(ball) < 2**53 for ball in balls)
+    if is_too_large or any(map(exact.is_unknown, (n, k, p))):
         return exact.UNKNOWN
-    if any(type(x) is float or (exact.is_ball(x) and not x.contains_integer()) for x in (n, k)) or type(p) is float:
+    are_finite = float not in map(type, (n, k, p))
+    if not are_finite or not all(ball.contains_integer() for ball in balls):
         return math.nan
     whole = [arb(x).unique_fmpz() for x in (n, k)]
     if None in whole:
-        return exact.UNKNOWN if any(map(exact.is_ball, (n, k))) else math.nan
+        return exact.UNKNOWN if balls else math.nan
     n, k = map(int, whole)
     if n < 0 or exact.sign(p) < 0 or exact.compare(p, ONE) > 0:
         return math.nan

@@ -68,5 +68,7 @@ def binomial(n: int, p: float) -> Floats:
     j = np.arange(n)
     mode = min(int((n + 1) * p), n)
     up = (n - j) / (j + 1) * (p / (1 - p))
-    weights = np.concatenate([np.cumprod(1 / up[:mode][::-1])[::-1], [1], np.cumprod(up[mode:])])
+    below_mode = np.cumprod(1 / up[:mode][::-1])[::-1]
+    above_mode = np.cumprod(up[mode:])
+    weights = np.concatenate([below_mode, [1], above_mode])
     return weights / weights.sum()

@@ -94,7 +94,9 @@ def compare(a: Number, b: Number) -> int:
 
 def are_equal(a: Number, b: Number) -> bool:
     """Whether they surely are."""
-    return not (is_unknown(a) or is_unknown(b)) and (a is b or (not compare(a, b) and width(a, b).is_zero()))
+    if is_unknown(a) or is_unknown(b):
+        return False
+    return a is b or (not compare(a, b) and width(a, b).is_zero())
 
 
 def width(*numbers: Number) -> arb:
@@ -246,8 +248,11 @@ def _whole_root(a: Number, b: Number) -> Number | None:
     """aᵇ if it is a fraction, as √(1/4) is."""
     if type(a) is not fmpq or type(b) is not fmpq or b.q > 4:
         return None
-    root = fmpq(fmpz(a.p).root(int(b.q)), fmpz(a.q).root(int(b.q)))
-    return power(root, fmpq(b.p)) if root ** int(b.q) == a else None
+    degree = int(b.q)
+    root = fmpq(fmpz(a.p).root(degree), fmpz(a.q).root(degree))
+    if root**degree != a:
+        return None
+    return power(root, fmpq(b.p))
 
 
 def increasing(function: Callable[[Any], Any], *anchors: tuple[Number, Number]) -> Callable[[Number], Number]:

@@ -18,38 +18,60 @@ _NEWTON_STEPS = 6
 
 def deviance(count: Any, mean: Any, gap: Any) -> Any:
     """count · log(count/mean) − gap, where gap = count − mean. Its error is a few roundings of it and of the gap."""
-    log_ratio = np.where(2 * np.abs(gap) < mean, np.log1p(gap / mean), np.log(count) - np.log(mean))
-    log_ratio = np.where(
-        (2 * np.abs(gap) >= mean) & (count / mean > 1e-300) & (count / mean < 1e300), np.log(count / mean), log_ratio
-    )
+    ratio = count / mean
+    is_representable = (ratio > 1e-300) & (ratio < 1e300)
+    log_ratio = np.where(is_representable, np.log(ratio), np.log(count) - np.log(mean))
+    is_near_one = 2 * np.abs(gap) < mean
+    log_ratio = np.where(is_near_one, np.log1p(gap / mean), log_ratio)
     return np.where(count > 0, count * log_ratio, 0.0) - gap
 
 
 def as_probability(p: Any) -> Any:
     """NaN outside [0, 1], unless by rounding."""
-    return np.where((p >= -exact.ROUNDED) & (p <= 1 + exact.ROUNDED), np.clip(p, 0, 1), np.nan)
+    is_inside = (p >= -exact.ROUNDED) & (p <= 1 + exact.ROUNDED)
+    return np.where(is_inside, np.clip(p, 0, 1), np.nan)
 
 
 def _kl(p: Any, q: Any) -> Any:
     """It is the sum of two deviances. Neither is negative, so no digits cancel."""
     p, q = as_probability(p), as_probability(q)
-    return np.maximum(deviance(p, q, p - q) + deviance(1 - p, 1 - q, q - p), 0)[()]
+    of_ones = deviance(p, q, p - q)
+    of_zeros = deviance(1 - p, 1 - q, q - p)
+    return np.maximum(of_ones + of_zeros, 0)[()]
+
+
+def _within_unit(span: Span) -> Span:
+    low, high = span
+    return np.clip(low, 0, 1), np.clip(high, 0, 1)
 
 
 def _kl_on_spans(p: Span, q: Span) -> Span:
     """It is convex, and 0 where p = q."""
-    p, q = ((np.clip(low, 0, 1), np.clip(high, 0, 1)) for low, high in (p, q))
+    p = _within_unit(p)
+    q = _within_unit(q)
     low, high = corners(_kl, p, q)
     error = 16 * ULP * np.maximum(p[1] - q[0], q[1] - p[0])
-    return np.where((p[0] <= q[1]) & (q[0] <= p[1]), 0, np.maximum(low - error, 0)), high + error
+    may_be_equal = (p[0] <= q[1]) & (q[0] <= p[1])
+    low = np.where(may_be_equal, 0, np.maximum(low - error, 0))
+    return low, high + error
 
 
 def _kl_of_numbers(p: Number, q: Number) -> Number:
     """NaN if p or q is surely outside [0, 1]."""
-    if any(exact.is_undefined(x) or exact.sign(x) < 0 or exact.compare(x, ONE) > 0 for x in (p, q)):
+    if _is_no_probability(p) or _is_no_probability(q):
         return math.nan
-    terms = ((p, q), (1 - p, 1 - q))
-    return exact.total(exact.xlogy(a, exact.divide(a, b)) if exact.sign(a) else _near_zero(a, b) for a, b in terms)
+    return exact.total([_term(p, q), _term(1 - p, 1 - q)])
+
+
+def _is_no_probability(x: Number) -> bool:
+    return exact.is_undefined(x) or exact.sign(x) < 0 or exact.compare(x, ONE) > 0
+
+
+def _term(a: Number, b: Number) -> Number:
+    """a log(a/b)."""
+    if exact.sign(a):
+        return exact.xlogy(a, exact.divide(a, b))
+    return _near_zero(a, b)
 
 
 def _near_zero(a: Number, b: Number) -> Number:
@@ -58,7 +80,8 @@ def _near_zero(a: Number, b: Number) -> Number:
         return ZERO
     size = a.abs_upper()
     if exact.sign(b):
-        return arb(0, (size * (abs(size.log()) + abs(arb(b).log()))).upper())
+        most = size * (abs(size.log()) + abs(arb(b).log()))
+        return arb(0, most.upper())
     return exact.UNKNOWN
 
 
@@ -69,11 +92,15 @@ def _kl_inverse(p: Any, c: Any) -> Any:
     """
     p = as_probability(p) + 0.0
     root = np.sqrt(c)
-    q = np.minimum(p + np.minimum(c + root * np.sqrt(c + 2 * p), root * np.sqrt(2 * (1 - p))), _BELOW_ONE)
+    first_gap = c + root * np.sqrt(c + 2 * p)
+    second_gap = root * np.sqrt(2 * (1 - p))
+    q = np.minimum(p + np.minimum(first_gap, second_gap), _BELOW_ONE)
     for _ in range(_NEWTON_STEPS):
         step = (1 - q) * np.expm1((_kl(p, q) - c) * (q / (q - p)))
         q = np.where(q > p, np.clip(q - step, p, _BELOW_ONE), p)
-    return np.where((c >= 0) & ~np.isnan(p), np.where(c == INF, 1.0, q), np.nan)[()]
+    q = np.where(c == INF, 1.0, q)
+    is_defined = (c >= 0) & ~np.isnan(p)
+    return np.where(is_defined, q, np.nan)[()]
 
 
 def _inverse_of_numbers(p: Number, c: Number) -> Number:
@@ -101,7 +128,9 @@ def _inverse_of_numbers(p: Number, c: Number) -> Number:
 
 def _inverse_on_spans(p: Span, c: Span) -> Span:
     """It rises with p and with c."""
-    low, high = (_kl_inverse(np.clip(p[end], 0, 1), np.maximum(c[end], 0)) for end in (0, 1))
+    least_p, most_p = _within_unit(p)
+    low = _kl_inverse(least_p, np.maximum(c[0], 0))
+    high = _kl_inverse(most_p, np.maximum(c[1], 0))
     return low, high
 
 

@@ -133,7 +133,11 @@ def array(values: Any, columns: Axis | None = None) -> Node:
         return _users_floats(values, floats, columns)
     if (abs(floats) < 2**53).all():
         return whole(floats, None, None, columns)
-    return table(floats, lambda: read_limits(floats), None, lambda at, _: list(map(read, values[at])), None, columns)
+
+    def numbers(places: Ints, _: Any) -> list[Number]:
+        return list(map(read, values[places]))
+
+    return table(floats, lambda: read_limits(floats), None, numbers, None, columns)
 
 
 def _users_floats(originals: Any, floats: Any, columns: Axis | None) -> Node:

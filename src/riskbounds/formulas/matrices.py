@@ -76,13 +76,16 @@ def _of_two_matrices(a: Node, first: Pairs, b: Node, second: Pairs) -> Node:
     """Their product, one row of the first at a time."""
     rows = [matmul(indexed(a, i), b) for i in range(first.shape[0])]
     entries = [indexed(row, j) for row in rows for j in range(second.shape[1])]
-    return stack(entries, pairs((first.axes[0], second.axes[1]), (first.shape[0], second.shape[1])))
+    axes = first.axes[0], second.axes[1]
+    shape = first.shape[0], second.shape[1]
+    return stack(entries, pairs(axes, shape))
 
 
 def ranges_by_column(ranges: Any, matrix: Node) -> Span:
     """Where the entries of each column of a matrix lie."""
-    low, high = (np.broadcast_to(end, (1, matrix.shape[1]))[0, grid_of(matrix)] for end in ranges(matrix))
-    return low.min(axis=0), high.max(axis=0)
+    low, high = ranges.each_column(matrix)
+    entries = grid_of(matrix)
+    return low[entries].min(axis=0), high[entries].max(axis=0)
 
 
 def _times(vector: Node, matrix: Node) -> Node:

@@ -91,7 +91,8 @@ def variance(x: Node, its_mean: Node) -> Node:
     """Its first operand is the mean square about the mean, which does not cancel on one law."""
     chances = its_mean.operands[1]
     square = apply("power", apply("subtract", x, its_mean), number(2))
-    return node("variance", (bounded(mean(square, chances), 0, np.inf), x, chances), None, None, None, (1, 1))
+    mean_square = bounded(mean(square, chances), 0, np.inf)
+    return node("variance", (mean_square, x, chances), None, None, None, (1, 1))
 
 
 def quantile(x: Node, chances: Node, level: Node) -> Node:

@@ -68,7 +68,8 @@ class Operation:
         if most < -TINY and least > -INF:
             return low * (1 + self.error), high * (1 - self.error)
         if not (least > -INF and most < INF):  # from finite inputs, an infinite end may be an overflow
-            finite = reduce(np.logical_and, (np.less(span[0], INF) & np.greater(span[1], -INF) for span in spans))
+            may_be_finite = [np.less(start, INF) & np.greater(end, -INF) for start, end in spans]
+            finite = reduce(np.logical_and, may_be_finite)
             low = np.where(finite, np.minimum(low, HUGE), low)
             high = np.where(finite, np.maximum(high, -HUGE), high)
         low, high = widened((low, high), self.error)
@@ -103,8 +104,17 @@ def widened(span: Span, relative: float) -> Span:
 
 def corners(function: Callable[..., Any], *spans: Span) -> Span:
     """A corner such as ∞ − ∞ lies between the others, so it is left out."""
-    values = [function(*corner) for corner in product(*(span[: 2 - (span[0] is span[1])] for span in spans))]
+    distinct_ends = [(low,) if low is high else (low, high) for low, high in spans]
+    values = [function(*corner) for corner in product(*distinct_ends)]
     return reduce(np.fmin, values), reduce(np.fmax, values)
+
+
+def _sum(a: Span, b: Span) -> Span:
+    return a[0] + b[0], a[1] + b[1]
+
+
+def _difference(a: Span, b: Span) -> Span:
+    return a[0] - b[1], a[1] - b[0]
 
 
 def _product(a: Span, b: Span) -> Span:
@@ -115,7 +125,12 @@ def _product(a: Span, b: Span) -> Span:
         low, high = corners(np.multiply, a, b)
     if least_of(low) > -INF and largest_of(high) < INF:
         return low, high
-    return corners(lambda x, y: np.where(np.isnan(np.multiply(x, y)), 0, np.multiply(x, y)), a, b)
+    return corners(_product_or_zero, a, b)
+
+
+def _product_or_zero(x: Any, y: Any) -> Any:
+    values = np.multiply(x, y)
+    return np.where(np.isnan(values), 0, values)
 
 
 def _quotient(a: Span, b: Span) -> Span:
@@ -131,7 +146,9 @@ def _quotient(a: Span, b: Span) -> Span:
 
 def _size(a: Span) -> Span:
     """The range of the absolute value."""
-    return np.maximum(0, np.maximum(a[0], -a[1])), np.maximum(-a[0], a[1])
+    low, high = a
+    least = np.maximum(0, np.maximum(low, -high))
+    return least, np.maximum(-low, high)
 
 
 def _has_whole_exponent(base: Span, exponent: Span) -> Any:
@@ -140,19 +157,27 @@ def _has_whole_exponent(base: Span, exponent: Span) -> Any:
     return np.equal(low, high) & (np.floor(low) == low)
 
 
-def _power(a: Span, b: Span) -> Span:
+def _power(base: Span, exponent: Span) -> Span:
     """A base that may be negative needs an exponent that is surely whole, or surely not."""
-    a = a[0] + 0.0, a[1] + 0.0  # −0 would give a negative power the wrong sign
-    if least_of(a[0]) >= 0:
-        return corners(np.power, a, b)
-    whole = _has_whole_exponent(a, b)
-    even = whole & (np.mod(b[0], 2) == 0)
-    size = _size(a)
-    base = np.where(even, size[0], np.where(whole, a[0], np.maximum(a[0], 0))), np.where(even, size[1], a[1])
-    low, high = corners(np.power, base, b)
-    pole = whole & ~even & np.less(b[0], 0) & np.greater_equal(a[1], 0)
-    unknown = np.less(a[0], 0) & (pole | (~whole & (np.floor(b[1]) >= b[0])))
-    return np.where(unknown, -INF, low), np.where(unknown, INF, high)
+    least = base[0] + 0.0  # −0 would give a negative power the wrong sign
+    most = base[1] + 0.0
+    if least_of(least) >= 0:
+        return corners(np.power, (least, most), exponent)
+    least_exponent, most_exponent = exponent
+    is_whole = _has_whole_exponent(base, exponent)
+    is_even = is_whole & (np.mod(least_exponent, 2) == 0)
+
+    # An even power is monotone in the size of the base, and a fractional one has a value only from 0 on.
+    least_size, most_size = _size((least, most))
+    start = np.where(is_whole, least, np.maximum(least, 0))
+    start = np.where(is_even, least_size, start)
+    end = np.where(is_even, most_size, most)
+    low, high = corners(np.power, (start, end), exponent)
+
+    reaches_a_pole = is_whole & ~is_even & np.less(least_exponent, 0) & np.greater_equal(most, 0)
+    may_be_whole = ~is_whole & (np.floor(most_exponent) >= least_exponent)
+    is_unknown = np.less(least, 0) & (reaches_a_pole | may_be_whole)
+    return np.where(is_unknown, -INF, low), np.where(is_unknown, INF, high)
 
 
 def _entropy(x: Any) -> Any:
@@ -254,8 +279,8 @@ with working_precision(FOR_ONE_NUMBER * PRECISIONS[0]):
 _POSITIVE, _ALL = {0: (0, INF)}, {0: (-INF, INF)}
 
 _ROWS: dict[str, Operation] = {
-    "add": Operation(np.add, exact.add, lambda a, b: (a[0] + b[0], a[1] + b[1]), ULP, underflows=False),
-    "subtract": Operation(np.subtract, exact.subtract, lambda a, b: (a[0] - b[1], a[1] - b[0]), ULP, underflows=False),
+    "add": Operation(np.add, exact.add, _sum, ULP, underflows=False),
+    "subtract": Operation(np.subtract, exact.subtract, _difference, ULP, underflows=False),
     "multiply": Operation(np.multiply, exact.multiply, _product, 2 * ULP),
     "divide": Operation(np.divide, exact.divide, _quotient, 2 * ULP),
     "power": Operation(
@@ -273,7 +298,7 @@ _ROWS: dict[str, Operation] = {
     "minimum": Operation(np.minimum, exact.minimum, lambda a, b: (*map(np.minimum, a, b),), 0),
     "floor": Operation(np.floor, exact.floor, partial(corners, np.floor), 0, as_written=(0,)),
     "sqrt": _concave(np.sqrt, lambda x: exact.power(x, _HALF), 2 * ULP),
-    "exp": Operation(np.exp, exact.exp, lambda a: (np.exp(a[0]), np.exp(a[1])), 8 * ULP, curved_on=_ALL),
+    "exp": Operation(np.exp, exact.exp, lambda a: (*map(np.exp, a),), 8 * ULP, curved_on=_ALL),
     "log": _concave(np.log, exact.log, 8 * ULP),
     "log2": _concave(np.log2, exact.log_to(2), 8 * ULP),
     "log10": _concave(np.log10, exact.log_to(10), 8 * ULP),

@@ -126,7 +126,8 @@ class Enumeration(Samples):
     def _points(self) -> tuple[Any, Ints, Ints]:
         """The point, the label and the atom that stand for each column of ``counts``."""
         pair = self.problem.pair
-        return pair.X[pair.atoms.part[self._atoms]], pair.atoms.y[self._atoms], np.asarray(self._atoms)
+        atoms = np.asarray(self._atoms)
+        return pair.X[pair.atoms.part[atoms]], pair.atoms.y[atoms], atoms
 
     def sample(self, i: int) -> Sample:
         X, y, atoms = self._points
@@ -194,7 +195,9 @@ class Ordered(Enumeration):
 
     def without_last(self) -> tuple[Ints, Ints]:
         """A sequence comes from just one shorter one, whose number is its own without the last digit."""
-        return np.arange(self.count)[:, None] // len(self._atoms), np.full((self.count, 1), self.problem.n)
+        index = np.arange(self.count)[:, None] // len(self._atoms)
+        ways = np.full((self.count, 1), self.problem.n)
+        return index, ways
 
     def left_out(self, in_order: bool) -> LeftOut:
         """To leave out a point is to delete its digit from the number of the sequence."""

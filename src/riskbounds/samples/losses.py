@@ -41,7 +41,8 @@ class UnknownBayesRisk(ValueError):
 def defining(numbers: Any, columns: Axis) -> Quantity:
     """Numbers that define a law or a family. Each is the fraction that it stands for."""
     floats = numbers.astype(np.float64)
-    if not (floats % 1).any() and (abs(floats) < 2**53).all() and (numbers == floats).all():
+    are_small_integers = not (floats % 1).any() and (abs(floats) < 2**53).all()
+    if are_small_integers and (numbers == floats).all():
         return Quantity(leaves.whole(floats, None, None, columns))
 
     def limits() -> Span:
@@ -197,5 +198,7 @@ class RealLosses:
             return Quantity.of([mass @ self.of(Quantity.of(int(label)), y) for label in classes]).min()
         if self.family.loss != "square":
             return Quantity.of([mass @ self.of(label, y) for label in y]).min()
-        mean = where(mass.sum() > 0, mass @ y / mass.sum(), 0).within(y.min(), y.max())
+        total = mass.sum()
+        mean = where(total > 0, mass @ y / total, 0)
+        mean = mean.within(y.min(), y.max())
         return mass @ (y - mean) ** 2

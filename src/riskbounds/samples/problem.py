@@ -111,7 +111,8 @@ class Problem:
     @cached_property
     def models(self) -> int:
         """An endless list stops where it saturates."""
-        return max(self.pair.family.models(int(min(self.n, self.pair.law.support))), self.k or 1)
+        distinct_points = int(min(self.n, self.pair.law.support))
+        return max(self.pair.family.models(distinct_points), self.k or 1)
 
     @property
     def ks(self) -> range:

@@ -31,10 +31,16 @@ def largest_deviations(
     n = counts[0].sum()
     parts, mass = _parts(law, family, X[:, 0])
     counts = times * counts
-    w = np.hstack([counts * (2.0 * y - 1) * parts.total, np.tile(-n * mass, (len(counts), 1))])
+    of_sample = counts * (2.0 * y - 1) * parts.total
+    of_law = np.tile(-n * mass, (len(counts), 1))
+    w = np.hstack([of_sample, of_law])
     constant = n * parts.ones.sum() - parts.total * (counts @ y)[:, None]
-    over, under = np.split(family.solver(np.concatenate([X, parts.X]), models).maxima(np.vstack([w, -w])), 2)
-    return (over + constant) / (n * parts.total), np.maximum(over + constant, under - constant) / (n * parts.total)
+    solver = family.solver(np.concatenate([X, parts.X]), models)
+    over, under = np.split(solver.maxima(np.vstack([w, -w])), 2)
+    scale = n * parts.total
+    one_sided = over + constant
+    two_sided = np.maximum(one_sided, under - constant)
+    return one_sided / scale, two_sided / scale
 
 
 def _parts(law: Law, family: Family, cuts: Floats) -> tuple[Partition, Floats]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -93,8 +94,12 @@ def _beginnings(last: Samples, sizes: Iterator[int]) -> Iterator[Samples]:
     counted = pair.discrete and last.count * len(pair.atoms.y) <= 2**20
     counts = np.zeros((last.count, len(pair.atoms.y) if counted else 0), np.int64)
     atoms = points.atoms
+
+    def beginning(t: int, i: int) -> tuple[Sample, slice]:
+        return points.first(t, i), slice(t)
+
     for t in sizes:
-        now = Subsamples(last.problem.changed(n=t), last.count, lambda i, t=t: (points.first(t, i), slice(t)))  # type: ignore[misc]
+        now = Subsamples(last.problem.changed(n=t), last.count, partial(beginning, t))
         if counted:
             counts[np.arange(last.count), atoms[:, t - 1]] += 1
             now.counts, now.listed = counts.copy(), pair.given or now.listed
@@ -124,7 +129,9 @@ class _Points:
         pair = self._problem.pair
         counts = np.ones(t, np.int64)
         if pair.continuous:
-            return Sample(self._problem, i, self._x[i, :t, None], self._y[i, :t].astype(np.int64), counts)
+            X = self._x[i, :t, None]
+            y = self._y[i, :t].astype(np.int64)
+            return Sample(self._problem, i, X, y, counts)
         atoms = self.atoms[i, :t].astype(np.int64)
         X = pair.X[pair.atoms.part[atoms]]
         y = pair.atoms.y[atoms]

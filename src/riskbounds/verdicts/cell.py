@@ -56,7 +56,8 @@ class Cell(Capacity, Rademacher):
         earlier.append(key)
         if key not in cells:
             name = f"{whole.population}, part {len(earlier)}"
-            cells[key] = Cell(whole.changed(n=n, k=k, population=name, key=key, parts=self._parts), self._trace, self)
+            problem = whole.changed(n=n, k=k, population=name, key=key, parts=self._parts)
+            cells[key] = Cell(problem, self._trace, self)
         return cells[key]
 
     def ever(self, event: Callable[["Cell"], Any]) -> Ever:
@@ -220,7 +221,9 @@ class Cell(Capacity, Rademacher):
     @built_once
     def mean_deviation(self) -> Quantity:
         """E Sₖ. One point moves Sₖ by at most the width of the losses over n."""
-        return self.E(self.deviation, proxy=self._width**2 / (4 * self._problem.n)).within(0, self._extent)
+        deviation = self.deviation
+        proxy = self._width**2 / (4 * self._problem.n)
+        return self.E(deviation, proxy).within(0, self._extent)
 
     # Facts that claims ask about
 
@@ -263,7 +266,8 @@ class Cell(Capacity, Rademacher):
     def __getattr__(self, name: str) -> Any:
         if name in built_in():
             return self._built_in(name)
-        names = sorted({*built_in(), "n", "k", "convention", *(public for public in dir(Cell) if public[0] != "_")})
+        public = [attribute for attribute in dir(Cell) if not attribute.startswith("_")]
+        names = sorted({*built_in(), *public, "n", "k", "convention"})
         raise AttributeError(f"a cell has no attribute {name!r}; {choices(name, names)}")
 
     def _fingerprint(self) -> Any:

@@ -85,9 +85,8 @@ class Estimates:
         def between() -> Node:
             least, _ = law.limits(x)
             _, most = _span(law, x)
-            return leaves.table(
-                _defined(law, x).max(), (least.max(), most), law.ranges.rule_max(build.reduced("max", x))
-            )
+            stated = law.ranges.rule_max(build.reduced("max", x))
+            return leaves.table(_defined(law, x).max(), (least.max(), most), stated)
 
         return estimate(between, [x])
 
@@ -162,7 +161,9 @@ def _span(law: OnLaw, x: Node) -> tuple[float, float]:
     if x.is_estimated:
         return floor, ceiling
     low, high = law.limits(x)
-    return float(low.min(where=low > -np.inf, initial=floor)), float(high.max(where=high < np.inf, initial=ceiling))
+    least = low.min(where=low > -np.inf, initial=floor)
+    most = high.max(where=high < np.inf, initial=ceiling)
+    return float(least), float(most)
 
 
 def _defined(law: OnLaw, x: Node) -> Any:

@@ -86,7 +86,8 @@ def _largest_rejected(
         width /= 2**bits
         means = low + width * np.arange(1, 2**bits)
         with np.errstate(divide="ignore"):
-            growth = np.log1p(_STAKES[:, None] * (ratios(means[:, None, None]) - 1)).sum(axis=2)
+            gains = _STAKES[:, None] * (ratios(means[:, None, None]) - 1)  # means × stakes × values
+            growth = np.log1p(gains).sum(axis=2)
         rejected = np.logaddexp.reduce(_LOG_SHARES + count / size * growth, axis=1) >= -np.log(alpha)
         low = float(means[rejected].max(initial=low))
     return low

@@ -68,7 +68,9 @@ def _is_allowed_for(x: Node | None, moved: Node | None) -> bool:
         return True
     low, high = read_limits(x.detail.floats) if is_users_float(x) else (x.detail.floats,) * 2
     floats = moved.detail.floats
-    return bool((((low <= floats) & (floats <= high)) | (floats == x.detail.floats) | np.isnan(floats)).all())
+    is_within = (low <= floats) & (floats <= high)
+    is_unchanged = floats == x.detail.floats
+    return bool((is_within | is_unchanged | np.isnan(floats)).all())
 
 
 def allowing_for_plain_floats(row: Row, inequality: Comparison, others: list[Comparison | None], n: int) -> Row:

@@ -29,7 +29,8 @@ class _Digests(Evaluator[bytes]):
     def evaluated(self, x: Node) -> bytes:
         """A node that is neither a constant nor an operation gets a number of its own, so it equals only itself."""
         if not x.rows and not x.is_estimated:
-            parts = [b"constant", str(x.shape).encode(), np.asarray(self._law.floats(x), np.float64).tobytes()]
+            floats = np.asarray(self._law.floats(x), np.float64)
+            parts = [b"constant", str(x.shape).encode(), floats.tobytes()]
         elif x.kind in ("apply", "as_written"):
             parts = [b"operation %d" % id(x.detail), *map(self, x.operands)]
         else:

@@ -7,6 +7,7 @@ from riskbounds.verdicts import VERDICTS, printed
 Rows = list[dict[str, Any]]
 
 HEADER = ("claim", *VERDICTS, "tightest", "control", "as printed")
+_ALIGNMENTS = "<>>>>><<"
 
 
 def lines(claims: dict[str, Rows]) -> list[list[Any]]:
@@ -32,7 +33,11 @@ def summary(claims: dict[str, Rows]) -> str:
     """The table as text, with its columns aligned."""
     words = [["" if x is None else str(x) for x in line] for line in lines(claims)]
     widths = [max(map(len, column)) for column in zip(HEADER, *words, strict=True)]
-    return "\n".join("  ".join(map("{:{}{}}".format, line, "<>>>>><<", widths)).rstrip() for line in [HEADER, *words])
+    texts = []
+    for line in [HEADER, *words]:
+        padded = map("{:{}{}}".format, line, _ALIGNMENTS, widths)
+        texts.append("  ".join(padded).rstrip())
+    return "\n".join(texts)
 
 
 def tightest(rows: Rows) -> dict[str, Any] | None:

@@ -209,24 +209,32 @@ class Enclosures(Evaluator[Enclosure]):
     def rule_as_written(self, x: Node) -> Enclosure:
         """A whole exponent must be known to be whole, or a negative base has no power."""
         enclosure = self(x.operands[0])
-        if x.size == 1 and not x.is_estimated and abs(enclosure.value[0, 0] - np.rint(enclosure.value[0, 0])) < 1e-9:
-            number = self.exact.number(x)
-            if exact.is_whole(number):
-                low, high = np.reshape(exact.limits_of(number), (2, 1, 1))
-                return Enclosure(np.full((1, 1), exact.to_float(number)), low, high)
-        return enclosure
+        if x.size != 1 or x.is_estimated:
+            return enclosure
+        value = enclosure.value[0, 0]
+        if not abs(value - np.rint(value)) < 1e-9:
+            return enclosure
+        number = self.exact.number(x)
+        if not exact.is_whole(number):
+            return enclosure
+        low, high = np.reshape(exact.limits_of(number), (2, 1, 1))
+        return Enclosure(np.full((1, 1), exact.to_float(number)), low, high)
 
     def rule_bounded(self, x: Node) -> Enclosure:
         """The true value lies between the ends, so limits that reach beyond those of the ends can be cut off."""
+        bounds = x.detail
         value, low, high = self(x.operands[0])
-        for end, no_bound, inner in ((x.detail.floor, -INF, np.maximum), (x.detail.ceiling, INF, np.minimum)):
-            if callable(end) or end != no_bound:
-                bound = self(build.end_of(end))
-                outer_limit = bound.low if no_bound < 0 else bound.high
-                value = _cut_off(inner, value, bound.value)
-                low = _cut_off(inner, low, outer_limit)
-                high = _cut_off(inner, high, outer_limit)
-        if x.detail.snaps and not least_of(low) > 0:
+        if bounds.floor != -INF:
+            floor = self(build.end_of(bounds.floor))
+            value = _cut_off(np.maximum, value, floor.value)
+            low = _cut_off(np.maximum, low, floor.low)
+            high = _cut_off(np.maximum, high, floor.low)
+        if bounds.ceiling != INF:
+            ceiling = self(build.end_of(bounds.ceiling))
+            value = _cut_off(np.minimum, value, ceiling.value)
+            low = _cut_off(np.minimum, low, ceiling.high)
+            high = _cut_off(np.minimum, high, ceiling.high)
+        if bounds.snaps and not least_of(low) > 0:
             may_be_zero = (low <= 0) & (high >= 0) & (value != 0)
             value = np.where(may_be_zero, 0.0, value) if may_be_zero.any() else value
         return Enclosure(value, low, high)
@@ -303,10 +311,12 @@ class Enclosures(Evaluator[Enclosure]):
     def rule_where(self, x: Node) -> Enclosure:
         """Where the event is open, the limits cover both branches."""
         event, then, otherwise = map(self, x.operands)
-        ends = []
-        for a, b, either in ((then.low, otherwise.low, np.minimum), (then.high, otherwise.high, np.maximum)):
-            ends.append(np.where(event.low == 1, a, np.where(event.high == 0, b, either(a, b))))
-        return Enclosure(np.where(event.value == 1, then.value, otherwise.value), *ends)
+        may_happen = event.high != 0
+        may_fail = event.low != 1
+        low = np.minimum(np.where(may_happen, then.low, INF), np.where(may_fail, otherwise.low, INF))
+        high = np.maximum(np.where(may_happen, then.high, -INF), np.where(may_fail, otherwise.high, -INF))
+        value = np.where(event.value == 1, then.value, otherwise.value)
+        return Enclosure(value, low, high)
 
     # Columns
 
@@ -328,13 +338,13 @@ class Enclosures(Evaluator[Enclosure]):
         """A ``lookup`` is not written out for this."""
         if x.kind != "lookup":
             return self(x).low[rows], self(x).high[rows]
-        low, high = (end[x.detail.rows[rows], np.arange(x.shape[1])] for end in self(x.operands[0]).limits)
-        return low, high
+        entries = x.detail.rows[rows], np.arange(x.shape[1])
+        low, high = self(x.operands[0]).limits
+        return low[entries], high[entries]
 
     def rule_stack(self, x: Node) -> Enclosure:
-        parts = list(map(self, x.operands))
-        value, low, high = (np.concatenate(np.broadcast_arrays(*grids), axis=1) for grids in zip(*parts, strict=True))
-        return Enclosure(value, low, high)
+        values, lows, highs = zip(*map(self, x.operands), strict=True)
+        return Enclosure(_side_by_side(values), _side_by_side(lows), _side_by_side(highs))
 
     def rule_sum(self, x: Node) -> Enclosure:
         """A sum of m floats errs by at most m roundings of the sum of their sizes."""
@@ -371,8 +381,10 @@ class Enclosures(Evaluator[Enclosure]):
         count = vector.shape[1]
         sizes = abs(right.value)
         error = left_radius @ (sizes + right_radius) + abs(left.value) @ (right_radius + ULP * (count + 2) * sizes)
-        is_surely_zero = not (left.low.any() or left.high.any()) or ~((right.low != 0) | (right.high != 0)).any(axis=0)
-        error = error * (1 + ULP * (count + 4)) + TINY * np.logical_not(is_surely_zero)
+        is_left_zero = not (left.low.any() or left.high.any())
+        is_column_zero = ((right.low == 0) & (right.high == 0)).all(axis=0)
+        may_underflow = np.logical_not(is_left_zero | is_column_zero)
+        error = error * (1 + ULP * (count + 4)) + TINY * may_underflow
         value = left.value @ right.value
         return Enclosure(value, value - error, value + error)
 
@@ -403,7 +415,9 @@ class Enclosures(Evaluator[Enclosure]):
         """On each sample, the column that is taken to be least, and all that may be."""
         height, width = criterion.shape
         _, low, high = self(criterion)
-        possible = (low <= high.min(axis=1, keepdims=True)) & ((low < INF) | (np.arange(width) == 0))
+        may_be_least = low <= high.min(axis=1, keepdims=True)
+        is_first = np.arange(width) == 0
+        possible = may_be_least & ((low < INF) | is_first)  # if all are infinite, the first is chosen
         chosen = place_of_least(self.defined_values(criterion, "the penalty"))
         chosen = np.where(possible[np.arange(height), chosen], chosen, possible.argmax(axis=1))
         if criterion.is_estimated:
@@ -507,7 +521,8 @@ class Enclosures(Evaluator[Enclosure]):
             if now.low is now.high and earlier.low is earlier.high:
                 chances = Enclosure(*[np.maximum(now.low[:, 0], earlier.low)] * 3)
             else:
-                chances = Enclosure(*(np.maximum(a[:, 0], b) for a, b in zip(now, earlier, strict=True)))
+                happens = now.each(lambda grid: grid[:, 0])
+                chances = Enclosure(*map(np.maximum, happens, earlier))
         low, high = widened(chances.limits, ULP * len(x.operands) * (terms + 2))
         may_happen = any(self(event).high.any() for event in x.operands)
         low = np.where(low < _UNDERFLOWS, 0.0, low)
@@ -521,6 +536,10 @@ def _as_grid(end: Any, x: Node) -> Any:
     if end.size == x.size:
         return end.reshape(x.shape)
     return np.broadcast_to(end, x.shape)
+
+
+def _side_by_side(columns: Sequence[Any]) -> Any:
+    return np.concatenate(np.broadcast_arrays(*columns), axis=1)
 
 
 def _is_finite(enclosure: Enclosure) -> bool:

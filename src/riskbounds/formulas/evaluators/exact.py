@@ -243,7 +243,10 @@ class Exact:
         events, thens, otherwises = self._of_operands(x, places)
         numbers = [then if event == 1 else other for event, then, other in zip(events, thens, otherwises, strict=True)]
         undecided = np.flatnonzero(list(map(exact.is_ball, events)))
-        for i, ball in zip(undecided.tolist(), self.balls(x, places[undecided]) if len(undecided) else (), strict=True):
+        if not len(undecided):
+            return numbers
+        balls = self.balls(x, places[undecided])
+        for i, ball in zip(undecided.tolist(), balls, strict=True):
             numbers[i] = ball
         return numbers
 
@@ -278,8 +281,10 @@ class Exact:
     rule_min = rule_max
 
     def rule_largest(self, x: Node, places: Ints) -> list[Number]:
-        _, low, high = self._enclosures(x.operands[0])
-        (number,) = self._extremes(x.operands[0], places, (low.reshape(1, -1), high.reshape(1, -1)), least=False)
+        variable = x.operands[0]
+        _, low, high = self._enclosures(variable)
+        as_one_row = low.reshape(1, -1), high.reshape(1, -1)
+        (number,) = self._extremes(variable, places, as_one_row, least=False)
         return [_as_one_value(x, number)]
 
     def _extremes(self, operand: Node, rows: Ints, limits: Span, least: bool) -> list[Number]:

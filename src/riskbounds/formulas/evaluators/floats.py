@@ -191,7 +191,10 @@ class InFloats(Evaluator[Floats]):
         return np.take_along_axis(values, place, axis=1)
 
     def rule_largest(self, x: Node) -> Floats:
-        values = self._where_possible(x.operands[0], x.operands[1], -INF) if x.operands[1:] else self(x.operands[0])
+        variable = x.operands[0]
+        values = self(variable)
+        if len(x.operands) == 2:  # replicates have no probabilities
+            values = self._where_possible(variable, x.operands[1], -INF)
         return values.max(axis=(1, 2), keepdims=True)
 
     def rule_ever(self, x: Node) -> Floats:

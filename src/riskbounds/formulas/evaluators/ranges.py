@@ -180,8 +180,11 @@ class SureRanges(Ranges):
 
 def _stated(span: Span) -> Span:
     """An end that is stated as a float is exact if it is whole."""
-    low, high = widened(span, 4 * ULP)
-    return np.where(np.mod(span[0], 1) == 0, span[0], low), np.where(np.mod(span[1], 1) == 0, span[1], high)
+    floor, ceiling = span
+    below, above = widened(span, 4 * ULP)
+    low = np.where(np.mod(floor, 1) == 0, floor, below)
+    high = np.where(np.mod(ceiling, 1) == 0, ceiling, above)
+    return low, high
 
 
 def _summed(low: Any, high: Any) -> Span:
