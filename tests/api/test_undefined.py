@@ -104,7 +104,14 @@ def test_a_value_that_is_not_chosen_may_be_undefined():
     assert verdict(claim) == "holds"
 
 
-def test_the_root_of_many_exact_zeros_needs_no_exact_numbers(monkeypatch):
+def gap_to_the_least(cell):
+    weights = np.exp(cell.pn)
+    return weights - weights.min()
+
+
+@pytest.mark.parametrize("zeros", [lambda cell: cell.pn - cell.pn, gap_to_the_least])
+def test_the_root_of_many_exact_zeros_needs_no_exact_numbers(zeros, monkeypatch):
+    """The second term is large, or exact numbers would be needed for the digits that are shown."""
     asked = []
     at = Exact.at
 
@@ -113,5 +120,5 @@ def test_the_root_of_many_exact_zeros_needs_no_exact_numbers(monkeypatch):
         return at(self, x, places)
 
     monkeypatch.setattr(Exact, "at", counting)
-    assert verdict(lambda cell: cell.E(np.sqrt(cell.pn[0] - cell.pn[0]) + cell.pn[0]) <= 0.31, n=2000) == "holds"
+    assert verdict(lambda cell: cell.E(np.sqrt(zeros(cell)).min() + 100 * cell.pn[0]) <= 31, n=2000) == "holds"
     assert max(asked, default=0) < 100

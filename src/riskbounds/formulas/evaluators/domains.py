@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from riskbounds.formulas import exact
+from riskbounds.formulas.build import is_applying
 from riskbounds.formulas.evaluators.denominators import Denominators
 from riskbounds.formulas.evaluators.exact import Exact, Order
 from riskbounds.formulas.leaves import number
@@ -68,6 +69,8 @@ class Domains:
         if x.detail.is_defined_on is not None and x.detail.is_defined_on(*spans).all():
             return value
         operand = x.operands[argument]
+        if outside == Order.LESS and edge <= 0 and _is_gap(operand):
+            return value
         low, high = spans[argument]
         may_be_outside = low < edge if outside == Order.LESS else high > edge
         is_in_doubt = may_be_outside & ~np.isnan(value)
@@ -110,6 +113,16 @@ def _indeterminate_points(operation: Operation, only_finite: bool) -> list[tuple
     arguments = (0.0, 1.0) if only_finite else (-INF, 0.0, 1.0, INF)
     with np.errstate(all="ignore"):
         return [point for point in product(arguments, repeat=2) if np.isnan(operation.on_floats(*np.array(point)))]
+
+
+def _is_gap(x: Node) -> bool:
+    """Whether it has the form v − v.min() or v.max() − v. It is then never negative, though often 0."""
+    if not is_applying(x, "subtract"):
+        return False
+    first, second = x.operands
+    is_above_least = second.kind == "min" and second.operands[0] is first
+    is_below_largest = first.kind == "max" and first.operands[0] is second
+    return is_above_least or is_below_largest
 
 
 def _contains(span: Span, point: float) -> Any:
