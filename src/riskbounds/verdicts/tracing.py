@@ -85,7 +85,6 @@ class Branching(Answers):
         return None if x.depends_on_law else super().shown(x)
 
     def settled(self, event: Node) -> Node:
-        """An event that depends on the law must stay a formula."""
         return event if event.depends_on_law else super().settled(event)
 
 
