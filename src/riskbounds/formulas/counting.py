@@ -26,6 +26,7 @@ def all_counts(n: int, atoms: int) -> Ints:
 
 
 def _all_counts(n: int, atoms: int) -> Ints:
+    """The columns are filled in turn. Each count is repeated once for each way to place the points that are left."""
     columns = np.empty((atoms, int(placements(n, atoms))), np.min_scalar_type(-n - 2))
     ways = [np.ones(n + 1, np.int64)]  # ways[j][r] places r points on j + 1 atoms
     for _ in range(atoms - 2):
@@ -67,5 +68,7 @@ def binomial(n: int, p: float) -> Floats:
     j = np.arange(n)
     mode = min(int((n + 1) * p), n)
     up = (n - j) / (j + 1) * (p / (1 - p))
-    weights = np.concatenate([np.cumprod(1 / up[:mode][::-1])[::-1], [1], np.cumprod(up[mode:])])
+    below_mode = np.cumprod(1 / up[:mode][::-1])[::-1]
+    above_mode = np.cumprod(up[mode:])
+    weights = np.concatenate([below_mode, [1], above_mode])
     return weights / weights.sum()

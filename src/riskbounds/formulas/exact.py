@@ -41,17 +41,19 @@ def between(low: float, high: float) -> Number:
 
 def limits_of(number: Number) -> tuple[float, float]:
     """Two floats that surely enclose it."""
-    if type(number) is float or is_unknown(number):
-        if type(number) is float:
-            return (number, number)
-        return (-math.inf, math.inf)
+    if type(number) is float:
+        return number, number
+    if is_unknown(number):
+        return -math.inf, math.inf
     if is_whole(number) and abs(number) < 2**53:
         return float(number), float(number)
-    with working_precision(64):
-        low, high = (number, number) if type(number) is fmpq else (number.lower(), number.upper())
-    return np.nextafter(to_float(low), 0 if low >= 0 else -math.inf), np.nextafter(
-        to_float(high), 0 if high <= 0 else math.inf
-    )
+    low = high = number
+    if is_ball(number):
+        with working_precision(64):
+            low, high = number.lower(), number.upper()
+    below = math.nextafter(to_float(low), 0 if low >= 0 else -math.inf)
+    above = math.nextafter(to_float(high), 0 if high <= 0 else math.inf)
+    return np.float64(below), np.float64(above)
 
 
 def hull(*numbers: Number) -> Number:
@@ -92,7 +94,9 @@ def compare(a: Number, b: Number) -> int:
 
 def are_equal(a: Number, b: Number) -> bool:
     """Whether they surely are."""
-    return not (is_unknown(a) or is_unknown(b)) and (a is b or (not compare(a, b) and width(a, b).is_zero()))
+    if is_unknown(a) or is_unknown(b):
+        return False
+    return a is b or (not compare(a, b) and width(a, b).is_zero())
 
 
 def width(*numbers: Number) -> arb:
@@ -149,6 +153,7 @@ def is_whole(x: Number) -> bool:
 
 
 def _finite(*inputs: Number) -> bool:
+    """Whether none is ±∞ or NaN, which are the only floats among exact numbers."""
     return float not in map(type, inputs)
 
 
@@ -162,6 +167,7 @@ def _by_signs(function: Callable[..., Any], *inputs: Number) -> Number:
 
 
 def add(a: Number, b: Number) -> Number:
+    """a + b. If either is not finite, the finite one does not matter."""
     if _finite(a, b):
         return a + b
     return sum(x for x in (a, b) if type(x) is float)
@@ -179,6 +185,7 @@ def total(terms: Iterable[Number]) -> Number:
 
 
 def multiply(a: Number, b: Number) -> Number:
+    """a · b. An exact 0 times any ball is exactly 0, and 0 · ∞ is undefined."""
     if not _finite(a, b):
         return _by_signs(np.multiply, a, b)
     return ZERO if any(type(x) is fmpq and not x for x in (a, b)) else a * b
@@ -212,6 +219,7 @@ def minimum(a: Number, b: Number) -> Number:
 
 
 def power(a: Number, b: Number) -> Number:
+    """aᵇ, as a fraction if it is one of moderate size. A negative base needs a whole exponent."""
     if not _finite(a, b):
         if any(type(x) is fmpq and x == unit for x, unit in ((a, ONE), (b, ZERO))):
             return ONE
@@ -240,8 +248,11 @@ def _whole_root(a: Number, b: Number) -> Number | None:
     """aᵇ if it is a fraction, as √(1/4) is."""
     if type(a) is not fmpq or type(b) is not fmpq or b.q > 4:
         return None
-    root = fmpq(fmpz(a.p).root(int(b.q)), fmpz(a.q).root(int(b.q)))
-    return power(root, fmpq(b.p)) if root ** int(b.q) == a else None
+    degree = int(b.q)
+    root = fmpq(fmpz(a.p).root(degree), fmpz(a.q).root(degree))
+    if root**degree != a:
+        return None
+    return power(root, fmpq(b.p))
 
 
 def increasing(function: Callable[[Any], Any], *anchors: tuple[Number, Number]) -> Callable[[Number], Number]:

@@ -16,6 +16,8 @@ from riskbounds.formulas.user_floats import is_exact, read, read_limits
 from riskbounds.support.arrays import Ints
 
 ANYWHERE = (-INF, INF)
+_FLOATS = (float, np.floating)
+_PLAIN_NUMBERS = (int, *_FLOATS)
 
 
 def table(
@@ -103,17 +105,19 @@ def number(given: Any) -> Node:
     """A user's int, float, fraction or decimal."""
     if isinstance(given, int) and abs(given) < 2**53:
         return _integer(int(given))
-    if isinstance(given, float | np.floating):
+    if isinstance(given, _FLOATS):
         return _users_floats(given, np.float64(given), None)
     return exactly(read(given))
 
 
 def is_number(given: Any) -> bool:
-    return isinstance(given, int | float | np.floating) or is_exact(given)
+    """Whether ``number`` takes it."""
+    return isinstance(given, _PLAIN_NUMBERS) or is_exact(given)
 
 
 @lru_cache(maxsize=1024)
 def _integer(value: int) -> Node:
+    """An integer is exact, so all its uses may share one leaf."""
     return whole(value, None)
 
 
@@ -129,7 +133,11 @@ def array(values: Any, columns: Axis | None = None) -> Node:
         return _users_floats(values, floats, columns)
     if (abs(floats) < 2**53).all():
         return whole(floats, None, None, columns)
-    return table(floats, lambda: read_limits(floats), None, lambda at, _: list(map(read, values[at])), None, columns)
+
+    def numbers(places: Ints, _: Any) -> list[Number]:
+        return list(map(read, values[places]))
+
+    return table(floats, lambda: read_limits(floats), None, numbers, None, columns)
 
 
 def _users_floats(originals: Any, floats: Any, columns: Axis | None) -> Node:

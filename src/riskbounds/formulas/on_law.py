@@ -28,7 +28,8 @@ class OnLaw(ABC):
 
     @property
     @abstractmethod
-    def enclosures(self) -> Enclosures: ...
+    def enclosures(self) -> Enclosures:
+        """The evaluator that gives its limits."""
 
     @abstractmethod
     def floats(self, x: Node) -> Any:
@@ -43,16 +44,18 @@ class OnLaw(ABC):
         """The floats of a constant, as closely as this evaluator has them."""
 
     def table_of(self, x: Node) -> Node:
+        """The table that a parameter or an estimate stands for."""
         return self.enclosures.table_of(x)
 
     def value(self, x: Node) -> Any:
         """It has no limits, so no verdict and no branch of a claim may rest on it."""
-        return self.floats(x).reshape(x.plain_shape)[()]
+        return _in_plain_shape(self.floats(x), x)
 
     def limits(self, x: Node) -> Span:
         """Where the true value lies, unless one of the estimates behind it has failed."""
-        _, low, high = self.enclosures(x).each(lambda grid: grid.reshape(x.plain_shape)[()])
-        return low, high
+        _, low, high = self.enclosures(x)
+        lower = _in_plain_shape(low, x)
+        return lower, lower if high is low else _in_plain_shape(high, x)
 
     @cached_property
     def ranges(self) -> Ranges:
@@ -88,6 +91,13 @@ class OnLaw(ABC):
     def rough(self) -> "Rough":
         """An evaluator of floats, for a number on which no verdict rests."""
         return Rough()
+
+
+def _in_plain_shape(grid: Any, x: Node) -> Any:
+    """The grid without the axes that x does not run over."""
+    if x.rows is None and x.columns is None:
+        return grid[0, 0]
+    return grid.reshape(x.plain_shape)
 
 
 class Rigorous(OnLaw):

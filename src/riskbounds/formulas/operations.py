@@ -61,12 +61,15 @@ class Operation:
         low, high = self.image(*spans)
         if not self.error:
             return low, high
-        least = np.minimum.reduce(low, None, float, initial=INF)
-        most = np.maximum.reduce(high, None, initial=0)
+        least = least_of(low)
+        most = largest_of(high)
         if least > TINY and most < INF:
             return low * (1 - self.error), high * (1 + self.error)
-        if np.isinf(low).any() or np.isinf(high).any():  # from finite inputs, that may be an overflow
-            finite = reduce(np.logical_and, (np.less(span[0], INF) & np.greater(span[1], -INF) for span in spans))
+        if most < -TINY and least > -INF:
+            return low * (1 + self.error), high * (1 - self.error)
+        if not (least > -INF and most < INF):  # from finite inputs, an infinite end may be an overflow
+            may_be_finite = [np.less(start, INF) & np.greater(end, -INF) for start, end in spans]
+            finite = reduce(np.logical_and, may_be_finite)
             low = np.where(finite, np.minimum(low, HUGE), low)
             high = np.where(finite, np.maximum(high, -HUGE), high)
         low, high = widened((low, high), self.error)
@@ -75,6 +78,20 @@ class Operation:
             low = np.where((low > 0) & (low < TINY), 0.0, low - TINY * (negative & (low <= 0)))
             high = high + TINY
         return low, high
+
+
+def least_of(values: Any) -> float:
+    """The least entry of an array or a number, or NaN if it has one."""
+    if type(values) is np.ndarray and values.size == 1:  # NumPy's reduction takes ten times as long
+        return values.item()
+    return np.minimum.reduce(values, None, float, initial=INF)
+
+
+def largest_of(values: Any) -> float:
+    """The same for the largest entry."""
+    if type(values) is np.ndarray and values.size == 1:
+        return values.item()
+    return np.maximum.reduce(values, None, float, initial=-INF)
 
 
 def widened(span: Span, relative: float) -> Span:
@@ -87,19 +104,39 @@ def widened(span: Span, relative: float) -> Span:
 
 def corners(function: Callable[..., Any], *spans: Span) -> Span:
     """A corner such as ∞ − ∞ lies between the others, so it is left out."""
-    values = [function(*corner) for corner in product(*(span[: 2 - (span[0] is span[1])] for span in spans))]
+    distinct_ends = [(low,) if low is high else (low, high) for low, high in spans]
+    values = [function(*corner) for corner in product(*distinct_ends)]
     return reduce(np.fmin, values), reduce(np.fmax, values)
+
+
+def _sum(a: Span, b: Span) -> Span:
+    return a[0] + b[0], a[1] + b[1]
+
+
+def _difference(a: Span, b: Span) -> Span:
+    return a[0] - b[1], a[1] - b[0]
 
 
 def _product(a: Span, b: Span) -> Span:
     """0 · ∞ is 0 here, since an infinite end is not attained."""
-    low, high = corners(np.multiply, a, b)
-    if np.isfinite(low).all() and np.isfinite(high).all():
+    if least_of(a[0]) >= 0 and least_of(b[0]) >= 0:
+        low, high = np.multiply(a[0], b[0]), np.multiply(a[1], b[1])
+    else:
+        low, high = corners(np.multiply, a, b)
+    if least_of(low) > -INF and largest_of(high) < INF:
         return low, high
-    return corners(lambda x, y: np.where(np.isnan(np.multiply(x, y)), 0, np.multiply(x, y)), a, b)
+    return corners(_product_or_zero, a, b)
+
+
+def _product_or_zero(x: Any, y: Any) -> Any:
+    values = np.multiply(x, y)
+    return np.where(np.isnan(values), 0, values)
 
 
 def _quotient(a: Span, b: Span) -> Span:
+    """A divisor that may have either sign leaves the quotient without limits."""
+    if least_of(a[0]) >= 0 and least_of(b[0]) > 0 and largest_of(a[1]) < INF:
+        return np.divide(a[0], b[1]), np.divide(a[1], b[0])
     split = np.less(b[0], 0) & np.greater_equal(b[1], 0)
     low, high = corners(np.divide, a, (b[0] + 0.0, b[1] + 0.0))  # adding 0 turns −0 into 0
     if split.any():
@@ -108,30 +145,43 @@ def _quotient(a: Span, b: Span) -> Span:
 
 
 def _size(a: Span) -> Span:
-    return np.maximum(0, np.maximum(a[0], -a[1])), np.maximum(-a[0], a[1])
+    """The range of the absolute value."""
+    low, high = a
+    least = np.maximum(0, np.maximum(low, -high))
+    return least, np.maximum(-low, high)
 
 
 def _has_whole_exponent(base: Span, exponent: Span) -> Any:
+    """Where the exponent is surely whole, so that any base has a power."""
     low, high = exponent
     return np.equal(low, high) & (np.floor(low) == low)
 
 
-def _power(a: Span, b: Span) -> Span:
+def _power(base: Span, exponent: Span) -> Span:
     """A base that may be negative needs an exponent that is surely whole, or surely not."""
-    a = a[0] + 0.0, a[1] + 0.0  # −0 would give a negative power the wrong sign
-    if np.greater_equal(a[0], 0).all():
-        return corners(np.power, a, b)
-    whole = _has_whole_exponent(a, b)
-    even = whole & (np.mod(b[0], 2) == 0)
-    size = _size(a)
-    base = np.where(even, size[0], np.where(whole, a[0], np.maximum(a[0], 0))), np.where(even, size[1], a[1])
-    low, high = corners(np.power, base, b)
-    pole = whole & ~even & np.less(b[0], 0) & np.greater_equal(a[1], 0)
-    unknown = np.less(a[0], 0) & (pole | (~whole & (np.floor(b[1]) >= b[0])))
-    return np.where(unknown, -INF, low), np.where(unknown, INF, high)
+    least = base[0] + 0.0  # −0 would give a negative power the wrong sign
+    most = base[1] + 0.0
+    if least_of(least) >= 0:
+        return corners(np.power, (least, most), exponent)
+    least_exponent, most_exponent = exponent
+    is_whole = _has_whole_exponent(base, exponent)
+    is_even = is_whole & (np.mod(least_exponent, 2) == 0)
+
+    # An even power is monotone in the size of the base, and a fractional one has a value only from 0 on.
+    least_size, most_size = _size((least, most))
+    start = np.where(is_whole, least, np.maximum(least, 0))
+    start = np.where(is_even, least_size, start)
+    end = np.where(is_even, most_size, most)
+    low, high = corners(np.power, (start, end), exponent)
+
+    reaches_a_pole = is_whole & ~is_even & np.less(least_exponent, 0) & np.greater_equal(most, 0)
+    may_be_whole = ~is_whole & (np.floor(most_exponent) >= least_exponent)
+    is_unknown = np.less(least, 0) & (reaches_a_pole | may_be_whole)
+    return np.where(is_unknown, -INF, low), np.where(is_unknown, INF, high)
 
 
 def _entropy(x: Any) -> Any:
+    """−x log x, which is 0 at 0."""
     return np.where(x == 0, 0.0, -x * np.log(x))[()]
 
 
@@ -156,6 +206,7 @@ def _log_gamma_on_spans(a: Span) -> Span:
 
 
 def _log_gamma_of_number(x: Number) -> Number:
+    """It is exactly 0 at 1 and 2, and is taken to have no value below 0."""
     if exact.is_undefined(x) or exact.sign(x) < 0:
         return math.nan
     if type(x) is float or not exact.sign(x):
@@ -164,6 +215,7 @@ def _log_gamma_of_number(x: Number) -> Number:
 
 
 def _on_domain(function: Callable[..., Any], start: float, end: float) -> Callable[[Span], Span]:
+    """The rule on spans for an increasing function. It covers the part of a span that lies in the domain."""
     return lambda a: (function(np.maximum(a[0], start)), function(np.minimum(a[1], end)))
 
 
@@ -193,6 +245,7 @@ def _concave(function: Callable[..., Any], on_numbers: Callable[..., Number], er
 
 
 def _xlogy_on_spans(x: Span, y: Span) -> Span:
+    """x log y is monotone in each argument while the other is fixed, so its extremes are at corners."""
     return corners(special("xlogy"), x, (np.maximum(y[0], 0), y[1]))
 
 
@@ -208,6 +261,7 @@ def special(name: str) -> Callable[..., Any]:
 
 
 def _normal(x: Any) -> Any:
+    """The distribution function of the standard normal law, on balls."""
     return (-x / arb(2).sqrt()).erfc() / 2
 
 
@@ -225,8 +279,8 @@ with working_precision(FOR_ONE_NUMBER * PRECISIONS[0]):
 _POSITIVE, _ALL = {0: (0, INF)}, {0: (-INF, INF)}
 
 _ROWS: dict[str, Operation] = {
-    "add": Operation(np.add, exact.add, lambda a, b: (a[0] + b[0], a[1] + b[1]), ULP, underflows=False),
-    "subtract": Operation(np.subtract, exact.subtract, lambda a, b: (a[0] - b[1], a[1] - b[0]), ULP, underflows=False),
+    "add": Operation(np.add, exact.add, _sum, ULP, underflows=False),
+    "subtract": Operation(np.subtract, exact.subtract, _difference, ULP, underflows=False),
     "multiply": Operation(np.multiply, exact.multiply, _product, 2 * ULP),
     "divide": Operation(np.divide, exact.divide, _quotient, 2 * ULP),
     "power": Operation(
@@ -244,7 +298,7 @@ _ROWS: dict[str, Operation] = {
     "minimum": Operation(np.minimum, exact.minimum, lambda a, b: (*map(np.minimum, a, b),), 0),
     "floor": Operation(np.floor, exact.floor, partial(corners, np.floor), 0, as_written=(0,)),
     "sqrt": _concave(np.sqrt, lambda x: exact.power(x, _HALF), 2 * ULP),
-    "exp": Operation(np.exp, exact.exp, partial(corners, np.exp), 8 * ULP, curved_on=_ALL),
+    "exp": Operation(np.exp, exact.exp, lambda a: (*map(np.exp, a),), 8 * ULP, curved_on=_ALL),
     "log": _concave(np.log, exact.log, 8 * ULP),
     "log2": _concave(np.log2, exact.log_to(2), 8 * ULP),
     "log10": _concave(np.log10, exact.log_to(10), 8 * ULP),
@@ -302,4 +356,5 @@ def _unless_nan(x: Any, other: Any) -> Any:
 
 
 def _like(quantity: Any, whole: int) -> Any:
+    """The whole number as a quantity, so that what is computed from it stays exact."""
     return quantity.of(whole)

@@ -12,6 +12,7 @@ from riskbounds.formulas.exact import Number
 from riskbounds.formulas.kl import deviance
 from riskbounds.formulas.operations import INF, ULP
 from riskbounds.formulas.precision import FOR_ONE_NUMBER, Memo, working_precision
+from riskbounds.formulas.selecting import folded
 from riskbounds.support.arrays import Floats, Ints, grouped
 
 ExactWeights = Callable[[Ints, int], Sequence[Number]]
@@ -40,6 +41,7 @@ class Probabilities:
 
     @property
     def scale(self) -> Number:
+        """The factor by which ``weights`` exceed the probabilities. It lets them be whole numbers."""
         return exact.ONE
 
     def weights(self, rows: Ints, bits: int) -> list[Number]:
@@ -47,6 +49,7 @@ class Probabilities:
         return self._memo.at(rows, lambda missing: (self._weights or self._balls)(missing, bits), bits)
 
     def _balls(self, rows: Ints, _: int) -> list[Number]:
+        """What the floats and their error say, if there are no exact weights."""
         return [arb(float(log), 2 * self.error).exp() for log in self.logs[rows]]
 
     def weighted(self, values: Floats) -> Floats:
@@ -139,6 +142,7 @@ class Multinomial(Probabilities):
 
     @cached_property
     def _masses(self) -> Sequence[Number]:
+        """The exact mass of each kind, or an empty list if those are not known."""
         return self._exact_masses() if self._exact_masses else []
 
     @cached_property
@@ -196,7 +200,9 @@ def log_multinomial(counts: Ints, masses: Floats, ordered: bool) -> Floats:
             shared = -at_own_mean[n]
     if len(counts) < 200:
         return shared + np.add.reduce(terms[np.arange(len(masses)), counts], axis=1)
-    return shared + reduce(np.add, (term.take(column) for term, column in zip(terms, counts.T, strict=True)))
+    logs = folded(np.add, terms.T, counts)[:, 0]
+    logs += shared
+    return logs
 
 
 def log_factorials(n: int) -> Floats:

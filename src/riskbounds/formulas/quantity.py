@@ -133,6 +133,7 @@ class Whole(Quantity):
 
     @cached_property
     def node(self) -> Node:  # type: ignore[override]
+        """Its leaf, which is built only if a formula needs it."""
         return leaves.number(self.numerator)
 
     def plain(self) -> Any:
@@ -174,6 +175,7 @@ class Whole(Quantity):
 
 
 def _on_bits(name: str, reflected: bool) -> Callable[[Whole, Any], Any]:
+    """The method of ``Whole`` for one of Python's operators on the bits of integers."""
     function = getattr(operator, f"__{name}__")
     return lambda self, other: function(other, self.numerator) if reflected else function(self.numerator, other)
 
@@ -293,6 +295,8 @@ class Comparison(Event):
 
 def handle(given: Any, answers: Answers) -> Any:
     """What a claim gets for a formula or a number: a quantity that asks these answers. Anything else stays."""
+    if type(given) is Quantity:
+        return Quantity(given.node, answers)
     if isinstance(given, Node):
         return Quantity(given, answers)
     if type(given) is int or isinstance(given, Whole):
@@ -301,8 +305,6 @@ def handle(given: Any, answers: Answers) -> Any:
         return Quantity(leaves.number(given), answers)
     if type(given) is tuple:
         return tuple(handle(entry, answers) for entry in given)
-    if type(given) is Quantity:
-        return Quantity(given.node, answers)
     return given
 
 
@@ -333,7 +335,7 @@ _IN_PYTHON = _ON_INTEGERS | {"divide": operator.truediv, "matmul": operator.matm
 def _binary(name: str, a: Any, b: Any) -> Any:
     """Python's operator for the function of NumPy that has this name."""
     quantity, other = (a, b) if isinstance(a, Quantity) else (b, a)
-    if isinstance(other, Quantity | int | float):
+    if isinstance(other, (Quantity, int, float)):
         return _by_name(name, (a, b))
     if isinstance(quantity, Whole) and (
         isinstance(other, Fraction) or (name == "multiply" and isinstance(other, Sequence))
@@ -354,7 +356,7 @@ def _binary(name: str, a: Any, b: Any) -> Any:
 
 def _by_name(name: str, operands: Sequence[Any]) -> Any:
     """The function of NumPy or SciPy that has this name."""
-    if name in _ON_INTEGERS and all(map(is_integer, operands)):
+    if name in _ON_INTEGERS and is_integer(operands[0]) and is_integer(operands[1]):
         result = _on_integers(name, *operands)
         if result is not None:
             return result
@@ -410,12 +412,14 @@ def compared(a: Any, relation: str, b: Any) -> Comparison:
 
 
 def _with_answers(x: Quantity, answers: Answers | None) -> Quantity:
+    """The same number as a plain quantity that asks these answers."""
     if x.answers is answers and not isinstance(x, Whole):
         return x
     return Quantity(x.node, answers)
 
 
 def _as_event(value: Any) -> Event:
+    """An event stays, and a truth value becomes one. Anything else is refused."""
     if not is_event(value):
         raise NoFormula("&, | and ~ join events; put each comparison in brackets, as in (x > 0) & (y > 0)")
     if isinstance(value, Event):
@@ -424,6 +428,7 @@ def _as_event(value: Any) -> Event:
 
 
 def _joined(connective: str, a: Any, b: Any) -> Event:
+    """The event "a and b", "a or b" or "a xor b". Of indicators, "and" is the minimum and "or" the maximum."""
     first, second = _as_event(a), _as_event(b)
     if connective == "xor":
         return (first | second) & ~(first & second)

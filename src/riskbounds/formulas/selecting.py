@@ -1,8 +1,8 @@
 """Nodes that take some entries of another, and the alignment of operands, whose axes are matched by name."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -10,12 +10,13 @@ from riskbounds.formulas.axes import COPIES, ENTRIES, Axis, Mismatch, Pairs, pai
 from riskbounds.formulas.nodes import Index, Node, node
 from riskbounds.support.arrays import Ints
 
+_BLOCK = 2**15
+
 
 def take(x: Node, index: Index, rows: Axis | None, columns: Axis | None) -> Node:
     """The entries at an index, which run over these axes."""
-    shapes = [(x.shape[0], 1) if index.rows is None else index.rows.shape]
-    shapes.append((1, x.shape[1]) if index.columns is None else index.columns.shape)
-    (height, width), (other_height, other_width) = shapes
+    height, width = (x.shape[0], 1) if index.rows is None else index.rows.shape
+    other_height, other_width = (1, x.shape[1]) if index.columns is None else index.columns.shape
     shape = other_height if height == 1 else height, other_width if width == 1 else width
     return node("take", (x,), index, rows, columns, shape)
 
@@ -42,6 +43,23 @@ def lookup(values: Node, index: Ints, rows: Axis) -> Node:
     Arithmetic with constants is done on those values, so it costs nothing for each sample.
     """
     return node("lookup", (values,), Index(index, None), rows, values.columns, index.shape)
+
+
+def folded(function: np.ufunc, values: Any, index: Ints) -> Any:
+    """The sum or an extreme over the columns of a ``lookup`` with these values, without writing it out.
+
+    The samples are taken in blocks, so that the steps stay within the processor's cache.
+    """
+    if len(index) > _BLOCK:
+        result = np.empty((*values.shape[:-2], len(index), 1), values.dtype)
+        for start in range(0, len(index), _BLOCK):
+            block = slice(start, start + _BLOCK)
+            result[..., block, :] = folded(function, values, index[block])
+        return result
+    result = values[..., 0].take(index[:, 0], axis=-1)
+    for column in range(1, index.shape[1]):
+        function(result, values[..., column].take(index[:, column], axis=-1), out=result)
+    return result[..., None]
 
 
 def flat_places(x: Node, places: Ints) -> Ints:
@@ -71,7 +89,8 @@ def taken(values: Any, index: Index) -> Any:
     return values[..., rows, np.arange(values.shape[-1]) if columns is None else columns]
 
 
-class Aligned(NamedTuple):
+@dataclass(slots=True)
+class Aligned:
     """Operands that can be broadcast together, with the axes and the shape of their result."""
 
     operands: Sequence[Node]
@@ -80,6 +99,7 @@ class Aligned(NamedTuple):
     shape: tuple[int, int]
 
     def node(self, kind: str, detail: Any = None, dropping: int = 0) -> Node:
+        """The node of this kind on these operands."""
         return node(kind, self.operands, detail, self.rows, self.columns, self.shape, 0, dropping)
 
 
@@ -108,18 +128,22 @@ def aligned(operands: Sequence[Node]) -> Aligned:
     return Aligned(operands, rows, columns, (height, width))
 
 
-def entrywise(operands: Sequence[Node], build: Callable[[Aligned], Node]) -> Node:
-    """If all the variables are looked up by one index, the node is built on their few values."""
+def entrywise(operands: Sequence[Node], build: Callable[[Aligned, Any], Node], detail: Any) -> Node:
+    """The node that ``build`` makes of the aligned operands and the detail.
+
+    If all the variables are looked up by one index, it is built on their few values.
+    """
     together = aligned(operands)
     if together.rows is not None and together.columns is not None:
         first, *others = (x for x in together.operands if x.rows is not None)
         if first.kind == "lookup" and all(x.kind == "lookup" and x.detail.rows is first.detail.rows for x in others):
             values = [x.operands[0] if x.rows is not None else x for x in together.operands]
-            return lookup(build(aligned(values)), first.detail.rows, together.rows)
-    return build(together)
+            return lookup(build(aligned(values), detail), first.detail.rows, together.rows)
+    return build(together, detail)
 
 
 def _on_joint_samples(operands: Sequence[Node]) -> list[Node]:
+    """Bring variables of independent parts onto one axis. Those of unrelated cells are refused."""
     parts, *others = {x.rows.parts for x in operands if x.rows}
     if others or parts is None:
         raise Mismatch("variables of different cells have different samples; take cell.E of each first")
@@ -181,6 +205,7 @@ def _beside(x: Node, leading: Pairs) -> Node:
 
 
 def _common_axis(layouts: list[Pairs], place: int) -> Axis:
+    """The name that the matrices agree on for their first or second axis."""
     named = {layout.axes[place] for layout in layouts} - {ENTRIES, COPIES}
     if len(named) > 1:
         raise Mismatch(f"cannot combine {' with '.join(sorted(axis.name for axis in named))} in a matrix")

@@ -110,6 +110,7 @@ class Enumeration(Samples):
 
     @cached_property
     def chances(self) -> Node:  # type: ignore[override]
+        """The multinomial probability of each sample, as a formula of the masses."""
         charge(self.count * (8 + len(self._atoms)) / 100)
         pair = self.problem.pair
 
@@ -125,8 +126,10 @@ class Enumeration(Samples):
 
     @cached_property
     def _points(self) -> tuple[Any, Ints, Ints]:
+        """The point, the label and the atom that stand for each column of ``counts``."""
         pair = self.problem.pair
-        return pair.X[pair.atoms.part[self._atoms]], pair.atoms.y[self._atoms], np.asarray(self._atoms)
+        atoms = np.asarray(self._atoms)
+        return pair.X[pair.atoms.part[atoms]], pair.atoms.y[atoms], atoms
 
     def sample(self, i: int) -> Sample:
         X, y, atoms = self._points
@@ -163,6 +166,7 @@ class Ordered(Enumeration):
 
     @cached_property
     def _sequences(self) -> Ints:
+        """A row for each sample, with the atom of each point. Row i has the digits of i, with a digit for each atom."""
         self.admit(self.count)
         atoms = len(self._atoms)
         return np.arange(self.count)[:, None] // atoms ** np.arange(self.problem.n)[::-1] % atoms
@@ -173,6 +177,7 @@ class Ordered(Enumeration):
 
     @cached_property
     def _unordered(self) -> tuple[Enumeration, Ints]:
+        """The samples as counts, and the number of each sequence among those."""
         samples = Enumeration(self.problem, Detail.COUNTS)
         samples.listed = self.listed
         return samples, np.unique(self.counts, axis=0, return_inverse=True)[1]
@@ -191,9 +196,13 @@ class Ordered(Enumeration):
         return Sample(self.problem, i, X[atoms], y[atoms], np.ones(len(atoms), np.int64), None, atoms)
 
     def without_last(self) -> tuple[Ints, Ints]:
-        return np.arange(self.count)[:, None] // len(self._atoms), np.full((self.count, 1), self.problem.n)
+        """A sequence comes from just one shorter one, whose number is its own without the last digit."""
+        index = np.arange(self.count)[:, None] // len(self._atoms)
+        ways = np.full((self.count, 1), self.problem.n)
+        return index, ways
 
     def left_out(self, in_order: bool) -> LeftOut:
+        """To leave out a point is to delete its digit from the number of the sequence."""
         atoms = len(self._atoms)
         n = self.problem.n
         numbers = np.arange(len(self._sequences))[:, None]

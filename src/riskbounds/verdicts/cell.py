@@ -48,6 +48,7 @@ class Cell(Capacity, Rademacher):
         return [whole._part(as_integer(n, "the size of a part", 1, LARGEST_SAMPLE), self.k) for n in sizes]
 
     def _part(self, n: int, k: int | None) -> "Cell":
+        """The next part. The j-th that a run asks for is the same cell at every value along a curve."""
         whole = self._problem.on_law("split")
         cells = self._trace.cells
         earlier = self._trace.asked.setdefault(self._parts.key, [])
@@ -55,7 +56,8 @@ class Cell(Capacity, Rademacher):
         earlier.append(key)
         if key not in cells:
             name = f"{whole.population}, part {len(earlier)}"
-            cells[key] = Cell(whole.changed(n=n, k=k, population=name, key=key, parts=self._parts), self._trace, self)
+            problem = whole.changed(n=n, k=k, population=name, key=key, parts=self._parts)
+            cells[key] = Cell(problem, self._trace, self)
         return cells[key]
 
     def ever(self, event: Callable[["Cell"], Any]) -> Ever:
@@ -163,6 +165,7 @@ class Cell(Capacity, Rademacher):
         return self._variable(OfLearner(learner(given), "left_out"), given)
 
     def _of_learner(self, given: Any, method: str) -> Quantity:
+        """The variable that this method of ``OfLearner`` makes of a learner's outputs."""
         self._one_model(f"{method}_of")
         self._finite(f"{method}_of")
         return self._variable(OfLearner(learner(given), method), given)
@@ -218,7 +221,9 @@ class Cell(Capacity, Rademacher):
     @built_once
     def mean_deviation(self) -> Quantity:
         """E Sₖ. One point moves Sₖ by at most the width of the losses over n."""
-        return self.E(self.deviation, proxy=self._width**2 / (4 * self._problem.n)).within(0, self._extent)
+        deviation = self.deviation
+        proxy = self._width**2 / (4 * self._problem.n)
+        return self.E(deviation, proxy).within(0, self._extent)
 
     # Facts that claims ask about
 
@@ -240,10 +245,12 @@ class Cell(Capacity, Rademacher):
     # Shared steps, and Python's own methods
 
     def _of_the_class(self, name: str) -> Quantity:
+        """A constant of the problem that has no meaning without a family."""
         self._require_family()
         return self._problem.constant(name)
 
     def _one_model(self, name: str) -> int:
+        """k, for the attribute with this name, which a cell of the whole list of models refuses."""
         self._require_family()
         if self.k is None:
             raise TypeError(
@@ -259,7 +266,8 @@ class Cell(Capacity, Rademacher):
     def __getattr__(self, name: str) -> Any:
         if name in built_in():
             return self._built_in(name)
-        names = sorted({*built_in(), "n", "k", "convention", *(public for public in dir(Cell) if public[0] != "_")})
+        public = [attribute for attribute in dir(Cell) if not attribute.startswith("_")]
+        names = sorted({*built_in(), *public, "n", "k", "convention"})
         raise AttributeError(f"a cell has no attribute {name!r}; {choices(name, names)}")
 
     def _fingerprint(self) -> Any:

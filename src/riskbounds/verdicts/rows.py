@@ -56,6 +56,8 @@ CURVE_COLUMNS = {
 
 
 class Asserted(NamedTuple):
+    """An inequality that a run of a claim has given."""
+
     inequality: Comparison
     sampled: bool
     """Whether it rests on replicates."""
@@ -143,10 +145,12 @@ def verdict_rows(
 
 
 def control_label(constants: dict[str, Any]) -> str:
+    """The name of a control, from the constants that it changes."""
     return ", ".join(f"{name} = {_short(value, 'g')}" for name, value in constants.items())
 
 
 def _short(value: Any, form: str) -> str:
+    """A number in this format, and anything else as it prints."""
     if isinstance(value, int | float):
         return format(value, form)
     return str(value)
@@ -171,11 +175,10 @@ def finished(rows: list[Row]) -> list[Row]:
 
 def curve_rows(rows: list[Row]) -> list[Row]:
     """A row for each value at which a claim was judged along a curve. ``row`` is the place of its verdict, from 0."""
-    return [
-        {
-            name: ({"row": place} | {key: row.get(key) for key in _OF_A_CURVE} | point).get(name)
-            for name in CURVE_COLUMNS
-        }
-        for place, row in enumerate(rows)
-        for point in sorted(row.get("points", ()), key=lambda point: -point["right"])
-    ]
+    curves = []
+    for place, row in enumerate(rows):
+        shared = {"row": place} | {name: row.get(name) for name in _OF_A_CURVE}
+        for point in sorted(row.get("points", ()), key=lambda point: -point["right"]):
+            fields = shared | point
+            curves.append({name: fields.get(name) for name in CURVE_COLUMNS})
+    return curves

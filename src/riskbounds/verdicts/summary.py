@@ -7,6 +7,7 @@ from riskbounds.verdicts import VERDICTS, printed
 Rows = list[dict[str, Any]]
 
 HEADER = ("claim", *VERDICTS, "tightest", "control", "as printed")
+_ALIGNMENTS = "<>>>>><<"
 
 
 def lines(claims: dict[str, Rows]) -> list[list[Any]]:
@@ -32,7 +33,11 @@ def summary(claims: dict[str, Rows]) -> str:
     """The table as text, with its columns aligned."""
     words = [["" if x is None else str(x) for x in line] for line in lines(claims)]
     widths = [max(map(len, column)) for column in zip(HEADER, *words, strict=True)]
-    return "\n".join("  ".join(map("{:{}{}}".format, line, "<>>>>><<", widths)).rstrip() for line in [HEADER, *words])
+    texts = []
+    for line in [HEADER, *words]:
+        padded = map("{:{}{}}".format, line, _ALIGNMENTS, widths)
+        texts.append("  ".join(padded).rstrip())
+    return "\n".join(texts)
 
 
 def tightest(rows: Rows) -> dict[str, Any] | None:
@@ -42,6 +47,7 @@ def tightest(rows: Rows) -> dict[str, Any] | None:
 
 
 def is_lower_bound(row: dict[str, Any]) -> bool:
+    """Whether the row's claim bounds its left side from below."""
     return ">" in row["relation"]
 
 
@@ -83,6 +89,7 @@ def with_points(rows: Rows, points: Rows) -> Rows:
 
 
 def of_variant(rows: Rows, variant: str) -> Rows:
+    """The rows of the theorem, of its controls, or of its versions as printed."""
     return [row for row in rows if row["variant"] == variant]
 
 
@@ -96,4 +103,5 @@ def refuted_versions(rows: Rows, variant: str) -> dict[str, bool]:
 
 
 def _standing(rows: Rows) -> list[str]:
+    """The controls that are violated in no cell."""
     return [twin for twin, refuted in refuted_versions(rows, "control").items() if not refuted]

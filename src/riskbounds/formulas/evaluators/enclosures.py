@@ -15,14 +15,14 @@ from riskbounds.formulas.evaluators.base import Evaluator
 from riskbounds.formulas.evaluators.denominators import Denominators
 from riskbounds.formulas.evaluators.domains import Domains
 from riskbounds.formulas.evaluators.exact import Exact
-from riskbounds.formulas.evaluators.floats import firsts, folded, roughly
+from riskbounds.formulas.evaluators.floats import firsts, roughly
 from riskbounds.formulas.leaves import value_of_masses
 from riskbounds.formulas.means import Counts, mean_over_last_point
 from riskbounds.formulas.nodes import Node, Undefined, in_order
-from riskbounds.formulas.operations import INF, OPERATIONS, TINY, ULP, Operation, Span, widened
+from riskbounds.formulas.operations import INF, OPERATIONS, TINY, ULP, Operation, Span, least_of, widened
 from riskbounds.formulas.precision import PRECISIONS, Statistics
 from riskbounds.formulas.probabilities import Multinomial, Probabilities, jointly
-from riskbounds.formulas.selecting import grid_of, taken
+from riskbounds.formulas.selecting import folded, grid_of, taken
 from riskbounds.support.arrays import Floats, Ints, grouped, place_of_least
 
 LARGE = 2**18
@@ -38,6 +38,7 @@ _DIGITS, _FEWER_DIGITS, _MANY = 1e-7, 1e-3, 20_000
 array of many entries, getting them back is dear, and the second share will do."""
 _UNDERFLOWS = 1e-290
 _CHEAP = ("table", "estimate", "apply", "lookup", "bounded", "ranged", "as_written")
+_MAY_CANCEL = ("apply", "sum", "product")
 _SUMS = ("sum", "product", "mean")
 
 
@@ -52,6 +53,10 @@ class Enclosure(NamedTuple):
     @property
     def limits(self) -> Span:
         return self.low, self.high
+
+    def as_floats(self) -> tuple[float, float, float]:
+        """Those of a single number, as Python's floats, with which arithmetic is faster."""
+        return float(self.value.item()), float(self.low.item()), float(self.high.item())
 
     def each(self, function: Any) -> "Enclosure":
         """The same function of all three, once for those that are one array."""
@@ -77,18 +82,19 @@ class Enclosures(Evaluator[Enclosure]):
         self._dropped: WeakSet[Node] = WeakSet()
 
     def evaluated(self, x: Node) -> Enclosure:
+        """The rule's enclosure, with what it makes of NaN, and with the digits that a constant has lost."""
         with np.errstate(all="ignore"):
             enclosure = super().evaluated(x)
             if not _is_finite(enclosure):
                 enclosure = self._unbounded_enclosure(x, enclosure)
-            if x.is_constant and x.kind in ("apply", "sum", "product") and x.size <= FEW and _is_blurred(enclosure):
+            if x.kind in _MAY_CANCEL and x.is_constant and x.size <= FEW and _is_blurred(enclosure):
                 self.values[x] = enclosure  # the exact evaluator may ask for it
                 return self.nearest(x, enclosure, self.exact)
         if x.kind == "quantile":  # its enclosure reaches to the next value wherever the level is nearly attained
             self.values[x] = enclosure
             self.refine(x)
             return self.values[x]
-        if x.kind in _CHEAP or x.kind == "choice":
+        if x.rows is not None and (x.kind in _CHEAP or x.kind == "choice"):
             self._drop_large(x.operands)
         return enclosure
 
@@ -118,8 +124,16 @@ class Enclosures(Evaluator[Enclosure]):
             if exact.is_accurate(number) or not (exact.is_unknown(number) or low <= value[place] <= high):
                 value[place] = exact.to_float(number)
         in_doubt = evaluator.under(last_digit=True, statistic=Statistics.ROUNDED).all(x)
-        low, high = np.transpose(list(map(exact.limits_of, in_doubt))).reshape(2, *x.shape)
-        return _defined(Enclosure(value.reshape(x.shape), np.fmax(low, enclosure.low), np.fmin(high, enclosure.high)))
+        low, high = np.array(list(map(exact.limits_of, in_doubt))).T.reshape(2, *x.shape)
+        nearest = Enclosure(value.reshape(x.shape), np.fmax(low, enclosure.low), np.fmin(high, enclosure.high))
+        if _is_finite(nearest):
+            return nearest
+        self._unbounded.add(x)
+        return _defined(nearest)
+
+    def _are_bounded(self, nodes: Sequence[Node]) -> bool:
+        """True only if their values and limits, which have been worked out, are all finite."""
+        return not self._unbounded or not any(x in self._unbounded for x in nodes)
 
     def round(self, x: Node, bits: int = PRECISIONS[0]) -> None:
         """From now on, x has the floats nearest to it. A long list is left alone."""
@@ -143,7 +157,8 @@ class Enclosures(Evaluator[Enclosure]):
         self.round(x, bits)
 
     def _has_lost_digits(self, x: Node) -> bool:
-        value, low, high = (float(grid[0, 0]) for grid in self(x))
+        """Whether the limits of one number are too far apart for its float to be shown."""
+        value, low, high = self(x).as_floats()
         low = min(low, value)
         high = max(high, value)
         if x.is_estimated or low == high or high - low <= _DIGITS * abs(value) < INF:
@@ -183,8 +198,7 @@ class Enclosures(Evaluator[Enclosure]):
         value = x.detail.on_floats(*[operand.value for operand in operands])
         spans = [operand.limits for operand in operands]
         if not x.is_estimated:
-            is_bounded = not self._unbounded or not any(operand in self._unbounded for operand in x.operands)
-            value = self._domains.of_operation(x, value, spans, is_bounded)
+            value = self._domains.of_operation(x, value, spans, self._are_bounded(x.operands))
         return Enclosure(value, *_in_blocks(x.detail, spans, x.shape))
 
     def rule_ranged(self, x: Node) -> Enclosure:
@@ -195,21 +209,32 @@ class Enclosures(Evaluator[Enclosure]):
     def rule_as_written(self, x: Node) -> Enclosure:
         """A whole exponent must be known to be whole, or a negative base has no power."""
         enclosure = self(x.operands[0])
-        if x.size == 1 and not x.is_estimated and abs(enclosure.value[0, 0] - np.rint(enclosure.value[0, 0])) < 1e-9:
-            number = self.exact.number(x)
-            if exact.is_whole(number):
-                low, high = np.reshape(exact.limits_of(number), (2, 1, 1))
-                return Enclosure(np.full((1, 1), exact.to_float(number)), low, high)
-        return enclosure
+        if x.size != 1 or x.is_estimated:
+            return enclosure
+        value = enclosure.value[0, 0]
+        if not abs(value - np.rint(value)) < 1e-9:
+            return enclosure
+        number = self.exact.number(x)
+        if not exact.is_whole(number):
+            return enclosure
+        low, high = np.reshape(exact.limits_of(number), (2, 1, 1))
+        return Enclosure(np.full((1, 1), exact.to_float(number)), low, high)
 
     def rule_bounded(self, x: Node) -> Enclosure:
-        floor = self(build.end_of(x.detail.floor))
-        ceiling = self(build.end_of(x.detail.ceiling))
+        """The true value lies between the ends, so limits that reach beyond those of the ends can be cut off."""
+        bounds = x.detail
         value, low, high = self(x.operands[0])
-        value = _clipped(value, floor.value, ceiling.value)
-        low = _clipped(low, floor.low, ceiling.high)
-        high = _clipped(high, floor.low, ceiling.high)
-        if x.detail.snaps:
+        if bounds.floor != -INF:
+            floor = self(build.end_of(bounds.floor))
+            value = _cut_off(np.maximum, value, floor.value)
+            low = _cut_off(np.maximum, low, floor.low)
+            high = _cut_off(np.maximum, high, floor.low)
+        if bounds.ceiling != INF:
+            ceiling = self(build.end_of(bounds.ceiling))
+            value = _cut_off(np.minimum, value, ceiling.value)
+            low = _cut_off(np.minimum, low, ceiling.high)
+            high = _cut_off(np.minimum, high, ceiling.high)
+        if bounds.snaps and not least_of(low) > 0:
             may_be_zero = (low <= 0) & (high >= 0) & (value != 0)
             value = np.where(may_be_zero, 0.0, value) if may_be_zero.any() else value
         return Enclosure(value, low, high)
@@ -220,36 +245,45 @@ class Enclosures(Evaluator[Enclosure]):
         """Where nothing decides, as at a tie, the limits are 0 and 1, and the value is that of equal sides."""
         above, below = map(self, x.operands)
         beats = np.greater_equal if x.detail.weak else np.greater
-        surely = beats(above.low, below.high) * 1.0
-        possibly = beats(above.high, below.low) * 1.0
-        is_nan = np.isnan(above.value) | np.isnan(below.value)
+        surely = beats(above.low, below.high)
+        possibly = beats(above.high, below.low)
+        is_open = surely != possibly
+        has_nan = False
+        if x.is_estimated or not self._are_bounded(x.operands):
+            is_nan = np.isnan(above.value) | np.isnan(below.value)
+            has_nan = is_nan.any()
+            is_open |= (above.low == -INF) | (below.low == -INF)
+            if x.is_constant:  # a comparison of a constant that is NaN is false, as it is in Python
+                surely[is_nan] = possibly[is_nan] = is_open[is_nan] = False
         if x.is_estimated:
-            if is_nan.any():
+            if has_nan:
                 raise Undefined("a variable is NaN on some sample")
-            return Enclosure(
-                np.clip(roughly(above.value, below.value, x.detail.weak), surely, possibly), surely, possibly
-            )
-        is_open = (surely != possibly) | (above.low == -INF) | (below.low == -INF)
-        if x.is_constant and is_nan.any():  # a comparison of a constant that is NaN is false, as it is in Python
-            surely[is_nan] = possibly[is_nan] = is_open[is_nan] = False
+            return self._left_open(x, surely, possibly)
         places = np.flatnonzero(is_open)
         if len(places) > _SOME_TIES:
             equal = self._equal_by_denominators(x, places)
             surely.flat[places[equal]] = possibly.flat[places[equal]] = x.detail.weak
             places = places[~equal]
-        if len(places) > _MANY_TIES and x.rows and x.rows.weighted and not is_nan.any():
+        if len(places) > _MANY_TIES and x.rows and x.rows.weighted and not has_nan:
             self._deferred.add(x)
-            return Enclosure(
-                np.clip(roughly(above.value, below.value, x.detail.weak), surely, possibly), surely, possibly
-            )
-        value = surely.copy()
-        if len(places):
-            value.flat[places], is_settled = self.exact.decided(x, places)
-            settled = places[is_settled]
-            surely.flat[settled] = possibly.flat[settled] = value.flat[settled]
+            return self._left_open(x, surely, possibly)
+        value = surely.astype(np.float64)
+        if not len(places):
+            return Enclosure(value, value, value)
+        value.flat[places], is_settled = self.exact.decided(x, places)
+        settled = places[is_settled]
+        surely.flat[settled] = possibly.flat[settled] = value.flat[settled]
         if (surely == possibly).all():
             return Enclosure(value, value, value)
-        return Enclosure(value, surely, possibly)
+        return Enclosure(value, surely.astype(np.float64), possibly.astype(np.float64))
+
+    def _left_open(self, event: Node, surely: Any, possibly: Any) -> Enclosure:
+        """An event with these limits. Where they differ, its value is what the floats of its sides suggest."""
+        above, below = map(self, event.operands)
+        low = surely.astype(np.float64)
+        high = possibly.astype(np.float64)
+        suggested = roughly(above.value, below.value, event.detail.weak)
+        return Enclosure(np.clip(suggested, low, high), low, high)
 
     def _equal_by_denominators(self, event: Node, places: Ints) -> Any:
         """Two multiples of 1/d that are less than 1/2d apart are equal."""
@@ -266,6 +300,7 @@ class Enclosures(Evaluator[Enclosure]):
         return event in self._deferred
 
     def rule_opposite(self, x: Node) -> Enclosure:
+        """1 − x is exact for an x that is 0 or 1, so only a chance between them needs wider limits."""
         value, low, high = self(x.operands[0])
         if low is high:
             return Enclosure(value, low, high).each(lambda grid: 1 - grid)
@@ -274,11 +309,14 @@ class Enclosures(Evaluator[Enclosure]):
         return Enclosure(1 - value, 1 - high, 1 - low)
 
     def rule_where(self, x: Node) -> Enclosure:
+        """Where the event is open, the limits cover both branches."""
         event, then, otherwise = map(self, x.operands)
-        ends = []
-        for a, b, either in ((then.low, otherwise.low, np.minimum), (then.high, otherwise.high, np.maximum)):
-            ends.append(np.where(event.low == 1, a, np.where(event.high == 0, b, either(a, b))))
-        return Enclosure(np.where(event.value == 1, then.value, otherwise.value), *ends)
+        may_happen = event.high != 0
+        may_fail = event.low != 1
+        low = np.minimum(np.where(may_happen, then.low, INF), np.where(may_fail, otherwise.low, INF))
+        high = np.maximum(np.where(may_happen, then.high, -INF), np.where(may_fail, otherwise.high, -INF))
+        value = np.where(event.value == 1, then.value, otherwise.value)
+        return Enclosure(value, low, high)
 
     # Columns
 
@@ -286,6 +324,8 @@ class Enclosures(Evaluator[Enclosure]):
         return self(x.operands[0]).each(lambda grid: taken(grid, x.detail))
 
     def rule_lookup(self, x: Node) -> Enclosure:
+        """Each column is written out on its own, so that its entries lie side by side in memory."""
+
         def looked_up(values: Floats) -> Floats:
             columns = np.empty(x.shape[::-1])
             for column, own_values, index in zip(columns, values.T, x.detail.rows.T, strict=True):
@@ -298,13 +338,13 @@ class Enclosures(Evaluator[Enclosure]):
         """A ``lookup`` is not written out for this."""
         if x.kind != "lookup":
             return self(x).low[rows], self(x).high[rows]
-        low, high = (end[x.detail.rows[rows], np.arange(x.shape[1])] for end in self(x.operands[0]).limits)
-        return low, high
+        entries = x.detail.rows[rows], np.arange(x.shape[1])
+        low, high = self(x.operands[0]).limits
+        return low[entries], high[entries]
 
     def rule_stack(self, x: Node) -> Enclosure:
-        parts = list(map(self, x.operands))
-        value, low, high = (np.concatenate(np.broadcast_arrays(*grids), axis=1) for grids in zip(*parts, strict=True))
-        return Enclosure(value, low, high)
+        values, lows, highs = zip(*map(self, x.operands), strict=True)
+        return Enclosure(_side_by_side(values), _side_by_side(lows), _side_by_side(highs))
 
     def rule_sum(self, x: Node) -> Enclosure:
         """A sum of m floats errs by at most m roundings of the sum of their sizes."""
@@ -319,6 +359,7 @@ class Enclosures(Evaluator[Enclosure]):
         return Enclosure(value, low - slack * low_size, high + slack * high_size)
 
     def rule_max(self, x: Node) -> Enclosure:
+        """An extreme rises with each entry and rounds nothing, so the extremes of the limits are its limits."""
         operand = x.operands[0]
         extreme = np.maximum if x.kind == "max" else np.minimum
         if operand.kind == "lookup":
@@ -340,12 +381,15 @@ class Enclosures(Evaluator[Enclosure]):
         count = vector.shape[1]
         sizes = abs(right.value)
         error = left_radius @ (sizes + right_radius) + abs(left.value) @ (right_radius + ULP * (count + 2) * sizes)
-        is_surely_zero = not (left.low.any() or left.high.any()) or ~((right.low != 0) | (right.high != 0)).any(axis=0)
-        error = error * (1 + ULP * (count + 4)) + TINY * np.logical_not(is_surely_zero)
+        is_left_zero = not (left.low.any() or left.high.any())
+        is_column_zero = ((right.low == 0) & (right.high == 0)).all(axis=0)
+        may_underflow = np.logical_not(is_left_zero | is_column_zero)
+        error = error * (1 + ULP * (count + 4)) + TINY * may_underflow
         value = left.value @ right.value
         return Enclosure(value, value - error, value + error)
 
     def rule_pooled(self, x: Node) -> Enclosure:
+        """The limits of a class cover those of all its rows, since equal floats may hide different numbers."""
         labels = x.detail
         value, low, high = self(x.operands[0])
         classes = grouped(labels)
@@ -371,7 +415,9 @@ class Enclosures(Evaluator[Enclosure]):
         """On each sample, the column that is taken to be least, and all that may be."""
         height, width = criterion.shape
         _, low, high = self(criterion)
-        possible = (low <= high.min(axis=1, keepdims=True)) & ((low < INF) | (np.arange(width) == 0))
+        may_be_least = low <= high.min(axis=1, keepdims=True)
+        is_first = np.arange(width) == 0
+        possible = may_be_least & ((low < INF) | is_first)  # if all are infinite, the first is chosen
         chosen = place_of_least(self.defined_values(criterion, "the penalty"))
         chosen = np.where(possible[np.arange(height), chosen], chosen, possible.argmax(axis=1))
         if criterion.is_estimated:
@@ -409,6 +455,7 @@ class Enclosures(Evaluator[Enclosure]):
         return self._chances[x]
 
     def _multinomial(self, masses: Node, counts: Counts) -> Multinomial:
+        """The probabilities of the samples, from the mass of each kind of outcome."""
         occurring = np.flatnonzero(counts.kinds >= 0)
         kinds = counts.kinds[occurring]
         enclosure = self(masses) if masses.kind == "masses" else self.nearest(masses, self(masses), self.exact)
@@ -426,18 +473,30 @@ class Enclosures(Evaluator[Enclosure]):
         return Multinomial(counts.counts, floats, exact_masses if has_exact_masses else None, counts.ordered, error)
 
     def rule_mean(self, x: Node) -> Enclosure:
+        """No probability is negative, so the means of the limits are limits of the mean.
+
+        The errors of the probabilities, and the rounding of the sum, are shares of the mean absolute value.
+        """
         law = self.chances(x.operands[1])
-        value, low, high = self(x.operands[0])
-        sizes = np.abs(low) if low is high else np.maximum(-low, high)
-        rounding = (law.error + ULP * len(law.logs)) * law.weighted(sizes)
+        variable = self(x.operands[0])
+        mean, lower, upper = variable.each(law.weighted)
+        if least_of(variable.low) >= 0:
+            sizes = variable.high
+            mean_size = upper
+        else:
+            sizes = np.maximum(-variable.low, variable.high)
+            mean_size = law.weighted(sizes)
+        rounding = (law.error + ULP * len(law.logs)) * mean_size
         underflow = TINY * np.maximum(sizes, sizes > 0).sum(axis=0)  # of a probability, or of its product
-        mean, lower, upper = Enclosure(value, low, high).each(law.weighted)
-        return Enclosure(mean, lower - (rounding + underflow), upper + (rounding + underflow))
+        error = rounding + underflow
+        return Enclosure(mean, lower - error, upper + error)
 
     def rule_probability(self, x: Node) -> Enclosure:
-        return self.rule_mean(x).each(lambda grid: np.clip(grid, 0, 1))
+        """It is the mean of the indicator, and lies between 0 and 1."""
+        return self.rule_mean(x).each(lambda grid: np.minimum(np.maximum(grid, 0), 1))
 
     def rule_quantile(self, x: Node) -> Enclosure:
+        """A quantile rises with the variable, so the quantiles of its limits are limits."""
         variable, chances, level = x.operands
         law = self.chances(chances)
         q = self(level).value[0, 0]
@@ -449,6 +508,10 @@ class Enclosures(Evaluator[Enclosure]):
         return self(x.operands[0]).each(lambda grid: grid.max(keepdims=True))
 
     def rule_ever(self, x: Node) -> Enclosure:
+        """The recursion of ``means.ever``, on each limit. Each step rises with its inputs, so they stay limits.
+
+        All terms are positive, so the relative errors of the steps add up, except where a chance underflows.
+        """
         chances = Enclosure(*[np.zeros(1)] * 3)
         terms = 0
         for size, event in enumerate(x.operands, 1):
@@ -458,7 +521,8 @@ class Enclosures(Evaluator[Enclosure]):
             if now.low is now.high and earlier.low is earlier.high:
                 chances = Enclosure(*[np.maximum(now.low[:, 0], earlier.low)] * 3)
             else:
-                chances = Enclosure(*(np.maximum(a[:, 0], b) for a, b in zip(now, earlier, strict=True)))
+                happens = now.each(lambda grid: grid[:, 0])
+                chances = Enclosure(*map(np.maximum, happens, earlier))
         low, high = widened(chances.limits, ULP * len(x.operands) * (terms + 2))
         may_happen = any(self(event).high.any() for event in x.operands)
         low = np.where(low < _UNDERFLOWS, 0.0, low)
@@ -467,17 +531,24 @@ class Enclosures(Evaluator[Enclosure]):
 
 
 def _as_grid(end: Any, x: Node) -> Any:
+    """A table's limit, which may be one number for many entries, in the shape of x."""
     end = np.asarray(end)
     if end.size == x.size:
         return end.reshape(x.shape)
     return np.broadcast_to(end, x.shape)
 
 
+def _side_by_side(columns: Sequence[Any]) -> Any:
+    return np.concatenate(np.broadcast_arrays(*columns), axis=1)
+
+
 def _is_finite(enclosure: Enclosure) -> bool:
     """True only if all its entries are. A sum is finite only then, and takes one pass."""
     value, low, high = enclosure
-    total = low if low is value and high is value else low + high + value
-    return total.dtype.kind != "f" or isfinite(np.add.reduce(total, None))
+    if value.size == 1:
+        return isfinite(sum(enclosure.as_floats()))
+    grids = (value,) if low is value and high is value else enclosure
+    return all(grid.dtype.kind != "f" or isfinite(np.add.reduce(grid, None)) for grid in grids)
 
 
 def _defined(enclosure: Enclosure) -> Enclosure:
@@ -492,8 +563,13 @@ def _defined(enclosure: Enclosure) -> Enclosure:
 
 
 def _is_blurred(enclosure: Enclosure) -> bool:
-    value, low, high = enclosure
-    return not ((low == high) | (high - low <= _BLURRED * abs(value)) & np.isfinite(value)).all()
+    """Whether the limits of some entry are further apart than a few roundings would leave them."""
+    if enclosure.value.size == 1:
+        value, low, high = enclosure.as_floats()
+        return not (low == high or high - low <= _BLURRED * abs(value) < INF)
+    values, lows, highs = enclosure
+    is_sharp = (highs - lows <= _BLURRED * abs(values)) & np.isfinite(values)
+    return not (is_sharp | (lows == highs)).all()
 
 
 def _in_blocks(operation: Operation, spans: list[Span], shape: tuple[int, int]) -> Span:
@@ -513,6 +589,7 @@ def _in_blocks(operation: Operation, spans: list[Span], shape: tuple[int, int]) 
 
 
 def _rows_of(span: Span, block: slice) -> Span:
+    """The limits on a block of rows. A single row serves for all, and limits that are one array stay one."""
     low, high = span
     if len(low) == 1:
         return span
@@ -520,11 +597,12 @@ def _rows_of(span: Span, block: slice) -> Span:
     return rows, rows if high is low else high[block]
 
 
-def _clipped(values: Any, floor: Any, ceiling: Any) -> Any:
-    """A large array that it would not change is not copied."""
-    if values.size > LARGE and not ((values < floor) | (values > ceiling)).any():
+def _cut_off(inner: np.ufunc, values: Any, bound: Any) -> Any:
+    """``np.maximum`` with a floor, or ``np.minimum`` with a ceiling. A large array is copied only if it changes."""
+    is_beyond = np.less if inner is np.maximum else np.greater
+    if values.size > LARGE and not is_beyond(values, bound).any():
         return values
-    return np.minimum(np.maximum(values, floor), ceiling)
+    return inner(values, bound)
 
 
 def _extreme_of_lookup(extreme: np.ufunc, values: Enclosure, index: Ints) -> Enclosure:
@@ -532,7 +610,7 @@ def _extreme_of_lookup(extreme: np.ufunc, values: Enclosure, index: Ints) -> Enc
     order = np.argsort(values.value * (1 if extreme is np.maximum else -1), axis=None)
     ranks = np.empty(len(order), np.min_scalar_type(len(order)))
     ranks[order] = np.arange(len(order))
-    best = folded(np.maximum, ranks.reshape(values.value.shape), index)
+    best = folded(np.maximum, ranks.reshape(values.value.shape), index).astype(np.intp)
     value, low, high = (grid.ravel()[order] for grid in values)
     if extreme is np.maximum:  # the outer limit must cover the entries of lower rank too
         high = np.maximum.accumulate(high)
@@ -542,6 +620,7 @@ def _extreme_of_lookup(extreme: np.ufunc, values: Enclosure, index: Ints) -> Enc
 
 
 def _may_be_first_least(numbers: list[exact.Number]) -> list[int]:
+    """The places that may hold the first least number. There is one, unless some cannot be told apart."""
     tied = [i for i, x in enumerate(numbers) if not any(exact.compare(x, other) > 0 for other in numbers)]
     are_equal = all(i == tied[0] or exact.are_equal(numbers[i], numbers[tied[0]]) for i in tied)
     return tied[:1] if are_equal else tied

@@ -108,13 +108,17 @@ class Exact:
             bool(x.rests_on & STATISTIC) and self.reading.statistic,
         )
         memos = self._memos.setdefault(x, {})
-        return memos[key] if key in memos else memos.setdefault(key, Memo())
+        if key not in memos:
+            return memos.setdefault(key, Memo())
+        return memos[key]
 
     def _is_known(self, x: Node) -> bool:
         """Whether the operands of x have been worked out in this reading."""
         return all(operand.depth <= DEEPEST or self._memo(operand).has(self.reading.bits) for operand in x.operands)
 
     def _begin_at_the_far_end(self, x: Node) -> None:
+        """Work out a long chain of small nodes from its leaves, to spare Python's stack."""
+
         def enters(below: Node) -> bool:
             return below.size <= _FEW and not self._is_known(below)
 
@@ -134,16 +138,12 @@ class Exact:
 
     def _of_operands(self, x: Node, places: Ints) -> list[list[Number]]:
         """For each operand of an entrywise node, its numbers at the places that are broadcast to these."""
-        row, column = np.divmod(places, x.shape[1])
-        numbers = []
-        for operand in x.operands:
-            height, width = operand.shape
-            numbers.append(self.at(operand, row * (height > 1) * width + column * (width > 1)))
-        return numbers
+        return [self.at(operand, _broadcast_from(operand, x, places)) for operand in x.operands]
 
     # Leaves and arithmetic
 
     def rule_table(self, x: Node, places: Ints) -> Any:
+        """A table without exact numbers gives the balls of its limits."""
         if x.detail.exact is None:
             return self.balls(x, places)
         return x.detail.exact(places, self)
@@ -163,6 +163,7 @@ class Exact:
     rule_ranged = rule_variance = rule_bounded
 
     def rule_as_written(self, x: Node, places: Ints) -> list[Number]:
+        """A statistic's float has two readings in an event. Where they differ, the ball holds both."""
         operand = x.operands[0]
         if not x.rests_on & STATISTIC or self.reading.statistic in IN_AN_EVENT:
             return self.under(last_digit=False).at(operand, places)
@@ -176,6 +177,7 @@ class Exact:
     # Events
 
     def rule_exceeds(self, x: Node, places: Ints) -> list[Number]:
+        """The enclosure has decided the event already, except for the ties that it has deferred."""
         if not self._enclosures.has_deferred_ties(x):
             return self.balls(x, places)
         numbers = self.balls(x, places)
@@ -237,10 +239,14 @@ class Exact:
         return [1 - number for number in self.at(x.operands[0], places)]
 
     def rule_where(self, x: Node, places: Ints) -> list[Number]:
+        """Where the event is open, the enclosure covers both branches."""
         events, thens, otherwises = self._of_operands(x, places)
         numbers = [then if event == 1 else other for event, then, other in zip(events, thens, otherwises, strict=True)]
         undecided = np.flatnonzero(list(map(exact.is_ball, events)))
-        for i, ball in zip(undecided.tolist(), self.balls(x, places[undecided]) if len(undecided) else (), strict=True):
+        if not len(undecided):
+            return numbers
+        balls = self.balls(x, places[undecided])
+        for i, ball in zip(undecided.tolist(), balls, strict=True):
             numbers[i] = ball
         return numbers
 
@@ -275,8 +281,10 @@ class Exact:
     rule_min = rule_max
 
     def rule_largest(self, x: Node, places: Ints) -> list[Number]:
-        _, low, high = self._enclosures(x.operands[0])
-        (number,) = self._extremes(x.operands[0], places, (low.reshape(1, -1), high.reshape(1, -1)), least=False)
+        variable = x.operands[0]
+        _, low, high = self._enclosures(variable)
+        as_one_row = low.reshape(1, -1), high.reshape(1, -1)
+        (number,) = self._extremes(variable, places, as_one_row, least=False)
         return [_as_one_value(x, number)]
 
     def _extremes(self, operand: Node, rows: Ints, limits: Span, least: bool) -> list[Number]:
@@ -301,6 +309,7 @@ class Exact:
         return list(map(exact.total, terms))
 
     def rule_choice(self, x: Node, places: Ints) -> list[Number]:
+        """If the choice is open on some sample, only the enclosure is known."""
         chosen = self._enclosures.chosen_columns(x)
         values = x.operands[1]
         if chosen is None:
@@ -333,6 +342,7 @@ class Exact:
         return self.all(self._helpers[x])
 
     def _mean(self, variable: Node, chances: Node, column: int) -> Number:
+        """Of one column. The limits show which terms are large enough to need exact values."""
         _, low, high = self._enclosures(variable)
         sizes = np.maximum(-low[:, column], high[:, column])
         width = variable.shape[1]
@@ -387,6 +397,15 @@ class Exact:
         return [low if low == high else exact.hull(low, high) for low, high in zip(*ends, strict=True)]
 
 
+def _broadcast_from(operand: Node, x: Node, places: Ints) -> Ints:
+    """The places of the operand that are broadcast to these places of x."""
+    if operand.shape == x.shape:
+        return places
+    height, width = operand.shape
+    row, column = np.divmod(places, x.shape[1])
+    return row * (height > 1) * width + column * (width > 1)
+
+
 def _as_one_value(x: Node, number: Number) -> Number:
     """A ball is known to equal itself. That of a pooled row stands for several numbers, so one of them gets a copy."""
     is_pooled = exact.is_ball(number) and any(below.kind == "pooled" for below in in_order([x]))
@@ -401,6 +420,7 @@ def _share(law: Probabilities, included: Any, bits: int) -> Number:
 
 
 def _order(a: Number, b: Number) -> int:
+    """The ``Order`` of a to b, as far as these digits show it."""
     sign = exact.compare(a, b)
     if sign:
         return sign
