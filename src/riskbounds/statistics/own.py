@@ -14,7 +14,7 @@ from riskbounds.samples.detail import Detail
 from riskbounds.samples.problem import Problem
 from riskbounds.samples.samples import Samples, Statistic
 from riskbounds.statistics.randomness import GeneratorWatch
-from riskbounds.statistics.rounding import Rerun, Settled
+from riskbounds.statistics.rounding import Reruns, Settled
 from riskbounds.statistics.view import View
 from riskbounds.support.fingerprints import fingerprint
 from riskbounds.support.user_files import place
@@ -112,33 +112,36 @@ class UserFunction(Statistic, Generic[T]):
         watch = GeneratorWatch(self.function) if is_enumerated else None
         relies_on_symmetry = self.symmetric and (is_enumerated or samples.stand_for_other_orders)
         firsts = list[T]()
-        results = list[Settled[T]]()
-        doubts = list[str]()
+        names_read = list[tuple[str, ...]]()
+        reruns = self._reruns(samples.problem)
         sees_an_order = False
         for i in numbers:
             s = on(i)
             firsts.append(self.returned(s))
-            results.append(self._settled(s, firsts[i]))
-            if results[i].is_open and not doubts:
-                doubts.append(self._hangs_on_rounding(s))
+            names_read.append(tuple(s._rounded))
+            reruns.add(s, firsts[i])
             if relies_on_symmetry and s._has_shown_an_order:
                 sees_an_order = True
-                self._require_same(firsts[i], on(i), on(i, order=np.arange(s.n)[::-1]))
+                self._require_same(firsts[i], s._again(()), s._reversed())
+        results = reruns.results()
         rng = np.random.default_rng(0)
         repeats = _repeats(samples, watch, rng) if watch else []
-        for i, order in chain(repeats, _other_orders(samples, rng) if sees_an_order else ()):
+        other_orders = _other_orders(samples, rng) if sees_an_order else ()
+        for i, order in chain(repeats, other_orders):
             self._require_same(firsts[i], on(i), on(i, order=order))
         table = self.collected(results, samples)
-        doubts += [f"{self.name} gives {what}, on {on(i)!r}. {_ROUND_IT}" for i, what in getattr(table, "doubts", ())]
+        open_samples = [i for i, result in enumerate(results) if result.is_open]
+        doubts = [self._hangs_on_rounding(on(i), names_read[i]) for i in open_samples[:1]]
+        for i, what in getattr(table, "doubts", ()):
+            doubts.append(f"{self.name} gives {what}, on {on(i)!r}. {_ROUND_IT}")
         return _Results(table, doubts)
 
-    def _settled(self, s: View, returned: T) -> Settled[T]:
-        if not s._rounded_floats or getattr(self.function, "is_defined_on_floats", False):
-            return Settled(returned)
-        return Rerun(self.returned, self.numbers, s, returned, self.scale(s._samples.problem)).settled()
+    def _reruns(self, problem: Problem) -> Reruns[T]:
+        is_defined_on_floats = getattr(self.function, "is_defined_on_floats", False)
+        return Reruns(self.returned, self.numbers, partial(self.scale, problem), is_defined_on_floats)
 
-    def _hangs_on_rounding(self, s: View) -> str:
-        names = " or ".join(f"s.{name}" for name in s._rounded_names)
+    def _hangs_on_rounding(self, s: View, names_read: tuple[str, ...]) -> str:
+        names = " or ".join(f"s.{name}" for name in names_read)
         advice = "Write it with s.counts, which has whole numbers"
         return f"The result of {self.name} hangs on the rounding of {names}, on {s!r}. {advice}."
 
@@ -149,7 +152,10 @@ class UserFunction(Statistic, Generic[T]):
             return
         if any(self.differ(returned, self.returned(s), problem) for _ in range(_REPEATS)) or not self.symmetric:
             raise ValueError(f"{place(self.function)} {_RANDOM.format(s, other)}")
-        first, second = self._settled(s, returned), self._settled(other, again)  # a sum's order changes its rounding
+        reruns = self._reruns(problem)  # a sum's order changes its rounding
+        reruns.add(s, returned)
+        reruns.add(other, again)
+        first, second = reruns.results()
         if not (first.is_open or second.is_open) and self.differ(best(first), best(second), problem):
             raise ValueError(f"{place(self.function)} {_ORDERED.format(s, other)}")
 

@@ -32,6 +32,7 @@ _NEAR = 0.01
 """Of a float's allowance: a few dozen roundings."""
 _FEW_BITS = 2**12
 """A tiny float with so short a mantissa may be what is left of a cancellation."""
+_PLAIN_NUMBERS = frozenset({float, int, np.float64})
 
 
 class Returned(NamedTuple):
@@ -65,7 +66,17 @@ class UserStatistic(UserFunction[Returned]):
     """A user's function from a sample to a number, or to a vector of numbers."""
 
     def returned(self, s: View) -> Returned:
-        value = _plain(self.function(s))
+        value = self.function(s)
+        returned = Returned([value], False) if type(value) in _PLAIN_NUMBERS else self._parsed(value, s)
+        if s._exact_run:
+            return Returned(_exact_values(returned.entries, s._exact_run.floats), returned.is_vector)
+        if not s._direction:
+            self._require_range(returned.entries, s)
+        return returned
+
+    def _parsed(self, value: Any, s: View) -> Returned:
+        """Read any other value as a number or a vector of numbers, or else refuse it."""
+        value = _plain(value)
         if isinstance(value, np.ndarray):
             value = np.asarray(value)
             value = value.ravel()[0] if value.size == 1 else value
@@ -74,10 +85,6 @@ class UserStatistic(UserFunction[Returned]):
         if not entries or any(entry is None for entry in entries):
             wanted = "must return one number, or a tuple or a vector of numbers"
             raise ValueError(f"{place(self.function)} {wanted}, but gives {value!r:.80} on {s!r}")
-        if s._exact_run:
-            entries = _exact_values(entries, s._exact_run.floats)
-        elif not s._direction:
-            self._require_range(entries, s)
         return Returned(entries, is_vector)
 
     def _require_range(self, entries: list[Any], s: View) -> None:
@@ -103,8 +110,11 @@ class UserStatistic(UserFunction[Returned]):
         return relative_error(entry) * scale if scale < inf else 0.0
 
     def numbers(self, returned: Returned) -> Any:
-        has_fractions = any(isinstance(entry, Fraction) for entry in returned.entries)
-        return np.array(list(map(_as_float, returned.entries)), dtype=object if has_fractions else np.float64)
+        entries = returned.entries
+        if len(entries) == 1 and type(entries[0]) is float:
+            return np.array(entries)
+        has_fractions = any(isinstance(entry, Fraction) for entry in entries)
+        return np.array(list(map(_as_float, entries)), dtype=object if has_fractions else np.float64)
 
     def differ(self, a: Returned, b: Returned, problem: Problem) -> bool:
         if len(a.entries) != len(b.entries):
@@ -121,11 +131,14 @@ class UserStatistic(UserFunction[Returned]):
 
     def collected(self, results: list[Settled[Returned]], samples: Samples) -> _Table:
         first = results[0].returned
-        if any(_length(best(result)) != _length(first) for result in results):
-            lengths = " and ".join(sorted({_length(best(result)) for result in results}))
+        best_results = list(map(best, results))
+        if any(
+            len(other.entries) != len(first.entries) or other.is_vector != first.is_vector for other in best_results
+        ):
+            lengths = " and ".join(sorted(set(map(_length, best_results))))
             raise ValueError(f"{place(self.function)} must return as many numbers on every sample, but gives {lengths}")
         shape = (len(results), len(first.entries)) if first.is_vector else (len(results),)
-        entries = [entry for result in results for entry in best(result).entries]
+        entries = [entry for returned in best_results for entry in returned.entries]
         numbers = np.array(entries, dtype=object).reshape(shape)
         low, high = self.range(samples.problem)
         floats = np.clip(np.reshape(list(map(_as_float, entries)), shape), low, high)
@@ -133,8 +146,8 @@ class UserStatistic(UserFunction[Returned]):
             return _Table(numbers, floats, np.zeros(shape), np.zeros(shape, bool), np.zeros(shape), [])
 
         moves = np.zeros((len(results), len(first.entries)))
-        for row, result in zip(moves, results, strict=True):
-            row += inf if result.is_open else result.error
+        for i, result in enumerate(results):
+            moves[i] = inf if result.is_open else result.error
         moves = moves.reshape(shape)
         as_returned = [entry for result in results for entry in result.returned.entries]
         are_exact = [
@@ -207,7 +220,7 @@ def _plain(value: Any) -> Any:
 
 def _as_number(value: Any) -> Any:
     """None if it is no number."""
-    if type(value) in (float, int):
+    if type(value) in _PLAIN_NUMBERS:
         return value
     value = as_fraction(_plain(value))
     if isinstance(value, np.ndarray) and not value.ndim:
@@ -234,7 +247,8 @@ def _length(returned: Returned) -> str:
 
 def _exact_values(entries: list[Any], taken_as_floats: dict[float, fmpq]) -> list[Any]:
     """A run on exact numbers that ends in ``float(x)`` has given x, unless it has taken other floats as well."""
-    if not taken_as_floats.keys() <= {entry for entry in entries if isinstance(entry, float)}:
+    floats = {entry for entry in entries if isinstance(entry, float)}
+    if not taken_as_floats or not taken_as_floats.keys() <= floats:
         return entries
     fractions = {value: Fraction(int(number.p), int(number.q)) for value, number in taken_as_floats.items()}
     return [fractions.get(entry, entry) if isinstance(entry, float) else entry for entry in entries]

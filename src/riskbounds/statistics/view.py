@@ -1,7 +1,7 @@
 """What a user's statistic sees of one sample."""
 
 from collections.abc import Callable
-from math import inf
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,11 +10,22 @@ from flint import fmpq
 from riskbounds.formulas.meant import ExactRun, moved
 from riskbounds.samples.detail import Detail
 from riskbounds.samples.family_on_law import FamilyOnLaw
-from riskbounds.samples.samples import Samples
+from riskbounds.samples.samples import Sample, Samples
 from riskbounds.support.arrays import Floats, Ints
 from riskbounds.support.lazy import cached_property
 from riskbounds.support.options import choices
 from riskbounds.support.seeds import generator
+
+_quotients = np.frompyfunc(fmpq, 2, 1)
+"""Divides an array of whole numbers by a whole number, and gives an array of fractions."""
+
+
+@dataclass(slots=True)
+class _Fetched:
+    """What the runs of a function on one sample have asked for so far. They share it, and get copies."""
+
+    sample: Sample | None = None
+    counts: Ints | None = None
 
 
 class View:
@@ -22,11 +33,7 @@ class View:
 
     _NAMES: tuple[str, ...] = ("X", "y", "n", "family", "k", "rng", "law", "L", "Ln", "losses", "p", "pn", "counts")
 
-    _counts: Ints | None = None
     _has_shown_an_order = False
-    _rounded_floats = 0
-    """How many floats it has shown that we may have rounded."""
-    _rounded_names: tuple[str, ...] = ()
     _direction = 0
     """In which the last digits of those floats are moved."""
     _exact_run: ExactRun | None = None
@@ -43,6 +50,20 @@ class View:
         self._statistic = statistic
         self._copy = copy
         self._order = order
+        self._fetched = _Fetched()
+        self._rounded: dict[str, Any] = {}
+        """The floats that it has shown and that we may have rounded, by name. A further run has its own numbers."""
+
+    @property
+    def _sample(self) -> Sample:
+        if self._fetched.sample is None:
+            self._fetched.sample = self._samples.sample(self._i)
+        return self._fetched.sample
+
+    @property
+    def _has_read_the_points(self) -> bool:
+        """Whether any run has read more of the sample than ``Ln``."""
+        return self._fetched.sample is not None
 
     @property
     def _with_law(self) -> FamilyOnLaw:
@@ -57,42 +78,47 @@ class View:
     @property
     def p(self) -> Floats:
         pair = self._with_law.finite()
-        return self._shown("p", pair.values(pair.p).copy(), lambda: pair.numbers(pair.p))
+        return self._shown("p", lambda: pair.values(pair.p), lambda: pair.numbers(pair.p))
 
     @property
     def counts(self) -> Ints:
         """The number of points of each outcome."""
-        if self._counts is None:
+        return self._counts().copy()
+
+    def _counts(self) -> Ints:
+        if self._fetched.counts is None:
             self._samples.require(Detail.COUNTS)
             pair = self._samples.problem.pair.finite()
-            sample = self._samples.sample(self._i)
+            sample = self._sample
             counts = np.bincount(pair.atoms.outcome[sample.atoms], sample.counts, len(pair.outcomes.y))
-            self._counts = counts.astype(np.int64)
-        return self._counts.copy()
+            self._fetched.counts = counts.astype(np.int64)
+        return self._fetched.counts
 
     @property
     def pn(self) -> Floats:
-        counts = self.counts
-        return self._shown("pn", counts / self.n, lambda: _quotients(counts, self.n))
+        return self._shown("pn", lambda: self._counts() / self.n, lambda: _quotients(self._counts(), self.n))
 
     @property
     def L(self) -> Floats:
         """Rounded once, as Lₙ is, so that L − Lₙ is 0 where they are equal."""
         pair = self._with_law
-        return self._shown("L", pair.nearest_risks(self.k).copy(), lambda: pair.numbers(pair.risks(self.k)))
+        return self._shown("L", lambda: pair.nearest_risks(self.k), lambda: pair.numbers(pair.risks(self.k)))
 
     @property
     def Ln(self) -> Floats:
-        pair = self._samples.problem.pair
+        return self._shown("Ln", self._rounded_training_errors, self._exact_training_errors)
+
+    def _rounded_training_errors(self) -> Floats:
         totals = self._samples.shown_errors(self.k)[:, self._i]
+        return totals / (self.n * (self._samples.problem.pair.loss_denominator or 1))
 
-        def exactly() -> Any:
-            if pair.loss_denominator:
-                return _quotients(totals, self.n * pair.loss_denominator)
-            sample = self._samples.sample(self._i)
-            return self._exact_losses().take(sample.atoms, axis=1) @ _quotients(sample.counts, self.n)
-
-        return self._shown("Ln", totals / (self.n * (pair.loss_denominator or 1)), exactly)
+    def _exact_training_errors(self) -> Any:
+        denominator = self._samples.problem.pair.loss_denominator
+        if denominator:
+            totals = self._samples.shown_errors(self.k)[:, self._i]
+            return _quotients(totals, self.n * denominator)
+        losses = self._exact_losses().take(self._sample.atoms, axis=1)
+        return losses @ _quotients(self._sample.counts, self.n)
 
     @cached_property
     def losses(self) -> Any:
@@ -100,14 +126,14 @@ class View:
         pair = self._samples.problem.pair
         losses = pair.losses(self.k)
         self._samples.require(Detail.LOSSES if self._detail == Detail.COUNTS else self._detail)
-        sample = self._samples.sample(self._i)
+        sample = self._sample
         atoms = self._in_order(sample.atoms, sample.counts)
         if pair.loss_denominator == 1:
             return losses.take(atoms, axis=1).astype(np.int64)
         floats = losses.take(atoms, axis=1) / (pair.loss_denominator or 1)
         if pair.loss_denominator.bit_count() == 1:  # floats hold halves and quarters
             return floats
-        return self._shown("losses", floats, lambda: self._exact_losses().take(atoms, axis=1))
+        return self._shown("losses", lambda: floats, lambda: self._exact_losses().take(atoms, axis=1))
 
     def _exact_losses(self) -> Any:
         """A row for each function, and a column for each atom."""
@@ -132,17 +158,17 @@ class View:
             return labels
 
         def exactly() -> Any:
-            sample = self._samples.sample(self._i)
-            return pair.exact_labels[pair.atoms.outcome[self._in_order(sample.atoms, sample.counts)]]
+            atoms = self._in_order(self._sample.atoms, self._sample.counts)
+            return pair.exact_labels[pair.atoms.outcome[atoms]]
 
-        return self._shown("y", labels, exactly)
+        return self._shown("y", lambda: labels, exactly)
 
     @cached_property
     def rng(self) -> np.random.Generator:
         self._samples.require(Detail.RANDOM)
         problem = self._samples.problem
         name = self._statistic.name
-        number = self._samples.sample(self._i).number
+        number = self._sample.number
         return generator(problem.seed, "statistic", name, self._copy, problem.population, self.n, self.k, number)
 
     @property
@@ -153,40 +179,51 @@ class View:
 
     @cached_property
     def _points(self) -> tuple[Floats, Ints]:
-        sample = self._samples.sample(self._i)
+        sample = self._sample
         return self._in_order(sample.X, sample.counts), self._in_order(sample.y, sample.counts)
 
     def _in_order(self, values: Any, counts: Ints) -> Any:
         self._has_shown_an_order = len(counts) > 1
         return values.repeat(counts, axis=0)[self._order]
 
-    def _shown(self, name: str, floats: Any, exactly: Callable[[], Any]) -> Any:
-        """Floats that we may have rounded. A further run gets them moved, or gets the exact numbers."""
+    def _shown(self, name: str, in_floats: Callable[[], Any], exactly: Callable[[], Any]) -> Any:
+        """Return a copy of floats that we may have rounded. A further run gets them moved, or gets exact numbers."""
         if name in self._left_alone:
-            return floats
-        if self._exact_run:
-            return self._exact_run.array(exactly())
-        if self._direction:
-            return moved(floats, self._direction)
-        if name not in self._rounded_names:
-            self._rounded_names += (name,)
-            self._rounded_floats += floats.size
-        return floats
+            return in_floats().copy()
+        if name not in self._rounded:
+            if self._exact_run:
+                self._rounded[name] = self._exact_run.array(exactly())
+            elif self._direction:
+                self._rounded[name] = moved(in_floats(), self._direction)
+            else:
+                self._rounded[name] = in_floats()
+        return self._rounded[name].copy()
 
     def _again(self, left_alone: tuple[str, ...]) -> "View":
+        """Return a fresh view of the same sample, for a further run."""
         other = View(self._samples, self._i, self.k, self._statistic, self._copy, self._order)
         other._left_alone = left_alone
-        other._counts = self._counts
+        other._fetched = self._fetched
         return other
 
-    def _moved(self, direction: int, left_alone: tuple[str, ...]) -> "View":
-        """The same sample, with the last digits of what we have rounded lower or higher."""
+    def _reversed(self) -> "View":
+        """Show the same sample, with its points in the opposite order."""
+        other = self._again(())
+        other._order = np.arange(self.n)[self._order][::-1]
+        return other
+
+    def _moved(self, direction: int, left_alone: tuple[str, ...], ready: dict[str, Floats]) -> "View":
+        """Show the same sample, with the last digits of what we have rounded lower or higher.
+
+        ``ready`` has, by name, the floats that are already moved in this direction.
+        """
         other = self._again(left_alone)
         other._direction = direction
+        other._rounded = ready
         return other
 
-    def _exact(self, direction: int, left_alone: tuple[str, ...], most_floats: float = inf) -> "View":
-        """The same sample in exact numbers. The floats that are taken of them are moved in this direction."""
+    def _exact(self, direction: int, left_alone: tuple[str, ...], most_floats: float) -> "View":
+        """Show the same sample in exact numbers. The floats that are taken of them are moved in this direction."""
         other = self._again(left_alone)
         other._exact_run = ExactRun(direction, self._samples.problem.pair.meant_by_float, most_floats)
         return other
@@ -196,9 +233,8 @@ class View:
 
     def __repr__(self) -> str:
         X, y = self._points
-        shown = (X[:20, 0] if X.shape[1] == 1 else X[:20]).tolist(), y[:20].tolist()
-        return f"the sample X = {shown[0]}, y = {shown[1]}" + f" (the first 20 of {self.n:,} points)" * (self.n > 20)
-
-
-def _quotients(numerators: Ints, denominator: int) -> Any:
-    return np.array([fmpq(numerator, denominator) for numerator in numerators.tolist()], dtype=object)
+        inputs = X[:20, 0] if X.shape[1] == 1 else X[:20]
+        words = f"the sample X = {inputs.tolist()}, y = {y[:20].tolist()}"
+        if self.n > 20:
+            words += f" (the first 20 of {self.n:,} points)"
+        return words
