@@ -178,3 +178,23 @@ def test_a_function_that_follows_the_law_is_not_reused(risk):
 
     scores = [score for _, score in rb.hunt(claim, **ONE_CLASS | {"n": 1, "evaluations": 60})._result.tally.trace]
     assert np.nanmax(np.abs(scores)) < 1e-9
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"eta": {"between": [0, 1], "shape": 2}},
+        {"eta": {"between": [0, 1], "shape": 2}, "mass": {"between": [0, 3], "shape": 2}},
+        {"eta": [{"between": [0, 1.2]}, 0.3], "mass": [1, 2]},
+        {"eta": [0.1, 0.7]},
+    ],
+)
+def test_floats_agree_on_a_given_population_and_refuse_the_same_cases(parts):
+    claim = rb.claim(lambda cell: cell.E(cell.risk) + cell.E(cell.deviation**2) + 2 <= 1 - cell.bayes_risk)
+    options = HuntOptions(population={"kind": "points"} | parts, family="thresholds", n={"between": [1, 4]})
+    hunt = Hunt(claim, options, None, 0, 0.001, 1)
+    moves = Moves(hunt.space, Random(0))
+    for point in [moves.fresh() for _ in range(60)]:
+        rough, rigorous = (hunt.scorer.score(point, 0, rigorous=is_rigorous) for is_rigorous in (False, True))
+        assert rough.trouble == rigorous.trouble
+        assert rough.value == pytest.approx(rigorous.value, abs=1e-9, nan_ok=True)

@@ -208,8 +208,9 @@ def test_the_last_bits_of_a_processor_do_not_steer_the_search(constant, monkeypa
     def run():
         return rb.hunt(symmetrization, constant, n=(1, 3), evaluations=500).witness
 
-    plain, log, rng = run(), scoring._log, np.random.default_rng(0)
-    monkeypatch.setattr(scoring, "_log", lambda x: log(x) + rng.uniform(-1e-15, 1e-15))
+    plain, log, rng = run(), scoring.ON_ONE_LAW.log, np.random.default_rng(0)
+    noisy = scoring.ON_ONE_LAW._replace(log=lambda x: log(x) + rng.uniform(-1e-15, 1e-15))
+    monkeypatch.setattr(scoring, "ON_ONE_LAW", noisy)
     assert run() == plain
 
 
@@ -396,3 +397,40 @@ def test_equal_sides_are_a_counterexample_to_a_strict_claim(claim):
     assert verdicts(claim, found.counterexample) == verdicts(claim, found.witness) == {("violated", "exact")}
     left, sign, right = re.search(r"left = (\S+) (.) right = (\S+),", repr(found)).groups()
     assert found.value == 1 and left == right and sign in "≤≥"
+
+
+@pytest.mark.parametrize(
+    ("on", "second"),
+    [
+        ("variable", lambda cell: cell.E(cell.pn[1])),
+        ("variable", lambda cell: cell.y[1]),
+        ("losses", lambda cell: cell.L[1]),
+    ],
+)
+def test_a_case_without_the_outcome_or_function_that_a_claim_names_is_passed_over(on, second):
+    claim = rb.claim(lambda cell: second(cell) <= 0.75, on=on)
+    found = rb.hunt(claim, evaluations=200)
+    assert 0 < found.passed_over < 200 and "that the case does not have" in repr(found)
+    assert verdicts(claim, found.counterexample) == {("violated", "exact")}
+
+
+def test_any_other_bad_index_is_a_mistake_in_the_claim():
+    with pytest.raises(IndexError, match="list index"):
+        rb.hunt(lambda cell: cell.E(cell.risk) <= [0.5][1], evaluations=20)
+
+
+@pytest.mark.parametrize("constant", [None, "factor"])
+def test_remembering_the_cases_changes_nothing_but_the_number_of_runs(constant, monkeypatch):
+    scored = []
+    score = scoring.Scorer.score
+    monkeypatch.setattr(scoring.Scorer, "score", lambda *task, **named: scored.append(1) or score(*task, **named))
+
+    def outcome():
+        scored.clear()
+        found = rb.hunt(one_rademacher, constant, n=(1, 3), evaluations=400)
+        return (repr(found), repr(found._result.tally)), len(scored)
+
+    remembered, fewer = outcome()
+    monkeypatch.setattr("riskbounds.hunts.hunt.without_repeats", lambda score: score)
+    plain, more = outcome()
+    assert remembered == plain and (fewer <= more if constant else fewer < more)

@@ -89,6 +89,7 @@ def test_after_a_change_the_result_is_that_of_a_fresh_hunt(place, tmp_path, reco
 def test_a_record_is_replayed_only_for_the_same_law_and_options(record, monkeypatch):
     real, steps = Scorer.score, []
     monkeypatch.setattr(Scorer, "score", lambda *given, **named: steps.append(given[2]) or real(*given, **named))
+    monkeypatch.setattr("riskbounds.hunts.hunt.without_repeats", lambda score: score)  # so that each step is scored
     law, family = rb.law("points", eta=[0.2, 0.7]), rb.family("thresholds")
 
     def afresh(**change):

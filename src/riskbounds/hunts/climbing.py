@@ -9,6 +9,7 @@ from riskbounds.formulas.ascent import ascend
 from riskbounds.formulas.evaluators.floats import InFloats, OnManyLaws
 from riskbounds.formulas.evaluators.ranges import stated_range
 from riskbounds.formulas.quantity import Comparison
+from riskbounds.hunts.guide import ON_MANY_LAWS, TIED, guide_of_ratio, guide_without_ratio, log_of_ratio
 from riskbounds.hunts.point import Numbers, Point
 from riskbounds.hunts.problems import Problems
 from riskbounds.hunts.random_points import LEAST_MASS, chance, scaled
@@ -19,10 +20,6 @@ from riskbounds.verdicts.claim import Claim
 from riskbounds.verdicts.premises import Premises
 from riskbounds.verdicts.tracing import Assertion, Branching, assertions, formulas_of, meets
 
-VACUOUS, NOTHING = -1500.0, -3000.0
-"""About the guides of a bound that is vacuous, and of a smaller side that is not positive."""
-TIED, PENALTY_OF_A_TIE = 1e-9, 5
-"""Sides whose logarithms are so close are mostly a degenerate case, which leads nowhere."""
 _ROUNDS = 16
 _MICROSECONDS_OF_A_BATCH, _MOST_MICROSECONDS_OF_A_LAW = 600, 150
 _MICROSECONDS_OF_A_TRACE, _MICROSECONDS_OF_A_GUIDE = 250, 25
@@ -131,7 +128,7 @@ def hardest_guides(asserted: list[Assertion], in_floats: InFloats, count: int) -
 
 
 def _guides(inequality: Comparison, in_floats: InFloats) -> Floats:
-    """On each law, the logarithm of the ratio of the sides, changed as ``scoring`` changes it for one law."""
+    """Return the guide of one inequality on each law. It is NaN where a side has no value."""
     left = in_floats(inequality.left.node)[:, 0, 0]
     right = in_floats(inequality.right.node)[:, 0, 0]
     floor, ceiling = stated_range(inequality.left.node)
@@ -143,13 +140,10 @@ def _guides(inequality: Comparison, in_floats: InFloats) -> Floats:
         small = right
         large = left
         is_vacuous = right <= floor
-    ratios = np.where(large >= 0, small / abs(large), large / np.minimum(small, -1e-300))
-    log_ratios = np.log(ratios)
-    guides = np.minimum(log_ratios, 1000)
-    if (floor, ceiling) == (0, 1):
-        are_near_one = (np.minimum(small, large) > 0.5) & (np.maximum(small, large) <= 1)
-        by_distance = np.log(np.maximum(1 - large, 1e-12) / np.maximum(1 - small, 1e-12))
-        guides = np.where(are_near_one, by_distance, guides)
-    guides = np.where(abs(log_ratios) <= TIED, np.minimum(guides, 0) - PENALTY_OF_A_TIE, guides)
-    guides = np.where(is_vacuous, VACUOUS + np.maximum(log_ratios, -1000), guides)
-    return np.where(ratios > 0, guides, NOTHING + np.clip(small, -1, 0) + 0 * np.sign(large))
+    log_ratios = log_of_ratio(small, large, ON_MANY_LAWS)
+    guides = guide_of_ratio(small, large, log_ratios, is_vacuous, (floor, ceiling) == (0, 1), TIED, ON_MANY_LAWS)
+    has_ratio = log_ratios > -np.inf
+    if has_ratio.all():
+        return guides
+    without_ratio = np.where(np.isnan(large), np.nan, guide_without_ratio(small, ON_MANY_LAWS))
+    return np.where(has_ratio, guides, without_ratio)

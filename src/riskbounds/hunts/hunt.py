@@ -23,7 +23,7 @@ from riskbounds.hunts.result import HuntResult
 from riskbounds.hunts.scoring import Hardness, Runs, Score, Scorer, passing_over, trouble
 from riskbounds.hunts.search import CaseSearch, Task
 from riskbounds.hunts.space import Case
-from riskbounds.hunts.workers import Scoring, scoring
+from riskbounds.hunts.workers import Scoring, scoring, without_repeats
 from riskbounds.populations.base import Law
 from riskbounds.populations.config import KINDS
 from riskbounds.samples.problem import Problem
@@ -144,8 +144,12 @@ class Hunt:
         def by_ratio(tasks: list[Task]) -> list[Score]:
             return score([task._replace(by_ratio=True) for task in tasks])
 
-        first = self._search(score, stop_early=not self._options.constant)
-        return first, self._search(by_ratio, stop_early=True) if first.not_monotone else None
+        if not self._options.constant:
+            return self._search(without_repeats(score), stop_early=True), None
+        first = self._search(score, stop_early=False)
+        if not first.not_monotone:
+            return first, None
+        return first, self._search(without_repeats(by_ratio), stop_early=True)
 
     def _search(self, score: Scoring, stop_early: bool) -> CaseSearch:
         search = CaseSearch(self.space, self.scorer.seed, self._options.evaluations, score)

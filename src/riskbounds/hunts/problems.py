@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from riskbounds.families.finite import Finite, Variable
 from riskbounds.formulas.counting import placements
 from riskbounds.formulas.on_law import Rigorous, Rough
 from riskbounds.hunts.point import Point, Rows
+from riskbounds.hunts.random_points import LEAST_MASS
 from riskbounds.hunts.reuse import Reused, frozen
 from riskbounds.hunts.space import LARGEST_N, Case, Space
 from riskbounds.lecture.examples import as_example
@@ -87,6 +88,23 @@ def _unchecked_law(point: Point, setting: str) -> Law:
     if setting == "classification" and not point.test_mass:
         return _UncheckedPoints(point.mass, point.eta)
     return _UncheckedOutcomes(**point.population(setting))
+
+
+def _is_plainly_on_points(population: Any) -> bool:
+    """Tell whether this is surely a valid population of the kind ``points``, with some mass on each of a few points."""
+    if not isinstance(population, dict) or population.get("kind") != "points":
+        return False
+    eta = population.get("eta")
+    if population.keys() - {"kind", "eta", "mass"} or not _are_plain_numbers(eta):
+        return False
+    mass = population.get("mass", [1] * len(eta))
+    if not _are_plain_numbers(mass) or not 0 < len(eta) == len(mass) <= _MOST_POINTS_REUSED:
+        return False
+    return all(0 <= mean <= 1 for mean in eta) and all(LEAST_MASS <= weight <= 1 / LEAST_MASS for weight in mass)
+
+
+def _are_plain_numbers(values: Any) -> TypeGuard[list[float]]:
+    return isinstance(values, list) and all(type(value) in (int, float) for value in values)
 
 
 @cache
@@ -204,7 +222,7 @@ class Problems:
 
     def _pair_in_floats(self, point: Point, case: Case, n: int, kind: type[FamilyOnLaw] = FamilyOnLaw) -> FamilyOnLaw:
         """It has what earlier cases found of this class on these outcomes. A rigorous evaluation reuses nothing."""
-        law = _unchecked_law(point, self.space.setting) if point.mass else law_of(case["population"])
+        law = self._law_in_floats(point, case)
         key: Hashable
         if point.functions:
             key = point.rows, point.sizes, self.space.setting
@@ -220,6 +238,18 @@ class Problems:
         if not (point.mass and point.functions):
             pair.cache("family").once("admitted", pair.admit)
         return pair
+
+    def _law_in_floats(self, point: Point, case: Case) -> Law:
+        """Return the law of a case. Floats need no exact masses, which are dear to work out for each new law."""
+        if point.mass:
+            return _unchecked_law(point, self.space.setting)
+        population = case["population"]
+        if self.space.has_fixed_population:
+            return self._reused.law(population, law_of)
+        if _is_plainly_on_points(population):
+            eta = tuple(population["eta"])
+            return _UncheckedPoints(tuple(population.get("mass", [1] * len(eta))), eta)
+        return law_of(population)
 
     @cached_property
     def _reused(self) -> Reused:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from riskbounds.families.base import Family
+from riskbounds.populations.base import Law
 from riskbounds.samples.cache import Cache
 
 Caches = dict[Hashable, Cache]
@@ -19,6 +20,7 @@ class Reused:
     """What has gone unused the longest makes room. No score or count of work depends on what it holds."""
 
     def __init__(self) -> None:
+        self._law: Law | None = None
         self._families: dict[Hashable, Family] = {}
         self._shelves = OrderedDict[Hashable, _Shelf]()
         self._last: list[_Shelf] = []
@@ -27,6 +29,12 @@ class Reused:
     def __reduce__(self) -> Any:
         """A copy for another process starts empty."""
         return Reused, ()
+
+    def law(self, given: Any, make: Callable[[Any], Law]) -> Law:
+        """Return the law of a hunt that has only one. It is made from ``given`` the first time."""
+        if self._law is None:
+            self._law = make(given)
+        return self._law
 
     def family(self, key: Hashable, given: Any, make: Callable[[Any], Family]) -> Family:
         """The family under this key, which is made from ``given`` if it is not held."""

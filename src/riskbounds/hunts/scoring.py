@@ -19,10 +19,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import ValidationError
 
+from riskbounds.formulas import matrices
 from riskbounds.formulas.answers import Answers
 from riskbounds.formulas.printing import logarithm
 from riskbounds.formulas.quantity import Comparison
-from riskbounds.hunts.climbing import NOTHING, PENALTY_OF_A_TIE, TIED, VACUOUS, Climb, climb, with_masses
+from riskbounds.hunts.climbing import Climb, climb, with_masses
+from riskbounds.hunts.guide import ON_ONE_LAW, TIED, guide_of_ratio, guide_without_ratio, log_of_ratio
 from riskbounds.hunts.point import Point
 from riskbounds.hunts.problems import FEWER_DRAWS, Problems
 from riskbounds.samples.closed_form import AnyProblem
@@ -267,34 +269,32 @@ class Runs:
 
 
 def _hardness(inequality: Comparison, n: int) -> Hardness:
+    """Measure how close one inequality comes to failing."""
     sides = Sides(inequality)
     law = sides.law
-    rigorous = sides.law.is_rigorous
+    rigorous = law.is_rigorous
     word = verdict(inequality) if rigorous else verdict_in_floats(sides, TIE)
     if rigorous:
         sides.refine()
-    a, b = sides.floats()
+    small, large = sides.floats()
     violated = word == "violated"
-    if rigorous and min(a, b) >= 0 and not sides.is_estimated:
+    if rigorous and min(small, large) >= 0 and not sides.is_estimated:
         log_ratio = logarithm(law, sides.small) - logarithm(law, sides.large)
     else:
-        log_ratio = _log(a) - _log(b) if b >= 0 else _log(-b) - _log(-a)
-    suspect = sides.is_strict if math.isclose(a, b, rel_tol=max(TIE, ROUNDING * n)) else violated
-    if (sides.is_of_impossible_event and sides.is_upper_bound and b >= 0) or not log_ratio > -math.inf:
-        log_ratio = math.nan if sides.is_of_impossible_event or a == b else -math.inf
-        return Hardness(log_ratio, NOTHING + max(min(a, 0), -1), violated, 0, suspect)
-    if word == "vacuous":
-        return Hardness(math.nan, VACUOUS + max(log_ratio, -1000), False, 0, suspect, log_ratio)
-    guide = log_ratio if log_ratio < math.inf else 1000 + math.log(min(max(a - b, 1e-300), 1e300))
-    if 0.5 < min(a, b) and max(a, b) <= 1 and sides.quick_range == (0, 1):
-        guide = math.log(max(1 - b, 1e-12) / max(1 - a, 1e-12))  # near 1, what counts is the distance from 1
-    if abs(log_ratio) <= (TIE if rigorous else TIED):
-        guide = min(guide, 0) - PENALTY_OF_A_TIE
-    return Hardness(log_ratio, guide, violated, bisect(_DEPTHS, -_log(abs(b))), suspect, log_ratio)
-
-
-def _log(x: float) -> float:
-    return math.log(x) if x > 0 else -math.inf
+        log_ratio = log_of_ratio(small, large, ON_ONE_LAW)
+    look_equal = math.isclose(small, large, rel_tol=max(TIE, ROUNDING * n))
+    suspect = sides.is_strict if look_equal else violated
+    cannot_fail = sides.is_of_impossible_event and sides.is_upper_bound and large >= 0
+    if cannot_fail or not log_ratio > -math.inf:
+        log_ratio = math.nan if sides.is_of_impossible_event or small == large else -math.inf
+        return Hardness(log_ratio, guide_without_ratio(small, ON_ONE_LAW), violated, 0, suspect)
+    is_vacuous = word == "vacuous"
+    is_chance = min(small, large) > 0.5 and sides.quick_range == (0, 1)  # the range matters only near 1
+    guide = guide_of_ratio(small, large, log_ratio, is_vacuous, is_chance, TIE if rigorous else TIED, ON_ONE_LAW)
+    if is_vacuous:
+        return Hardness(math.nan, guide, False, 0, suspect, log_ratio)
+    depth = bisect(_DEPTHS, -ON_ONE_LAW.log(abs(large)))
+    return Hardness(log_ratio, guide, violated, depth, suspect, log_ratio)
 
 
 def critical(hardness: Callable[[float], Hardness | None], bar: float, steps: int) -> tuple[float, float]:
@@ -350,8 +350,11 @@ def passing_over() -> Iterator[None]:
 
 
 def trouble(error: Exception) -> str:
-    """Why a case is passed over. A mistake in the claim itself is raised again."""
-    in_statistic = any(frame.f_code.co_filename == own.__file__ for frame, _ in walk_tb(error.__traceback__))
+    """Say why a case is passed over. A mistake in the claim itself is raised again."""
+    files = [frame.f_code.co_filename for frame, _ in walk_tb(error.__traceback__)]
+    in_statistic = own.__file__ in files
+    if isinstance(error, IndexError) and matrices.__file__ in files and "out of bounds" in str(error):
+        return f"the claim asks for an outcome, a function or a model that the case does not have ({error})"
     if isinstance(error, Misuse) or not (in_statistic or isinstance(error, ValueError | ArithmeticError)):
         raise error
     words = str(refusal(error) if isinstance(error, ValidationError) else error)

@@ -69,6 +69,10 @@ class Space:
         return not (self.free_class or self.of_family or self.function)
 
     @property
+    def has_fixed_population(self) -> bool:
+        return not (self.free_law or "population" in self._with_ranges or self.function)
+
+    @property
     def given_ranges(self) -> int:
         """How many numbers of the population, the family, the example and n are ranges."""
         ranges: list[Range] = []

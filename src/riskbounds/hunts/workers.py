@@ -1,6 +1,7 @@
 """Score the cases of a search, on one core or on several."""
 
 import gc
+import math
 import os
 import pickle
 import threading
@@ -10,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 
+from riskbounds.hunts.point import Point
 from riskbounds.hunts.scoring import Score, Scorer
 from riskbounds.hunts.search import Task
 from riskbounds.support import user_files
@@ -19,6 +21,8 @@ from riskbounds.support.tracking.dependencies import States
 from riskbounds.support.tracking.watching import adopt, watching
 
 Scoring = Callable[[list[Task]], list[Score]]
+
+_MOST_REMEMBERED = 20_000
 
 _parcel: tuple[list[str], bytes]
 """In a worker: the workflow's extensions, and the scorer with the filters of warnings."""
@@ -60,6 +64,31 @@ def scoring(scorer: Scorer, cores: int, watched: bool) -> Iterator[Scoring]:
         yield spread
     finally:
         pool.shutdown(kill_workers=True)
+
+
+def without_repeats(score: Scoring) -> Scoring:
+    """Give a case that is met again its earlier score, with the same work, so that the search takes the same path.
+
+    This serves only scores by ratio. Those of exact cases depend on neither the step nor the bar.
+    """
+    known: dict[Point, Score] = {}
+
+    def is_plain(task: Task) -> bool:
+        return not (task.rigorous or task.climbs)
+
+    def remembering(tasks: list[Task]) -> list[Score]:
+        earlier = [known.get(task.point) if is_plain(task) else None for task in tasks]
+        new_tasks = [task for task, old in zip(tasks, earlier, strict=True) if old is None]
+        new_scores = score(new_tasks) if new_tasks else []
+        if len(known) > _MOST_REMEMBERED:
+            known.clear()
+        for task, new in zip(new_tasks, new_scores, strict=True):
+            if is_plain(task) and new.exact and not math.isnan(new.guide):
+                known[task.point] = new
+        remaining = iter(new_scores)
+        return [old or next(remaining) for old in earlier]
+
+    return remembering
 
 
 def _scores(scorer: Scorer, tasks: list[Task]) -> list[Score]:
