@@ -43,7 +43,7 @@ _INVARIANTS = (_RISKS - {"risk_of"}) | {
 
 @cache
 def _orbits(points: int) -> Ints:
-    """A set of functions is a number, with a bit for each. For each such number, the least one of its orbit."""
+    """Return the least member of the orbit of each set of functions. A set is a number, with a bit for each."""
     rows = _functions(points)
     least = np.arange(2 ** len(rows))
     members = (least[:, None] >> np.arange(len(rows)) & 1).astype(np.float32)
@@ -54,19 +54,22 @@ def _orbits(points: int) -> Ints:
 
 
 def _functions(points: int) -> list[tuple[int, ...]]:
+    """List all labellings of so many points."""
     return list(product((0, 1), repeat=points))
 
 
 def _members(points: int, bits: int) -> Class:
+    """Return the class that a set of bits stands for."""
     return tuple(row for i, row in enumerate(_functions(points)) if bits >> i & 1)
 
 
 def classes(points: int) -> list[Class]:
-    """One class of each orbit, the smallest first."""
+    """Return one class of each orbit, the smallest first."""
     return sorted((_members(points, bits) for bits in np.unique(_orbits(points))[1:].tolist()), key=len)
 
 
 def _orbit(functions: Class) -> int:
+    """Return the number that names the orbit of a class."""
     points = len(functions[0])
     rows = _functions(points)
     return int(_orbits(points)[sum(1 << rows.index(row) for row in functions)])
@@ -118,11 +121,8 @@ class _Survey:
             self.best = (point, score) if score > record else self.best
         if judged.rows and (not self.nearest or rough.guide > self.nearest[1]):
             self.nearest = point, rough.guide
-        if (
-            not scorer.constant
-            and judged.rows
-            and judged.ratio > (math.exp(self.overlooked[1]) if self.overlooked else 0)
-        ):
+        largest_ratio = math.exp(self.overlooked[1]) if self.overlooked else 0
+        if not scorer.constant and judged.rows and judged.ratio > largest_ratio:
             self.overlooked = point, math.log(judged.ratio)
 
     @property
@@ -155,7 +155,7 @@ class _Survey:
 
 
 def judge_all(scorer: Scorer, options: HuntOptions, level: float) -> HuntResult:
-    """The smallest classes first. ``evaluations`` is the budget for those beyond one of each orbit."""
+    """Judge every class, the smallest first. ``evaluations`` is the budget for those beyond one of each orbit."""
     read = set[str]()
     ever_read = set[str]()
     function = scorer.claim.function
@@ -183,11 +183,12 @@ def judge_all(scorer: Scorer, options: HuntOptions, level: float) -> HuntResult:
 
 
 def _case(functions: Class, n: int) -> Point:
+    """Make the point of a class on equally likely points with fair labels."""
     return Point((), n, (1.0,) * len(functions[0]), (0.5,) * len(functions[0]), functions)
 
 
 def _affordable(orbits: dict[Class, list[int]], budget: int) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
-    """The numbers of points and functions for which the budget covers every member of these orbits, and the others."""
+    """Split the shapes, as numbers of points and functions, into those whose orbits the budget covers and the rest."""
     costs = Counter[tuple[int, int]]()
     for functions, sizes in orbits.items():
         points = len(functions[0])
@@ -199,6 +200,7 @@ def _affordable(orbits: dict[Class, list[int]], budget: int) -> tuple[list[tuple
 
 
 def _rearranged(orbits: dict[Class, list[int]], shapes: list[tuple[int, int]]) -> Iterator[Point]:
+    """Yield the members of these orbits that have these shapes and were not judged yet."""
     for points, count in shapes:
         for functions in permutations(_functions(points), count):
             judged = _members(points, _orbit(functions))
@@ -207,6 +209,7 @@ def _rearranged(orbits: dict[Class, list[int]], shapes: list[tuple[int, int]]) -
 
 
 def _coverage(survey: _Survey, space: str, read: set[str], left_out: list[tuple[int, int]]) -> Coverage:
+    """Say whether the cases that were judged are a proof, and if not then why."""
     trivial = survey.trivial
     if trivial and read & _RISKS:
         return Coverage(False, f"{trivial}, and fair labels give every classifier the risk ½, so that proves nothing.")
@@ -235,6 +238,7 @@ def _coverage(survey: _Survey, space: str, read: set[str], left_out: list[tuple[
 
 
 def _space(scorer: Scorer, sizes: range) -> str:
+    """Describe the space that was gone through."""
     claim = scorer.claim
     words = f"all classes on up to {_MOST_POINTS} equally likely points with fair labels"
     if claim.whole_list:
@@ -248,5 +252,6 @@ def _space(scorer: Scorer, sizes: range) -> str:
 
 
 def _sizes(space: Space) -> range:
+    """Return the values of n at which every class is judged."""
     low, high = space.n.between if isinstance(space.n, Range) else (space.n or 1, space.n or 1)
     return _USUAL_SIZES if space.free_n else range(int(low), int(high) + 1)

@@ -50,7 +50,7 @@ def climb(claim: Claim, problems: Problems, point: Point, constants: dict[str, f
 
 
 def with_masses(point: Point, masses: Numbers, setting: str) -> Point:
-    """The same case under the law with these masses of the outcomes. A second law stays as it is."""
+    """Return the same case under the law with these masses of the outcomes. A second law stays as it is."""
     if setting != "classification":
         return point._replace(mass=scaled(list(masses)))
     totals, etas = [], []
@@ -65,7 +65,7 @@ def with_masses(point: Point, masses: Numbers, setting: str) -> Point:
 def _hardest_law(
     claim: Claim, problems: Problems, point: Point, constants: dict[str, float], seed: int
 ) -> tuple[Numbers, int]:
-    """Its masses, and the number of laws that were tried."""
+    """Trace the claim and ascend. Return the masses of the hardest law, and the number of laws that were tried."""
     charge(_MICROSECONDS_OF_A_TRACE)
     problem, case = problems.on_any_law(point)
     arguments = case.get("at", {}) | constants
@@ -116,7 +116,7 @@ def _with_mass_on_each_column(start: Floats, outcomes_of_a_column: int) -> Calla
 
 
 def hardest_guides(asserted: list[Assertion], in_floats: InFloats, count: int) -> Floats:
-    """On each of so many laws, the guide of the inequality that is hardest to meet. NaN where none is asserted."""
+    """Return on each law the guide of the inequality that is hardest to meet, or NaN where none is asserted."""
     hardest = np.full(count, np.nan)
     for inequality, conditions in asserted:
         charge(_MICROSECONDS_OF_A_GUIDE)

@@ -27,7 +27,10 @@ _EXACT_GAPS, _SAMPLED_GAPS = (0.02, 0.04, 0.08, 0.16, 0.32, 0.7), (0.1, 0.3, 0.9
 
 
 class Confirmer:
-    """The j-th judgement on replicates has fresh ones, and the share 1/(j(j + 1)) of the level."""
+    """Judges the cases of a search.
+
+    The j-th judgement on replicates has fresh ones, and the share 1/(j(j + 1)) of the level.
+    """
 
     def __init__(self, scorer: Scorer, options: HuntOptions, level: float) -> None:
         self._scorer = scorer
@@ -36,7 +39,10 @@ class Confirmer:
         self._turn = 1
 
     def findings(self, search: CaseSearch, by_ratio: CaseSearch | None = None) -> Findings:
-        """The result is never worse than the best exact case. ``by_ratio`` has searched at a fixed constant."""
+        """Confirm what a search has seen. ``by_ratio`` has searched at a fixed constant.
+
+        The result is never worse than the best exact case.
+        """
         scorer, counterexample = self._scorer, None
         best = search.best_exact
         small = self._smallest_violation(search, by_ratio)
@@ -63,7 +69,7 @@ class Confirmer:
         return self.completed(findings, counterexample, search.best_overlooked)
 
     def completed(self, found: Findings, counterexample: Judged | None, overlooked: Scored | None) -> Findings:
-        """The witness is no easier than the counterexample, nor than the best case that the search did not climb."""
+        """Add the counterexample, and make the witness no easier than that or than the best overlooked case."""
         scorer = self._scorer
         if overlooked and not overlooked[1] <= found.score + HAIR:
             with passing_over():
@@ -83,7 +89,7 @@ class Confirmer:
         return found._replace(counterexample=counterexample)
 
     def judged(self, point: Point, constants: dict[str, float] | None = None, re_evaluate: bool = False) -> Judged:
-        """The engine's verdicts on a case. Only an exact judgement uses up none of the level."""
+        """Return the engine's verdicts on a case. Only an exact judgement uses up none of the level."""
         runs, seed, level = self._fresh(point)
         self._turn += 1  # also if it raises, which may depend on the replicates
         judged = self._judge(runs, seed, level, constants or {}, re_evaluate)
@@ -91,22 +97,25 @@ class Confirmer:
         return judged
 
     def _fresh(self, point: Point) -> tuple[Runs, int, float]:
+        """Set a case up with the seed and the level of the next turn, and return all three."""
         seed = derive_seed(self._scorer.seed, "confirm", self._turn) % 2**31
         j = self._turn
         return self._scorer.runs(point, self._options.confirm, seed), seed, self._level / (j * (j + 1))
 
     def _judge(self, runs: Runs, seed: int, level: float, constants: dict[str, float], re_evaluate: bool) -> Judged:
+        """Judge a case, and record with it all that ``rb.check`` needs to give the same verdicts."""
         rows = judge(runs.statement(constants), runs.problem, level, forecast=False, re_evaluate=re_evaluate)
         case = runs.case | ({"constants": constants} if constants else {})
         exact = all(row["method"] == "exact" for row in rows)
-        case |= {"as_printed": self._options.as_printed} if self._options.as_printed else {}
+        if self._options.as_printed:
+            case["as_printed"] = self._options.as_printed
         if not exact:
             case |= {"replicates": self._options.confirm, "seed": seed, "draws": self._options.draws, "level": level}
         rows = [row | {"rate": None} for row in rows]  # a rate would keep the arrays of the whole cell
         return Judged(case, rows, exact)
 
     def _of_constant(self, score: float, witness: Judged, as_stated: Judged, runs: Runs) -> Findings:
-        """That the witness fails at one value says nothing of stronger ones, so they are tried too, on its samples."""
+        """Try stronger values of the constant on the witness's samples, since it need not fail at those."""
         scorer, failed = self._scorer, 1
         findings = Findings(score, witness.case["constants"][scorer.constant], witness, as_stated)
         for u in _rungs(score, _EXACT_GAPS if witness.exact else _SAMPLED_GAPS):
@@ -118,13 +127,13 @@ class Confirmer:
         return findings._replace(failing_values=failed)
 
     def _short(self, score: float) -> dict[str, float]:
-        """The constant, in as many digits as a hair leaves it."""
+        """Return the constant at this score, in as many digits as a hair leaves it."""
         return {name: float(f"{value:.8g}") for name, value in self._scorer.constants(score).items()}
 
     # Exact cases
 
     def of_exact_case(self, point: Point, score: float) -> Findings:
-        """The value of a constant is one at which the engine finds the claim violated."""
+        """Confirm an exact case. The value of a constant is one at which the engine finds the claim violated."""
         scorer = self._scorer
         as_stated = self.judged(point)
         if not scorer.constant:
@@ -138,7 +147,7 @@ class Confirmer:
         return Findings(-math.inf, scorer.value_of_constant(-math.inf), as_stated, as_stated)
 
     def _simplified(self, point: Point, score: float) -> Scored:
-        """The hardest case on a free law, made as simple as leaves its score the same to six digits."""
+        """Make the hardest case on a free law as simple as leaves its score the same to six digits."""
         scorer, work = self._scorer, list[float]()
         if not point.mass or score == -math.inf:
             return point, score
@@ -160,17 +169,21 @@ class Confirmer:
         return (point, score)
 
     def _smallest_violation(self, search: CaseSearch, by_ratio: CaseSearch | None) -> Point | None:
+        """Find a small exact case that violates what is tested, and shrink it."""
         bar = self._scorer.tested_score
         beyond = [point for point, score in search.exact_cases.values() if score > bar + ROUNDING * point.n]
-        tried = [*sorted(beyond, key=size)[:_SUSPECTS], *(search.best_exact or ())[:1]]
+        tried = sorted(beyond, key=size)[:_SUSPECTS]
+        if search.best_exact:
+            tried.append(search.best_exact[0])
         for each_search in filter(None, (search, by_ratio)):
             tried += sorted(each_search.suspects, key=lambda point: (point.n, size(point)))[:_SUSPECTS]
-        tried += (by_ratio.best_exact or ())[:1] if by_ratio else ()
+        if by_ratio and by_ratio.best_exact:
+            tried.append(by_ratio.best_exact[0])
         smallest = next(filter(self._fails, dict.fromkeys(tried)), None)
         return smallest and shrunk(self._scorer.problems.space, smallest, self._fails)
 
     def _fails(self, point: Point) -> bool:
-        """Floats come first, since most candidates do not."""
+        """Tell whether a case violates what is tested, exactly. Floats come first, since most cases do not."""
         with passing_over():
             rough = self._scorer.runs(point, 2, 0, rigorous=False)
             hardness = rough.hardness(0.5, 1, self._scorer.tested)
@@ -184,7 +197,10 @@ class Confirmer:
     # Cases on replicates
 
     def _best_sampled(self, search: CaseSearch) -> tuple[Point, float] | None:
-        """The best of many estimates is biased, so the best few are scored again on more replicates, if cheap."""
+        """Choose the hardest case on replicates.
+
+        The best of many estimates is biased, so the best few are scored again on more replicates, if that is cheap.
+        """
         few = sorted(search.sampled_cases, key=lambda case: (-case[1].value, case[0].n))[:_PLAY_OFF]
         times = self._scorer.forecast
         if times > 1 and sum(score.work for _, score in few) * times < _PLAY_OFF_WORK:
@@ -194,7 +210,7 @@ class Confirmer:
         return max(((point, score.value) for point, score in few), key=lambda case: case[1], default=None)
 
     def _lower_limit(self, point: Point, estimate: float) -> Findings:
-        """The verdict, and a lower confidence limit for the score.
+        """Judge a case on fresh replicates, and find a lower confidence limit for its score.
 
         The values of a constant on a fixed grid share the level. Floats find the last one that fails, and only that
         one need be judged rigorously.
@@ -220,7 +236,7 @@ class Confirmer:
         return Findings(-math.inf, self._scorer.value_of_constant(-math.inf), judged, judged)
 
     def _shrunk_on_replicates(self, point: Point) -> Judged | None:
-        """Each step needs fresh replicates, so only a few are tried."""
+        """Confirm and shrink a violation on replicates. Each step needs fresh ones, so only a few are tried."""
         violations, tries = list[Judged](), count()
 
         def fails(other: Point) -> bool:
@@ -239,12 +255,13 @@ class Confirmer:
 
 
 def _of_ratio(judged: Judged) -> Findings:
+    """Make the findings whose value is the ratio of the sides in this case."""
     value = judged.ratio
     return Findings(math.log(value) if value > 0 else -math.inf, value, judged, judged)
 
 
 def _rungs(score: float, gaps: tuple[float, ...]) -> Iterator[float]:
-    """From a score down to the strongest."""
+    """Yield scores with these gaps, from below the given one down to the strongest."""
     for gap in chain(gaps, repeat(gaps[-1])):
         if score <= STRONGEST:
             return

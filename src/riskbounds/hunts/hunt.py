@@ -41,7 +41,10 @@ _SAMPLED_N = 1000
 
 
 class Hunt:
-    """Raises ``Refused`` if the options do not fit the claim, or the space holds no learning problem."""
+    """The search for a hard case of one claim.
+
+    Making one raises ``Refused`` if the options do not fit the claim, or the space holds no learning problem.
+    """
 
     def __init__(
         self,
@@ -76,16 +79,17 @@ class Hunt:
             raise Refused(["n"], options.n, "the space has no range to search; give one as {between: [low, high]}")
 
     def typical(self, share: float) -> Runs:
-        """With every number at this share of its range. If that is no problem, as with equal breaks, fractions move."""
+        """Set up the case that has every number at this share of its range.
+
+        If that is no learning problem, as with equal breaks, other shares are tried for the numbers that need not be
+        whole.
+        """
         space = self.space
         rng = Random(0)
         causes = []
         count = len(space.ranges)
-        for shares in [
-            np.full(count, share),
-            np.linspace(0.1, 0.9, count),
-            *np.random.default_rng(0).random((20, count)),
-        ]:
+        random_shares = np.random.default_rng(0).random((20, count))
+        for shares in [np.full(count, share), np.linspace(0.1, 0.9, count), *random_shares]:
             numbers = tuple(span.at(share if span.whole else x) for span, x in zip(space.ranges, shares, strict=True))
             try:
                 self._fit_free_parts(Point(numbers))
@@ -119,7 +123,7 @@ class Hunt:
         space.columns = range(columns, columns + 1) if columns else space.columns
 
     def run(self, cores: int = 1, record: Path | None = None) -> HuntResult:
-        """``record`` is a file from which a search that was killed goes on."""
+        """Search, and confirm what is found. ``record`` is a file from which a search that was killed goes on."""
         options, scorer = self._options, self.scorer
         with watching(record is not None) as watch:
             scorer.weaker = self._direction() if options.constant else 1
@@ -139,7 +143,10 @@ class Hunt:
         return HuntResult(scorer, str(self.space), findings, search.tally)
 
     def _searches(self, score: Scoring) -> tuple[CaseSearch, CaseSearch | None]:
-        """Unless the claim is monotone, sharpening its constant does not lead to where it fails at the tested value."""
+        """Run the search, and a second one at the tested constant if the claim is not monotone in it.
+
+        Sharpening the constant of such a claim does not lead to where it fails at the tested value.
+        """
 
         def by_ratio(tasks: list[Task]) -> list[Score]:
             return score([task._replace(by_ratio=True) for task in tasks])
@@ -158,19 +165,23 @@ class Hunt:
         return search
 
     def _identity(self) -> str | None:
-        """Of all that the scores depend on, apart from files. The claim runs first, to import what it imports."""
+        """Return a fingerprint of all that the scores depend on, apart from files.
+
+        The claim runs first, to import what it imports.
+        """
         self.scorer.score(Moves(self.space, Random(0)).fresh(), 0)
         versions = list(map(version, _LIBRARIES))
         return fingerprint((self.scorer, self._options, KINDS.added(), FAMILIES.added(), versions)).digest
 
     def _direction(self) -> int:
-        """The search moves the constant upwards, unless some cases get harder that way and none gets easier.
+        """Return 1 to move the constant upwards, or −1 if some cases get harder that way and none gets easier.
 
         Few cases can be afforded on replicates, so one of those counts only if the larger value violates the claim.
         """
         moves = Moves(self.space, Random(self.scorer.seed))
         falls = list[float]()
-        for _ in range(min(max((self._options.evaluations or 3000) // 10, 10), 300)):
+        tenth_of_budget = (self._options.evaluations or 3000) // 10
+        for _ in range(min(max(tenth_of_budget, 10), 300)):
             with passing_over(), np.errstate(all="ignore"):
                 runs = self.scorer.runs(moves.fresh(), 2, 0, rigorous=False)
                 low, high = (runs.hardness(0.5, 100, self.scorer.constants(u)) for u in (-0.7, 0.7))
@@ -184,7 +195,7 @@ class Hunt:
 
 
 def _columns_of(law: Law, setting: str) -> int:
-    """Of a free class on this law."""
+    """Return the number of columns of a free class on this law."""
     if setting == "losses" and law.support <= _MOST_COLUMNS and len(law.outcomes().y) <= _MOST_COLUMNS:
         return len(law.outcomes().y)
     if law.support > _MOST_COLUMNS or setting == "losses":
@@ -196,7 +207,7 @@ def _columns_of(law: Law, setting: str) -> int:
 
 
 def _setting_of(family: Family) -> str:
-    """Of a free law for this family. Under any real loss it has labels in [0, 1], as in regression."""
+    """Return the setting of a free law for this family. Under a real loss its labels are in [0, 1]."""
     if family.classifies or not isinstance(family, Finite):
         return "classification"
     if family.functions and family.loss == "zero_one":
@@ -205,7 +216,10 @@ def _setting_of(family: Family) -> str:
 
 
 def _fall(low: Hardness, high: Hardness) -> float:
-    """How much easier the second is, or 0. The guide jumps near 1 and at ties, so it serves only without ratios."""
+    """Return how much easier ``high`` is than ``low``, or 0 if they are alike.
+
+    The guide jumps near 1 and at ties, so it serves only where there are no ratios.
+    """
     fall = low.log_ratio - high.log_ratio
     if math.isfinite(fall):
         return fall if abs(fall) > 1e-9 else 0

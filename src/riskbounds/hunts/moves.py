@@ -39,7 +39,10 @@ class Moves(RandomPoints):
         self._weights = list(weights.values())
 
     def changed(self, point: Point, before: Point | None) -> Point:
-        """``before`` is what the point itself was a change of. The step from there may be worth going on with."""
+        """Return another point near this one.
+
+        ``before`` is what the point itself was a change of. The step from there may be worth going on with.
+        """
         rng = self.rng
         for _ in range(20):
             if before and rng.random() < 0.2 and self._alike(before, point):
@@ -55,15 +58,16 @@ class Moves(RandomPoints):
         return self.fresh()
 
     def _alike(self, a: Point, b: Point) -> bool:
-        """Whether they differ only in numbers that can move by degrees."""
+        """Tell whether two points differ only in numbers that can move by degrees."""
         same_class = len(a.functions) == len(b.functions) if self._real else a.functions == b.functions
         return same_class and a.columns == b.columns and len(a.test_mass) == len(b.test_mass)
 
     def _step(self) -> float:
-        """Of any size, since the search must both roam and settle."""
+        """Draw a step of any size, since the search must both roam and settle."""
         return self.rng.gauss() * 10 ** self.rng.triangular(self._finest, 0.5, -0.4)
 
     def _onwards(self, before: Point, point: Point) -> Point:
+        """Go on in the direction of the step from ``before`` to the point."""
         times = 2 ** self.rng.uniform(-1.5, 2)
         ranges = self.space.ranges
 
@@ -96,6 +100,7 @@ class Moves(RandomPoints):
         return new
 
     def _number(self, point: Point) -> Point:
+        """Move the number of one range."""
         j = self.rng.randrange(len(point.numbers))
         span = self.space.ranges[j]
         value = point.numbers[j]
@@ -108,6 +113,7 @@ class Moves(RandomPoints):
         return point._replace(numbers=replaced(point.numbers, j, new))
 
     def _all_numbers(self, point: Point) -> Point:
+        """Move the numbers of all ranges, by steps of a similar size."""
         size = self._step() / 3
         pairs = zip(self.space.ranges, point.numbers, strict=True)
         return point._replace(
@@ -118,12 +124,12 @@ class Moves(RandomPoints):
         return self._stepped_n(point, self._step())
 
     def _stepped_n(self, point: Point, step: float) -> Point:
-        """The step is in log n, and changes n by at least 1 if its range allows."""
+        """Take a step in log n, which changes n by at least 1 if its range allows."""
         n = point.n * math.exp(step)
         return self._with_n(point, n if abs(n - point.n) >= 1 else point.n + math.copysign(1, step))
 
     def _along_with_n(self, point: Point) -> Point:
-        """Rare events keep their expected number, and gaps their size in standard deviations."""
+        """Change n so that rare events keep their expected number, or gaps their size in standard deviations."""
         rng = self.rng
         new = self._stepped_n(point, self.rng.gauss(0, 0.7))
         factor, kind = point.n / new.n, rng.random()
@@ -145,7 +151,7 @@ class Moves(RandomPoints):
         return new._replace(numbers=tuple(numbers), mass=scaled(mass), eta=tuple(map(chance, eta)))
 
     def _to_an_end(self, point: Point) -> Point:
-        """Of the range of n, where a bound is often tightest. Each whole number grows in proportion, or stays."""
+        """Move n to an end of its range, where bounds are often tightest. Whole numbers may grow in proportion."""
         assert isinstance(self.space.n, Range)
         low, high = self.space.n.between
         end = high if self.rng.random() < 0.8 else low
@@ -161,22 +167,22 @@ class Moves(RandomPoints):
         return new._replace(numbers=tuple(numbers))
 
     def _mass(self, point: Point) -> Point:
-        """Equal masses may move together."""
+        """Change one mass. Equal masses may move together."""
         j = self.rng.randrange(point.columns)
         value = point.mass[j]
         factor = math.exp(2 * self._step())
         together = self.rng.random() < 0.3
-        return point._replace(
-            mass=scaled(
-                [mass * factor if i == j or (together and mass == value) else mass for i, mass in enumerate(point.mass)]
-            )
-        )
+        masses = list(point.mass)
+        for i, mass in enumerate(point.mass):
+            if i == j or (together and mass == value):
+                masses[i] = mass * factor
+        return point._replace(mass=scaled(masses))
 
     def _noise(self, point: Point) -> Point:
         return point._replace(eta=self._moved(point.eta))
 
     def _values(self, point: Point) -> Point:
-        """Real predictions or losses: of one function, or of all."""
+        """Change the real predictions or losses of one function, or of all."""
         rows, count = point.functions, point.columns
         if self.rng.random() < 0.6:
             i = self.rng.randrange(len(rows))
@@ -185,16 +191,20 @@ class Moves(RandomPoints):
         return point.having("functions", (flat[start : start + count] for start in range(0, len(flat), count)))
 
     def _moved(self, values: Numbers) -> Numbers:
-        """One of some numbers in [0, 1]. Those as far from 0 or 1 may move together."""
+        """Change one of some numbers in [0, 1]. Those as far from 0 or 1 may move together."""
         rng = self.rng
         j = rng.randrange(len(values))
         value, step = values[j], 2 * self._step()
         if value in (0, 1):
-            new = abs(value - (rng.random() if self._real and rng.random() < 0.6 else 10 ** -rng.uniform(0.3, 5)))
+            goes_anywhere = self._real and rng.random() < 0.6
+            distance = rng.random() if goes_anywhere else 10 ** -rng.uniform(0.3, 5)
+            new = abs(value - distance)
         elif self._real and rng.random() < 0.15:
             new = rng.choice([0, 0.5, 1, round(value)])
+        elif rng.random() < 0.8 or value == 0.5:
+            new = _shifted(value, step)
         else:
-            new = _shifted(value, step) if rng.random() < 0.8 or value == 0.5 else 0.5 + (value - 0.5) * math.exp(step)
+            new = 0.5 + (value - 0.5) * math.exp(step)
         if rng.random() < 0.7:
             return replaced(values, j, chance(new))
 
@@ -207,7 +217,7 @@ class Moves(RandomPoints):
         return tuple(chance(moved_along(other)) for other in values)
 
     def _second_law(self, point: Point) -> Point:
-        """It changes as the first does. In classification it may keep the first one's η, as under a covariate shift."""
+        """Change the second law as the first is changed. In classification it may keep the first one's η."""
         rng, kind = self.rng, self.rng.random()
         second = point._replace(mass=point.test_mass or point.mass, eta=point.test_eta or point.eta)
         if not self._real and kind < 0.35:
@@ -217,25 +227,27 @@ class Moves(RandomPoints):
         return point._replace(test_mass=rng.choice([self._mass, self._whole_law])(second).mass)
 
     def _regrouped(self, point: Point) -> Point:
-        """An outcome moves to another point."""
+        """Move an outcome to another point."""
         j = self.rng.randrange(point.columns)
         points = min(max(point.x) + 2, self.space.points)
         return point._replace(x=replaced(point.x, j, self.rng.randrange(points)))
 
     def _whole_law(self, point: Point) -> Point:
+        """Move all masses, and each η other than 0 and 1, by steps of a similar size."""
         size, gauss = self._step(), self.rng.gauss
         eta = tuple(mean if mean in (0, 1) else _shifted(mean, size * gauss()) for mean in point.eta)
         return point._replace(mass=scaled([mass * math.exp(size * gauss()) for mass in point.mass]), eta=eta)
 
     def _special_value(self, point: Point) -> Point:
+        """Make masses or noises equal, or set one η to a value such as 0, ½ or 1."""
         rng, kind = self.rng, self.rng.random()
         i = rng.randrange(point.columns)
         j = rng.randrange(point.columns)
         kind *= 1 if point.eta else 0.3
+        if kind < 0.22:
+            return point._replace(mass=scaled(list(replaced(point.mass, j, point.mass[i]))))
         if kind < 0.3:
-            return point._replace(
-                mass=scaled(list(replaced(point.mass, j, point.mass[i]))) if kind < 0.22 else (1.0,) * point.columns
-            )
+            return point._replace(mass=(1.0,) * point.columns)
         if kind < 0.4:  # the same noise everywhere
             noise = min(point.eta[i], 1 - point.eta[i])
             return point._replace(eta=tuple(chance(abs((eta > 0.5) - noise)) for eta in point.eta))
@@ -243,7 +255,7 @@ class Moves(RandomPoints):
         return point._replace(eta=replaced(point.eta, j, chance(value)))
 
     def _class(self, point: Point) -> Point:
-        """The order of the functions counts too, since it settles ties."""
+        """Change, add, drop or move a function. Their order counts too, since it settles ties."""
         rng = self.rng
         rows = list(point.functions)
         kind = self.rng.random()
@@ -253,10 +265,9 @@ class Moves(RandomPoints):
         if kind < 0.35:
             rows[i] = near
         elif kind < 0.6:
-            rows.insert(
-                rng.randint(0, len(rows)),
-                rng.choice([near, near, self._row(point.columns), tuple(map(_opposite, rows[i]))]),
-            )
+            place = rng.randint(0, len(rows))
+            opposite = tuple(map(_opposite, rows[i]))
+            rows.insert(place, rng.choice([near, near, self._row(point.columns), opposite]))
         elif kind < 0.65:  # every function takes both values at one point
             rows = [replaced(row, j, value) for row in rows for value in (row[j], _opposite(row[j]))]
         elif kind < 0.85:
@@ -266,7 +277,7 @@ class Moves(RandomPoints):
         return point._replace(functions=tuple(dict.fromkeys(rows))[:MOST_FUNCTIONS])
 
     def _point(self, point: Point) -> Point:
-        """Drop one, merge it into another, or add one: a copy, which one function or all may tell from the original."""
+        """Drop a column, merge it into another, or add one."""
         rng = self.rng
         j = self.rng.randrange(point.columns)
         kind = rng.random()
@@ -278,6 +289,11 @@ class Moves(RandomPoints):
             return point.without_column(j)
         if point.columns + 1 not in self.space.columns:
             return point
+        return self._with_copy_of(point, j)
+
+    def _with_copy_of(self, point: Point, j: int) -> Point:
+        """Add a copy of column j, which one function or all may tell from the original."""
+        rng = self.rng
         kind = rng.random()
         rows = [(*row, row[j]) for row in point.functions]
         if kind < 0.35:
@@ -286,14 +302,12 @@ class Moves(RandomPoints):
             usual = rng.choice(rows)[j]
             odd = [(*row[:-1], usual) for row in rows]
             twins = [(*row[:j], usual, *row[j + 1 :]) for row in rows]
-            rows = (
-                [row for pair in zip(odd, twins, strict=True) for row in pair]
-                if kind < 0.7
-                else [(*row[:-1], value) for row in rows for value in (row[j], _opposite(row[j]))]
-            )
-        new = point.with_columns([*range(point.columns), j]).having(
-            "functions", list(dict.fromkeys(rows))[:MOST_FUNCTIONS]
-        )
+            if kind < 0.7:
+                rows = [row for pair in zip(odd, twins, strict=True) for row in pair]
+            else:
+                rows = [(*row[:-1], value) for row in rows for value in (row[j], _opposite(row[j]))]
+        distinct_rows = list(dict.fromkeys(rows))[:MOST_FUNCTIONS]
+        new = point.with_columns([*range(point.columns), j]).having("functions", distinct_rows)
         if point.x and rng.random() < 0.6:
             new = new._replace(x=(*point.x, min(max(point.x) + 1, self.space.points - 1)))
         if not point.mass or rng.random() < 0.6:
@@ -303,11 +317,13 @@ class Moves(RandomPoints):
         return new._replace(mass=scaled([*point.mass, mass]), eta=point.eta and (*point.eta, eta))
 
     def _models(self, point: Point) -> Point:
-        return point._replace(sizes=tuple(sorted({*point.sizes} ^ {self.rng.randint(1, len(point.functions))})))
+        """Add or remove one of the nested models."""
+        size = self.rng.randint(1, len(point.functions))
+        return point.having("sizes", sorted(set(point.sizes) ^ {size}))
 
 
 def _with_scaled_noise(eta: float, factor: float) -> float:
-    """An η near 0 or 1, with its distance from there multiplied by the factor. Any other stays."""
+    """Multiply the distance of an η from 0 or 1 by the factor, if it is near there. Any other η stays."""
     if eta < 0.3:
         return eta * factor
     if eta > 0.7:
@@ -320,8 +336,10 @@ def _opposite(value: float) -> float:
 
 
 def _odds(eta: float) -> float:
+    """Return the logarithm of the odds."""
     return math.log(eta / (1 - eta))
 
 
 def _shifted(eta: float, step: float) -> float:
+    """Add a step to the logarithm of the odds."""
     return chance(1 / (1 + math.exp(min(-_odds(eta) - step, 50))))

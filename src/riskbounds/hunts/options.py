@@ -12,8 +12,12 @@ from riskbounds.verdicts.claim import Claim
 
 
 def _number(value: Any) -> Any:
-    """YAML reads 1e-3 as text."""
+    """Convert text to a float, since YAML reads 1e-3 as text."""
     return float(value) if isinstance(value, str) else value
+
+
+def _is_sample_size(value: Any) -> bool:
+    return not isinstance(value, bool) and str(value).isdigit() and int(value) > 0
 
 
 class HuntOptions(Options):
@@ -37,11 +41,7 @@ class HuntOptions(Options):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if (
-            self.n is not None
-            and not is_range(self.n)
-            and (isinstance(self.n, bool) or not str(self.n).isdigit() or not int(self.n))
-        ):
+        if not (self.n is None or is_range(self.n) or _is_sample_size(self.n)):
             raise Refused(["n"], self.n, "must be one number, or a range: {between: [low, high]}")
         if not self.constant and (self.start or self.refute):
             raise Refused(["constant"], None, "start and refute are values of a constant; name it")
@@ -56,7 +56,7 @@ class HuntOptions(Options):
 
 
 def space_of(claim: Claim, options: HuntOptions, function: Callable[..., Case] | None) -> Space:
-    """A free variable that ``at`` leaves out is searched if the claim's signature gives it a range."""
+    """Make the space of a hunt. A free variable that ``at`` leaves out is searched if the claim gives it a range."""
     require(["at"], options.at, claim.free_variables, "free variable")
     declared = {
         name: declared_range(claim.parameters[name]) for name in claim.free_variables if not options.all_classes

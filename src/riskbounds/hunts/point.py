@@ -51,11 +51,11 @@ class Point(NamedTuple):
         return None
 
     def having(self, name: str, values: Any) -> "Point":
-        """A copy in which the part of this name has these values."""
+        """Return a copy in which the part of this name has these values."""
         return self._replace(**{name: tuple(values)})  # type: ignore[arg-type]
 
     def with_columns(self, columns: list[int]) -> "Point":
-        """With these columns of each part, in this order."""
+        """Return a copy with these columns of each part, in this order."""
 
         def chosen(row: Any) -> Any:
             return tuple([row[j] for j in columns]) if row else ()
@@ -67,7 +67,7 @@ class Point(NamedTuple):
         return self.with_columns([i for i in range(self.columns) if i != j]).tidied()
 
     def merged(self, j: int, into: int) -> "Point":
-        """Without column j, whose masses go to another."""
+        """Return a copy without column j, whose masses go to another column."""
         point = self
         for name in ("mass", "test_mass"):
             masses = getattr(self, name)
@@ -76,7 +76,7 @@ class Point(NamedTuple):
         return point.without_column(j)
 
     def tidied(self) -> "Point":
-        """With distinct functions, each of which has one prediction at each point. The points are numbered in order."""
+        """Return a copy with distinct functions, one prediction of each at each point, and the points in order."""
         rows, x = self.functions, self.x
         if x and rows:
             firsts = [x.index(point) for point in x]
@@ -86,7 +86,7 @@ class Point(NamedTuple):
         return self._replace(functions=tuple(dict.fromkeys(rows))[:MOST_FUNCTIONS], x=x)
 
     def population(self, setting: str) -> dict[str, Any]:
-        """The law, as the mapping that a case holds."""
+        """Return the law, as the mapping that a case holds."""
         if setting != "classification":
             parts = {"x": self.x, "y": self.eta, "mass": self.mass, "test_mass": self.test_mass}
         elif self.test_mass:
@@ -106,30 +106,31 @@ class Point(NamedTuple):
         return tuple([tuple([row[j] for j in firsts]) for row in self.functions])
 
     def family(self, setting: str) -> dict[str, Any]:
-        """The class, as the mapping that a case holds."""
-        family: dict[str, Any] = {
-            "name": "finite",
-            "losses" if setting == "losses" else "functions": list(map(list, self.rows)),
-        }
+        """Return the class, as the mapping that a case holds."""
+        matrix_name = "losses" if setting == "losses" else "functions"
+        family: dict[str, Any] = {"name": "finite", matrix_name: list(map(list, self.rows))}
         if setting == "regression":
             family["loss"] = "square"
         members = self.members
         if members:
             family["members"] = members
         models: Any = [self.functions[: len(model)] for model in members] if members else [self.functions]
-        if setting == "classification" and any(
-            vc_dimension(model) < len(set(model)).bit_length() - 1 for model in models
-        ):
+        if setting == "classification" and any(map(_shatters_less_than_its_size_allows, models)):
             return family | {"exact_vc": True}
         return family
 
 
+def _shatters_less_than_its_size_allows(model: Any) -> bool:
+    """Tell whether the VC dimension is below the bound ⌊log₂ |model|⌋."""
+    return vc_dimension(model) < len(set(model)).bit_length() - 1
+
+
 def _by_label(mass: Numbers, eta: Numbers) -> Numbers:
-    """The masses of the outcomes (0, 0), (0, 1), (1, 0), … Products of short decimals stay short."""
+    """Return the masses of the outcomes (0, 0), (0, 1), (1, 0), … Products of short decimals stay short."""
     pairs = ((Decimal(repr(weight)), Decimal(repr(chance))) for weight, chance in zip(mass, eta, strict=True))
     return tuple([float(weight * share) for weight, chance in pairs for share in (1 - chance, chance)])
 
 
 def replaced(values: Any, j: int, value: Any) -> Any:
-    """A tuple of the values, with this one in place j."""
+    """Return a tuple of the values, with this one in place j."""
     return (*values[:j], value, *values[j + 1 :])

@@ -85,6 +85,7 @@ class _PooledOnAnyLaw(FamilyOnAnyLaw):
 
 
 def _unchecked_law(point: Point, setting: str) -> Law:
+    """Make the free law of a point, in floats alone."""
     if setting == "classification" and not point.test_mass:
         return _UncheckedPoints(point.mass, point.eta)
     return _UncheckedOutcomes(**point.population(setting))
@@ -109,7 +110,7 @@ def _are_plain_numbers(values: Any) -> TypeGuard[list[float]]:
 
 @cache
 def _first_points(count: int) -> tuple[Floats, Ints, Ints]:
-    """With the point and the label of each outcome."""
+    """Return the points 0, 1, 2, …, with the point and the label of each of their outcomes."""
     point, y = np.divmod(np.arange(2 * count), 2)
     return np.arange(count, dtype=np.float64)[:, None], point, y
 
@@ -124,6 +125,7 @@ _VARIABLE = Variable()
 
 @lru_cache(maxsize=4096)
 def _unchecked_family(rows: Rows, sizes: tuple[int, ...], setting: str) -> Finite:
+    """Make the free class of a point, from a matrix that needs no checking."""
     members = Point(functions=rows, sizes=sizes).members
     return _ANY_MATRIX[setting].model_copy(
         update={"losses" if setting == "losses" else "functions": rows, "members": members}
@@ -131,6 +133,7 @@ def _unchecked_family(rows: Rows, sizes: tuple[int, ...], setting: str) -> Finit
 
 
 def law_of(given: Any) -> Law:
+    """Return the law that a case's ``population`` stands for."""
     if isinstance(given, Law):
         return given
     law = parse_population(given).law()
@@ -139,7 +142,7 @@ def law_of(given: Any) -> Law:
 
 
 def family_of(given: Any) -> Family:
-    """Without one, there is one function, whose loss is y."""
+    """Return the family that a case's ``family`` stands for. Without one there is one function, whose loss is y."""
     if given is None:
         family: Family = _VARIABLE
     elif isinstance(given, Family):
@@ -166,14 +169,14 @@ class Problems:
 
     @property
     def _limit_in_floats(self) -> int:
-        """On enumeration. A search keeps to the cases that are quick, if there are enough of them."""
+        """The most samples that are enumerated. A search keeps to quick cases, if there are enough of them."""
         if not self.exact_only:
             return ENUMERATE_UP_TO
         n = self.space.n
         return int(max(LARGEST_N, n.between[1] if isinstance(n, Range) else n or 0)) // 100 + 1
 
     def of(self, point: Point, replicates: int, seed: int, rigorous: bool = True) -> tuple[AnyProblem, Case]:
-        """With the case, of which an evaluation in floats leaves out a free law and class.
+        """Return the problem of a point with its case, of which floats leave out a free law and class.
 
         Raises a ``ValueError`` if it is no learning problem.
         """
@@ -189,7 +192,7 @@ class Problems:
         return self._problem(pair, case, n, replicates, seed), case
 
     def on_any_law(self, point: Point) -> tuple[Problem, Case]:
-        """The same for a free law whose masses are left open.
+        """Return the problem and the case for a free law whose masses are left open.
 
         A label that the point's law rules out may get mass only if the samples are then still few.
         """
@@ -201,7 +204,7 @@ class Problems:
         return self._problem(pair, case, n, replicates=0, seed=0), case
 
     def _problem(self, pair: FamilyOnLaw, case: Case, n: int, replicates: int, seed: int) -> Problem:
-        """It notes the model in the case, if there is a choice."""
+        """Make the problem of this pair, and note the model in the case if there is a choice."""
         rigorous = pair.evaluator.is_rigorous
         models = pair.family.models(int(min(n, pair.law.support)))
         k = None if self.space.whole_list else min(case.get("k") or models, models)
@@ -221,7 +224,7 @@ class Problems:
         )
 
     def _pair_in_floats(self, point: Point, case: Case, n: int, kind: type[FamilyOnLaw] = FamilyOnLaw) -> FamilyOnLaw:
-        """It has what earlier cases found of this class on these outcomes. A rigorous evaluation reuses nothing."""
+        """Make the pair of a case, with what earlier cases found of this class on these outcomes."""
         law = self._law_in_floats(point, case)
         key: Hashable
         if point.functions:
@@ -257,6 +260,7 @@ class Problems:
 
 
 def _outcomes_of(law: Law) -> Hashable:
+    """Make a key that is equal for laws on the same outcomes, whatever their masses."""
     if type(law) is _UncheckedPoints:
         return law.support
     outcomes = law.outcomes()

@@ -15,15 +15,18 @@ FEW_SAMPLES, _MOST_SAMPLES = 60, 100_001
 
 
 class RandomPoints:
+    """Draws fresh points of a space."""
+
     def __init__(self, space: Space, rng: Random) -> None:
         self.space, self.rng = space, rng
         self._real = space.setting != "classification"
 
     def fresh(self) -> Point:
-        """Mostly small, and often with the exact values on which hypotheses and extremal cases sit."""
+        """Draw a point. Most are small, and many have the exact values on which extremal cases sit."""
         rng, space = self.rng, self.space
         point = Point(tuple(span.at(self._fresh_share()) for span in space.ranges))
-        columns = space.columns[min(int(rng.expovariate(0.55) + 0.9 * self._real), len(space.columns) - 1)]
+        further_columns = int(rng.expovariate(0.55) + 0.9 * self._real)
+        columns = space.columns[min(further_columns, len(space.columns) - 1)]
         if space.free_class:
             functions = self._fresh_class(columns)
             point = point._replace(functions=functions)
@@ -39,6 +42,7 @@ class RandomPoints:
         return self._affordable(point._replace(n=n), FEW_SAMPLES / max(rng.random(), 0.004))
 
     def _fresh_law(self, point: Point, columns: int) -> Point:
+        """Give the point a random law, whose labels often follow one of its functions."""
         rng, space = self.rng, self.space
         target = rng.choice(point.functions) if point.functions and rng.random() < 0.6 else self._row(columns)
         point = point._replace(mass=self._fresh_masses(columns))
@@ -52,11 +56,11 @@ class RandomPoints:
         return point
 
     def _fresh_share(self) -> float:
-        """Extremal cases often lie at the ends of a range."""
+        """Draw a share of a range. It may overshoot, since extremal cases often lie at the ends."""
         return self.rng.uniform(-0.15, 1.3)
 
     def _row(self, columns: int) -> Numbers:
-        """Of labels, predictions or losses. Bounds are often tightest where these are 0 and 1."""
+        """Draw a row of labels, predictions or losses. Bounds are often tightest where these are 0 and 1."""
         if self._real and self.rng.random() < 0.35:
             return tuple(self._fresh_value() for _ in range(columns))
         return tuple(self.rng.getrandbits(1) for _ in range(columns))
@@ -65,6 +69,7 @@ class RandomPoints:
         return chance(abs(self.rng.getrandbits(1) - self._fresh_noise()))
 
     def _fresh_class(self, points: int) -> Rows:
+        """Draw one function, all labellings, single points, thresholds, or a few random functions."""
         rng, kind = self.rng, self.rng.random()
         if kind < 0.15:
             return (self._row(points),)
@@ -82,6 +87,7 @@ class RandomPoints:
         return tuple(rows[:MOST_FUNCTIONS])
 
     def _fresh_masses(self, points: int) -> tuple[float, ...]:
+        """Draw masses that are equal, or equal but for one, or spread over orders of magnitude."""
         rng = self.rng
         kind = rng.random()
         small = 10 ** -rng.uniform(0, 3)
@@ -90,6 +96,7 @@ class RandomPoints:
         return scaled([10 ** -(rng.random() * (1 if kind < 0.7 else 4)) for _ in range(points)])
 
     def _fresh_eta(self, target: Numbers) -> tuple[float, ...]:
+        """Draw an η that follows the target, with no noise, the same noise everywhere, or its own at each point."""
         kind = self.rng.random()
         shared = self._fresh_noise()
 
@@ -101,6 +108,7 @@ class RandomPoints:
         return tuple(chance(abs(label - noise())) for label in target)
 
     def _fresh_noise(self) -> float:
+        """Draw a chance that a label is flipped. It is often 0 or ½, or near one of them."""
         rng, kind = self.rng, self.rng.random()
         if kind < 0.25:
             return 0 if kind < 0.15 else 0.5
@@ -111,11 +119,12 @@ class RandomPoints:
         return 0.5 - 10 ** -rng.uniform(0.5, 2.5)
 
     def _with_n(self, point: Point, n: float) -> Point:
+        """Return the point with the nearest n that the space allows."""
         assert isinstance(self.space.n, Range)
         return point._replace(n=int(self.space.n.inside(n)))
 
     def _affordable(self, point: Point, samples: float) -> Point:
-        """With n lowered until there are about so many samples, as far as the space allows."""
+        """Lower n until there are about so many samples, as far as the space allows."""
         while point.mass and isinstance(self.space.n, Range) and self._samples(point) > min(samples, _MOST_SAMPLES):
             lower = self._with_n(point, int(0.8 * point.n))
             if lower.n == point.n:
@@ -124,31 +133,35 @@ class RandomPoints:
         return point
 
     def _samples(self, point: Point) -> float:
-        """How many a free law has. In classification, the outcomes on which all losses agree are pooled."""
+        """Count the samples of a free law. In classification, outcomes on which all losses agree are pooled."""
         if self._real:
             return placements(point.n, len(point.mass)) if point.mass else 0
         if not point.functions:
             if point.mass:
                 return placements(point.n, sum(1 + (0 < eta < 1) for eta in point.eta))
             return 0
-        pairs = zip(_patterns(point.functions), point.eta, strict=False)
-        kinds = {kind for (ones, zeros), eta in pairs for kind in (zeros if eta == 1 else ones, zeros if eta else ones)}
+        kinds = set[int]()  # for each possible outcome, the set of the classifiers that err on it
+        for (ones, zeros), eta in zip(_patterns(point.functions), point.eta, strict=False):
+            if eta != 1:
+                kinds.add(ones)
+            if eta != 0:
+                kinds.add(zeros)
         return placements(point.n, len(kinds) or 1)
 
 
 @lru_cache(maxsize=4096)
 def _patterns(functions: Rows) -> list[tuple[int, int]]:
-    """At each point, the sets of the classifiers that are 1 and of those that are 0, with a bit for each."""
+    """Return at each point the sets of the classifiers that are 1 and of those that are 0, with a bit for each."""
     ones = [sum(int(value) << i for i, value in enumerate(column)) for column in zip(*functions, strict=True)]
     return [(bits, 2 ** len(functions) - 1 - bits) for bits in ones]
 
 
 def scaled(masses: list[float]) -> tuple[float, ...]:
-    """So that the largest is 1."""
+    """Scale the masses so that the largest is 1, as short decimals of at least ``LEAST_MASS``."""
     largest = max(masses, default=1)
     return tuple([short(max(mass / largest, LEAST_MASS)) for mass in masses])
 
 
 def chance(eta: float) -> float:
-    """A short decimal in [0, 1] near this number. Below ``LEAST_MASS`` it is 0."""
+    """Return a short decimal in [0, 1] near this number. Below ``LEAST_MASS`` it is 0."""
     return 0.0 if eta < LEAST_MASS else min(short(eta), 1.0)

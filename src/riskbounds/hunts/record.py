@@ -36,7 +36,10 @@ class _Outdated(Exception):
 
 
 def recorded(search: Callable[[Scoring], T], score: Scoring, path: Path, identity: str | None, files: States) -> T:
-    """``files`` grows by those that the claim reads. The record of any other hunt is replaced."""
+    """Run a search with its scores on record. The record of any other hunt is replaced.
+
+    ``files`` grows by those that the claim reads.
+    """
     if identity is None:
         warnings.warn(
             f"The hunt is not recorded in {path}, and starts afresh: the claim or its space refers to something that "
@@ -61,6 +64,8 @@ def recorded(search: Callable[[Scoring], T], score: Scoring, path: Path, identit
 
 @dataclass
 class _Replay:
+    """Scores tasks from the record where it has them, and else computes the scores and appends them."""
+
     score: Scoring
     file: TextIO
     scores: dict[str, list[Score]]
@@ -70,7 +75,7 @@ class _Replay:
     checked: set[tuple[int, int]] = field(default_factory=set)
 
     def __call__(self, tasks: list[Task]) -> list[Score]:
-        """The rigorous scores, and one of each size, are computed again: no fingerprint shows every change."""
+        """Score the tasks. Rigorous scores, and one of each size, are computed again: no fingerprint shows all."""
         key = hashlib.sha256(repr(tasks).encode()).hexdigest()[:16]
         old = self.scores.get(key)
         if old is not None:
@@ -93,14 +98,14 @@ def _same(a: Score, b: Score) -> bool:
 
 
 def _as_score(row: list[Any]) -> Score:
-    """From the lists that JSON has made of it."""
+    """Rebuild a score from the lists that JSON has made of it."""
     score = Score(*row)
     masses, laws_tried, work = score.climb
     return score._replace(climb=Climb(tuple(masses), laws_tried, work))
 
 
 def _read(path: Path, head: bytes) -> tuple[dict[str, list[Score]], States]:
-    """The scores that still stand, and the files that they rest on. A last line that the kill cut short is dropped."""
+    """Return the scores that still stand, and the files that they rest on. A last line cut short is dropped."""
     if path.exists() and not path.is_file():
         raise BadFile(f"{path} is not a file. Name one for the record of the hunt.")
     content = path.read_bytes() if path.exists() else b""

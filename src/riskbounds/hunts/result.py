@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -30,7 +31,7 @@ class Judged(NamedTuple):
 
     @property
     def row(self) -> Row | None:
-        """Of its inequality that is hardest to meet."""
+        """The row of the inequality that is hardest to meet."""
         return max(self.rows, key=lambda row: (row["verdict"] == "violated", _ratio(row)), default=None)
 
     @property
@@ -49,7 +50,7 @@ class Judged(NamedTuple):
 
 
 def _ratio(row: Row) -> float:
-    """An estimate counts with its lower confidence limit, and only a violation exceeds 1."""
+    """Return the ratio of the sides. An estimate counts with its lower limit, and only a violation exceeds 1."""
     ratio = row["ratio" if row["method"] == "exact" else "ratio_low"]
     if row["verdict"] != "violated":
         return min(ratio, 1.0)
@@ -76,7 +77,7 @@ class Findings(NamedTuple):
 
 
 class Coverage(NamedTuple):
-    """Of a space that was gone through case by case."""
+    """What is established of a space that was gone through case by case."""
 
     proved: bool
     """Whether every case was judged, exactly, and the claim holds in each."""
@@ -85,7 +86,7 @@ class Coverage(NamedTuple):
 
 @dataclass
 class Tally:
-    """Of the cases that were tried."""
+    """The count of the cases that were tried."""
 
     trace: list[tuple[int, float]] = field(default_factory=list)
     """The n and the score of each."""
@@ -105,6 +106,8 @@ class Tally:
 
 @dataclass(frozen=True, eq=False)
 class HuntResult:
+    """What a hunt has confirmed, with the count of what it tried."""
+
     scorer: Scorer
     space: str
     findings: Findings
@@ -116,7 +119,7 @@ class HuntResult:
         return bool(self.coverage and self.coverage.proved)
 
     def as_value(self, score: float) -> float:
-        """The value of the constant, or else the ratio of the sides, that a score stands for."""
+        """Return the value of the constant, or else the ratio of the sides, that a score stands for."""
         if self.scorer.constant:
             return self.scorer.value_of_constant(score if score >= STRONGEST or math.isnan(score) else -math.inf)
         return math.exp(score) if not score > 709 else math.inf
@@ -155,7 +158,8 @@ class HuntResult:
         if not name and math.isnan(findings.value):
             return "No case that the search met could be confirmed; rb.check on one of them gives the cause."
         if not name:
-            words = f"The worst ratio is {f'at least {value}' if value.is_finite() else 'infinite'}"
+            size = f"at least {value}" if value.is_finite() else "infinite"
+            words = f"The worst ratio is {size}"
             if findings.witness and findings.witness.verdict == "vacuous":
                 words += ", where the bound is vacuous"
             other = findings.informative_ratio
@@ -177,11 +181,12 @@ class HuntResult:
 
 
 def _rounded(value: float, down: bool) -> Decimal:
+    """Round to five digits, down or else up."""
     return Context(prec=5, rounding=ROUND_FLOOR if down else ROUND_CEILING).create_decimal(f"{value:.12g}")
 
 
 def worked_out(judged: Judged) -> list[str]:
-    """A case as a person would check it."""
+    """Write a case out in lines, as a person would check it."""
     case, row = judged.case, judged.row
     law = case.get("population")
     family = case.get("family")
@@ -197,16 +202,19 @@ def worked_out(judged: Judged) -> list[str]:
         if loss != "zero_one":
             words.append(f"under the loss {getattr(loss, '__name__', loss)}")
         family = ", ".join(words)
-    widths = [max(len(line[j]) for line in table if j < len(line)) for j in range(max(map(len, table), default=0))]
-    lines = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in table]
-    lines += [
-        f"{name}: {part}"
-        for name, part in {"law": law, "example": case.get("example"), "family": family}.items()
-        if part
-    ]
+    lines = _aligned(table)
+    for name, part in {"law": law, "example": case.get("example"), "family": family}.items():
+        if part:
+            lines.append(f"{name}: {part}")
     numbers = {name: case[name] for name in ("n", "k") if name in case} | case.get("at", {}) | case.get("constants", {})
     lines.append(", ".join(f"{name} = {_in_full(value)}" for name, value in numbers.items()))
     return [*lines, _sides(row, judged.exact)] if row else lines
+
+
+def _aligned(table: list[list[str]]) -> list[str]:
+    """Join the entries of each line, padded so that they stand in columns."""
+    widths = [max(map(len, column)) for column in zip_longest(*table, fillvalue="")]
+    return ["  ".join(map(str.ljust, line, widths)).rstrip() for line in table]
 
 
 def _in_full(x: Any) -> str:
@@ -214,7 +222,7 @@ def _in_full(x: Any) -> str:
 
 
 def _law_table(law: Case) -> tuple[list[list[str]], Any]:
-    """Its lines, and the point of each column. There are none for a law of another kind."""
+    """Return the lines of a law's table, and the point of each column. A law of another kind has no lines."""
     if law.get("kind") == "points":
         x = range(len(law["eta"]))
         lines = {
@@ -237,7 +245,7 @@ def _law_table(law: Case) -> tuple[list[list[str]], Any]:
 
 
 def _family_table(family: Any, x: Any) -> list[list[str]]:
-    """A line for each function of a matrix, with its prediction at each of these points or its loss on each outcome."""
+    """Return a line for each function of a matrix, with its predictions at these points or its losses."""
     if not isinstance(family, dict) or family["name"] != "finite" or "breaks" in family:
         return []
     if "losses" in family:
@@ -248,11 +256,13 @@ def _family_table(family: Any, x: Any) -> list[list[str]]:
 
 
 def _shares(masses: Any, count: int) -> Iterator[str]:
+    """Write the masses as fractions that sum to 1. Without masses, all are equal."""
     weights = whole_weights([1] * count if masses is None else masses)
     return (str(Fraction(weight, sum(weights))) for weight in weights)
 
 
 def _sides(row: Row, exact: bool) -> str:
+    """Write the two sides of a row, with their order and how that is known."""
     left, right = distinguished(row)
     sign = (OPPOSITE_SIGNS if row["verdict"] == "violated" else SIGNS)[row["relation"]]
     how = "exactly" if exact else f"on {row['replicates']:,} replicates, with the ratio at least {row['ratio_low']:.4g}"

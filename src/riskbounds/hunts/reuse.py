@@ -17,7 +17,7 @@ MOST_BYTES, _MOST_FAMILIES = 64 * 2**20, 256
 
 
 class Reused:
-    """What has gone unused the longest makes room. No score or count of work depends on what it holds."""
+    """The store of one hunt. What has gone unused the longest makes room, and no score or work depends on it."""
 
     def __init__(self) -> None:
         self._law: Law | None = None
@@ -37,7 +37,7 @@ class Reused:
         return self._law
 
     def family(self, key: Hashable, given: Any, make: Callable[[Any], Family]) -> Family:
-        """The family under this key, which is made from ``given`` if it is not held."""
+        """Return the family under this key, which is made from ``given`` if it is not held."""
         if key not in self._families:
             if len(self._families) == _MOST_FAMILIES:
                 self._families.clear()
@@ -45,18 +45,22 @@ class Reused:
         return self._families[key]
 
     def caches(self, problem: Hashable, n: int) -> Caches:
-        """For a class on some outcomes. What is known of the class alone serves every n."""
+        """Return the caches of a class on some outcomes. What is known of the class alone serves every n."""
         for shelf in self._last:
             self.nbytes += shelf.growth()
         while self.nbytes > MOST_BYTES:
-            self.nbytes -= self._shelves.popitem(last=False)[1].nbytes
-        of_class, of_samples = self._last = [self._shelf(problem), self._shelf((problem, n))]
+            _, oldest = self._shelves.popitem(last=False)
+            self.nbytes -= oldest.nbytes
+        of_class = self._shelf(problem)
+        of_samples = self._shelf((problem, n))
+        self._last = [of_class, of_samples]
         if not of_class.caches:
             of_class.caches["family"] = Cache()
         of_samples.caches.update(of_class.caches)
         return of_samples.caches
 
     def _shelf(self, key: Hashable) -> "_Shelf":
+        """Return the shelf under this key, and mark it as the last one used."""
         shelf = self._shelves.get(key)
         if shelf:
             self._shelves.move_to_end(key)
@@ -66,30 +70,33 @@ class Reused:
 
 @dataclass(slots=True)
 class _Shelf:
+    """Caches that are kept and dropped together."""
+
     caches: Caches
     nbytes: int = 0
 
     def growth(self) -> int:
-        """Since it was last asked."""
-        before, self.nbytes = self.nbytes, sum([cache.nbytes for cache in self.caches.values()])
+        """Return the bytes by which its caches have grown since it was last asked."""
+        before = self.nbytes
+        self.nbytes = sum([cache.nbytes for cache in self.caches.values()])
         return self.nbytes - before
 
 
 @dataclass(frozen=True, eq=False)
 class _Itself:
-    """It is equal only for the same object, which it keeps alive."""
+    """A key that is equal only for the same object, which it keeps alive."""
 
-    one: object
+    held: object
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Itself) and self.one is other.one
+        return isinstance(other, _Itself) and self.held is other.held
 
     def __hash__(self) -> int:
-        return id(self.one)
+        return id(self.held)
 
 
 def frozen(given: Any) -> Any:
-    """A key for a family as a case gives it."""
+    """Make a hashable key for a family as a case gives it."""
     if isinstance(given, dict):
         return tuple([(name, frozen(part)) for name, part in given.items()])
     if isinstance(given, np.ndarray):

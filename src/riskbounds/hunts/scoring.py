@@ -44,7 +44,9 @@ ROUNDING = 1e-14
 """The floats' error for each point of a sample. A tie at large n is thus no suspect, which would be slow to settle."""
 HAIR = 1e-7
 """How closely the score of a constant is located."""
-_NOISE, _GOLDEN = 1e-6, (5**0.5 - 1) / 2
+_NOISE = 1e-6
+_GOLDEN = (5**0.5 - 1) / 2
+"""Its multiples spread the values that are tried from step to step evenly."""
 _VALUE_DECIMALS, _GUIDE_DECIMALS = 11, 9
 """Scores are rounded, or their last bits, which depend on the processor, would rank cases that are equally hard."""
 _DEPTHS = (25, 80, 250)
@@ -54,6 +56,8 @@ Real losses double it."""
 
 
 class Score(NamedTuple):
+    """What one case has shown of the claim."""
+
     value: float = math.nan
     """NaN if the claim said nothing that could fail, or if the constant is no harder to meet than was asked."""
     guide: float = math.nan
@@ -77,7 +81,7 @@ class Score(NamedTuple):
 
 
 class Hardness(NamedTuple):
-    """At the inequality that is hardest to meet."""
+    """How close one run of a claim comes to failing, at the inequality that is hardest to meet."""
 
     log_ratio: float
     guide: float
@@ -111,11 +115,12 @@ class Scorer:
     """1 if the claim tends to get weaker as the constant grows, and −1 if stronger."""
 
     def value_of_constant(self, score: float) -> float:
-        """The start, made weaker by the factor exp(score)."""
+        """Return the start, made weaker by the factor exp(score)."""
         return self.start * math.exp(self.weaker * score)
 
     @property
     def tested_value(self) -> Any:
+        """The value of the constant to which a counterexample is wanted."""
         return self.tested.get(str(self.constant), self.claim.parameters[str(self.constant)].default)
 
     @property
@@ -137,7 +142,8 @@ class Scorer:
         by_ratio: bool = False,
         climbs: bool = False,
     ) -> Score:
-        """The least constant is worked out only if its score is above ``bar``. ``by_ratio`` keeps it fixed.
+        """Score one case. The least constant is worked out only if its score is above ``bar``, and ``by_ratio`` keeps
+        the constant fixed.
 
         With ``climbs``, an ascent first replaces the law of the case.
         """
@@ -152,6 +158,7 @@ class Scorer:
         return self._score(point, step, bar, rigorous, by_ratio)._replace(climb=ascent)
 
     def _score(self, point: Point, step: int, bar: float, rigorous: bool, by_ratio: bool) -> Score:
+        """Score the case under its own law. One that cannot be judged gets a score without a value."""
         runs = None
         try:
             with np.errstate(all="ignore"):
@@ -166,20 +173,27 @@ class Scorer:
         except TooManySamples:
             return Score(work=runs.work if runs else _CASE)
         except Exception as error:
-            return Score(work=runs.work if runs else _CASE, trouble=trouble(error), reads_q=bool(runs and runs.reads_q))
+            if runs is None:
+                return Score(work=_CASE, trouble=trouble(error))
+            return Score(work=runs.work, trouble=trouble(error), reads_q=runs.reads_q)
 
     def _of_ratio(self, runs: "Runs") -> Score:
+        """Score a case by the ratio of the sides, at the constants that are tested."""
         hardness = runs.hardness(self.level, self.forecast, self.tested) or _SILENT
-        value = min(hardness.log_ratio, 0) if runs.rigorous and not hardness.violated else hardness.log_ratio
-        larger = hardness.largest <= _NOISE and not hardness.largest <= value
+        value = hardness.log_ratio
+        if runs.rigorous and not hardness.violated:
+            value = min(value, 0)
+        overlooks_a_ratio = hardness.largest <= _NOISE and not hardness.largest <= value
         score = Score(value, hardness.guide, work=runs.work, depth=hardness.depth, suspect=hardness.suspect)
-        if larger:
+        if overlooks_a_ratio:
             return score._replace(overlooked=round(hardness.largest, _GUIDE_DECIMALS))
         return score
 
     def _of_constant(self, runs: "Runs", step: int, bar: float) -> Score:
-        """The claim need not be monotone. So floats also try the value that is tested and, until some value has
-        failed, a stronger one that changes from case to case.
+        """Score a case by the weakest value of the constant at which the claim fails.
+
+        The claim need not be monotone. So floats also try the value that is tested and, until some value has failed, a
+        stronger one that changes from case to case.
         """
         measured = dict[float, Hardness]()
         tested = self.tested_score
@@ -193,9 +207,13 @@ class Scorer:
         work = runs.work
         top = tested if 0 < tested < WEAKEST else 0
         roving = STRONGEST + (top - STRONGEST) * (step * _GOLDEN % 1)
-        others = [tested, roving] if math.isnan(value) and bar < STRONGEST else [tested]
+        has_failed = not math.isnan(value)
         if runs.rigorous:
-            others = [tested] if math.isnan(value) else []
+            others = [] if has_failed else [tested]
+        elif has_failed or bar >= STRONGEST:
+            others = [tested]
+        else:
+            others = [tested, roving]
         for u in others:
             with passing_over():
                 at_u = measured.get(u) or hardness(u)
@@ -206,10 +224,11 @@ class Scorer:
         return Score(value, guide, work=work, suspect=measured.get(tested, _SILENT).suspect, not_monotone=not_monotone)
 
     def constants(self, score: float) -> dict[str, float]:
-        """The keyword argument that gives the constant its value at this score."""
+        """Return the keyword argument that gives the constant its value at this score."""
         return {str(self.constant): self.value_of_constant(score)}
 
     def runs(self, point: Point, replicates: int, seed: int, rigorous: bool = True) -> "Runs":
+        """Set up the problem of a point, on which the claim can then be run several times."""
         problem, case = self.problems.of(point, replicates, seed, rigorous)
         return Runs(self.claim, problem, case, rigorous)
 
@@ -237,16 +256,20 @@ class Runs:
 
     @property
     def reads_q(self) -> bool:
+        """Whether the claim has read the second law."""
         return isinstance(self.problem, Problem) and self.problem.pair.has_shown_q
 
     def statement(self, constants: dict[str, float]) -> Any:
-        """The claim as a function of a cell alone, with the case's free variables and these constants."""
+        """Return the claim as a function of a cell alone, with the case's free variables and these constants."""
         return partial(self.claim, **self.case.get("at", {}) | constants)
 
     def hardness(
         self, level: float, forecast: float, constants: dict[str, float], in_floats: bool = False
     ) -> Hardness | None:
-        """None if the claim asserts nothing. With ``in_floats``, floats alone decide, even on rigorous samples."""
+        """Run the claim once, and return None if it asserts nothing.
+
+        With ``in_floats``, floats alone decide, even on rigorous samples.
+        """
         self.runs += 1
         more = forecast, 1 if self.rigorous else FEWER_DRAWS
         answers = Answers(self.problem.evaluator.rough if in_floats else self.problem.evaluator)
@@ -298,7 +321,7 @@ def _hardness(inequality: Comparison, n: int) -> Hardness:
 
 
 def critical(hardness: Callable[[float], Hardness | None], bar: float, steps: int) -> tuple[float, float]:
-    """The score and the guide of a constant: how weak it can be made while the claim is still seen to fail.
+    """Find how weak a constant can be made while the claim is still seen to fail, as a score and a guide.
 
     The first guess is that the bound is in proportion to it. Then it is bisection, or the secant where that does well.
     """
@@ -319,7 +342,8 @@ def critical(hardness: Callable[[float], Hardness | None], bar: float, steps: in
     for step in range(steps):
         if high < math.inf:
             secant = math.isfinite(above - below) and below < above and step % 3 == 2
-            u = low + (high - low) * (min(max(above / (above - below), 0.01), 0.99) if secant else 0.5)
+            share = min(max(above / (above - below), 0.01), 0.99) if secant else 0.5
+            u = low + (high - low) * share
         elif step == 0 and HAIR < above < WEAKEST - low:
             u = low + above - HAIR
         elif low > -3:
@@ -342,7 +366,7 @@ def critical(hardness: Callable[[float], Hardness | None], bar: float, steps: in
 
 @contextmanager
 def passing_over() -> Iterator[None]:
-    """A case that cannot be judged."""
+    """Leave the block if its case cannot be judged. A mistake in the claim is still raised."""
     try:
         yield
     except Exception as error:

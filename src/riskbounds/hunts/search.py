@@ -37,7 +37,11 @@ _CASES_FOR_AN_ASCENT = 8
 """At least. Work that is reused is charged again, so an ascent may be dearer beside a case than it counts as."""
 _GAIN = 1e-3
 """A smaller improvement does not count as progress."""
-_NOISE, _MOST_NOISE, _CLEARLY, _LAST_CHECKS = 1e-8, 1e-6, 0.2, 30
+_NOISE, _MOST_NOISE = 1e-8, 1e-6
+"""The score up to which a case in floats is taken for rounding: at first, and at most."""
+_CLEARLY = 0.2
+"""Once there is a violation, only a case that beats it by so much is verified at once."""
+_LAST_CHECKS = 30
 
 Niche = tuple[int, ...]
 Scored = tuple[Point, float]
@@ -64,7 +68,7 @@ class _Ascents:
     traced: int = 0
 
     def affordable(self, all_work: float, cases: int) -> int:
-        """How many may begin now. The share falls as the claim proves to be one that cannot be traced."""
+        """Return how many may begin now. The share falls as the claim proves to be one that cannot be traced."""
         share = self.share * (self.traced + 1) / (self.begun + 1)
         usual_work = (self.work + _WORK_OF_AN_ASCENT) / (self.begun + 1)
         by_work = (share * all_work - self.work) / usual_work
@@ -78,6 +82,8 @@ class _Ascents:
 
 @dataclass(eq=False, slots=True)
 class _Elite:
+    """The best case of one niche."""
+
     point: Point
     score: Score
     before: Point | None
@@ -93,6 +99,8 @@ class _Elite:
 
 
 class CaseSearch:
+    """An evolutionary search over the cases of a space, which keeps the hardest ones for the confirmation."""
+
     def __init__(
         self, space: Space, seed: int, evaluations: int | None, score: Callable[[list[Task]], list[Score]]
     ) -> None:
@@ -125,7 +133,7 @@ class CaseSearch:
         self.tally = Tally()
 
     def run(self, stop_early: bool) -> Iterator[float]:
-        """Yields the share that is done."""
+        """Search, and yield the share that is done. ``stop_early`` ends it soon after a counterexample."""
         while self._done < 1:
             done = self._done
             yield done
@@ -134,7 +142,8 @@ class CaseSearch:
             self._generation(done)
             if stop_early and self._record > TIE:
                 self._enough = min(self._enough, self._work + _AFTERWARDS)
-        for point, score in sorted(self.exact_cases.values(), key=lambda case: -case[1])[:_LAST_CHECKS]:
+        hardest_first = sorted(self.exact_cases.values(), key=lambda case: -case[1])
+        for point, score in hardest_first[:_LAST_CHECKS]:
             if score > self._record + _NOISE or not self.best_exact:
                 self._rigorous(point, score)
 
@@ -146,6 +155,7 @@ class CaseSearch:
 
     @property
     def _record(self) -> float:
+        """The best score that the rigorous evaluation has given."""
         return self.best_exact[1] if self.best_exact else -math.inf
 
     def _generation(self, done: float) -> None:
@@ -173,7 +183,7 @@ class CaseSearch:
             self._compete(point, score, parent, niche)
 
     def _child(self, parent: _Elite | None) -> tuple[Point, int]:
-        """A change of the parent, or else a fresh case, with its island."""
+        """Return a change of the parent, or else a fresh case, with its island."""
         if parent:
             return self._moves.changed(parent.point, parent.before), parent.island
         point = self._moves.fresh()
@@ -181,7 +191,7 @@ class CaseSearch:
         return point, self._rng.randrange(islands)
 
     def _scored_point(self, task: Task, score: Score) -> Point:
-        """The case that the score is of. An ascent, which is put to account here, may have replaced its law."""
+        """Return the case that the score is of. An ascent, which is accounted for here, may have replaced its law."""
         if not task.climbs:
             return task.point
         self._ascents.add(score.climb)
@@ -191,7 +201,7 @@ class CaseSearch:
         return with_masses(task.point, score.climb.masses, self._space.setting)
 
     def _shape(self, point: Point) -> tuple[int, ...]:
-        """The size of the class, whether there is noise, and the range of n."""
+        """Describe a case by the size of its class, whether it has noise, and its range of n."""
         functions = len(point.functions)
         size_of_class = functions if functions < 4 else functions.bit_length() + 1
         shares = [self._space.ranges[j].share(point.numbers[j]) for j in self._space.of_family[:2]]
@@ -200,7 +210,7 @@ class CaseSearch:
         return point.columns, size_of_class, *thirds_of_options, is_noisy, self._range_of(point.n)
 
     def _range_of(self, n: int) -> int:
-        """The number of n's range. Each spans a factor of 2, or of √2 for small n, or of 8 in a short search."""
+        """Number the range of n. Each spans a factor of 2, or of √2 for small n, or of 8 in a short search."""
         if self._short:
             return n.bit_length() // 3
         if n < 8:
@@ -208,27 +218,36 @@ class CaseSearch:
         return n.bit_length() + 3
 
     def _parents(self, count: int, done: float) -> list[_Elite | None]:
-        """By rank, and more often if a case is cheap or has lately improved. None stands for a fresh start."""
+        """Draw parents by rank, and more often if they are cheap or have lately improved. None is a fresh start."""
         if not self._elites or done < (0.25 if self._short else 0.02):
             return [None] * count
         ranked = sorted(self._elites.values(), key=attrgetter("rank"))
-        greed, fresh = (1.6 + 1.5 * self._short, 0.03) if self._polishing else (0.7 + self._short, 0.12)
+        if self._polishing:
+            greed = 1.6 + 1.5 * self._short
+            fresh = 0.03
+        else:
+            greed = 0.7 + self._short
+            fresh = 0.12
         weigh_cost = self._space.free_law or self._space.free_class
-        weights = [
-            (rank + 2) ** -greed / (1 + weigh_cost * elite.cost) / (1 + (3 * elite.failures / elite.patience) ** 2)
-            for rank, elite in enumerate(ranked)
-        ]
+        weights = []
+        for rank, elite in enumerate(ranked):
+            expense = 1 + weigh_cost * elite.cost
+            staleness = 1 + (3 * elite.failures / elite.patience) ** 2
+            weights.append((rank + 2) ** -greed / expense / staleness)
         chosen = self._rng.choices(ranked, cum_weights=list(accumulate(weights)), k=count)
         return [None if self._rng.random() < fresh else elite for elite in chosen]
 
     def _verify(self, points: list[Point], scores: list[Score]) -> None:
-        """A floating-point score that would be the first violation, or a clear record, may owe that to rounding."""
+        """Score a case again rigorously if it would be the first violation or a clear record, as rounding may do."""
 
         def worth_it(i: int) -> bool:
             bar = self._noise if self._record <= TIE else self._record + _CLEARLY
             return scores[i].exact and scores[i].value > bar
 
-        for i in filter(worth_it, sorted(filter(worth_it, range(len(scores))), key=lambda i: -scores[i].value)):
+        candidates = [i for i in range(len(scores)) if worth_it(i)]
+        for i in sorted(candidates, key=lambda i: -scores[i].value):
+            if not worth_it(i):  # an earlier candidate has raised the bar
+                continue
             rigorous = self._rigorous(points[i], scores[i].value)
             if not math.isclose(rigorous.value, scores[i].value, rel_tol=0.01):
                 self._noise = max(self._noise, min(3 * scores[i].value, _MOST_NOISE))
@@ -237,6 +256,7 @@ class CaseSearch:
                 )
 
     def _rigorous(self, point: Point, rough: float) -> Score:
+        """Score a case rigorously, and keep it if it is the best so far. ``rough`` is its score in floats."""
         (score,) = self._score([Task(point, 0, rough - 0.05, rigorous=True)])
         self._work += score.work
         if score.exact and _beats(score.value, self.best_exact):
@@ -249,6 +269,7 @@ class CaseSearch:
             self.best_overlooked = point, score.overlooked
 
     def _record_case(self, point: Point, score: Score, niche: Niche) -> None:
+        """Count a case, and keep it wherever the confirmation may need it."""
         self.tally.add(point, score)
         self._work += score.work
         if score.exact and _beats(score.value, self.exact_cases.get(niche)):
@@ -264,6 +285,7 @@ class CaseSearch:
         self._space.second_law |= self._space.free_law and score.reads_q
 
     def _compete(self, point: Point, score: Score, parent: _Elite | None, niche: Niche) -> None:
+        """Let a case replace the best of its niche if its guide is higher."""
         held = self._elites.get(niche)
         if parent:
             parent.failures += 1
@@ -277,7 +299,7 @@ class CaseSearch:
             del self._elites[niche]  # it has settled, and makes room for a fresh start
 
     def _recall(self) -> None:
-        """The best cases come back, also those that had made room."""
+        """Begin the polishing. The best cases come back, also those that had made room."""
         self._polishing = True
         for niche, (point, score) in sorted(self.exact_cases.items(), key=lambda item: -item[1][1])[:10]:
             if niche not in self._elites or self._elites[niche].score.value < score:
@@ -285,7 +307,7 @@ class CaseSearch:
 
 
 def _share_of_ascents(space: Space) -> float:
-    """An ascent moves the masses and nothing else."""
+    """Return the share of the work that goes to ascents, which move the masses and nothing else."""
     if not space.free_law:
         return 0
     has_free_labels = space.setting in ("variable", "regression")

@@ -13,12 +13,12 @@ _DENOMINATORS = [*range(1, 13), 15, 16, *(first * 10**power for power in range(1
 
 
 def size(point: Point) -> tuple[int, ...]:
-    """A key that sorts cases by their number of columns and functions, and then by n."""
+    """Return a key that sorts cases by their number of columns and functions, and then by n."""
     return point.columns + len(point.functions), point.n
 
 
 def shrunk(space: Space, point: Point, fails: Callable[[Point], bool]) -> Point:
-    """Greedily, and within the space."""
+    """Simplify a point greedily, within the space, for as long as it still ``fails``."""
     tried = {point}
 
     def newly_fails(other: Point) -> bool:
@@ -34,6 +34,7 @@ def shrunk(space: Space, point: Point, fails: Callable[[Point], bool]) -> Point:
 
 
 def _simpler(space: Space, point: Point) -> Iterator[Point]:
+    """Yield the points that are one step simpler, with the steps that gain the most first."""
     rows = point.functions
     columns = range(point.columns)
     yield from (point._replace(functions=rows[:i] + rows[i + 1 :]) for i in reversed(range(len(rows))) if rows[1:])
@@ -58,28 +59,27 @@ def _simpler(space: Space, point: Point) -> Iterator[Point]:
 
 
 def _with_shorter_masses(point: Point) -> Iterator[Point]:
-    """In whole numbers with a smaller sum, the smallest first. Only the second law may lose an outcome."""
+    """Yield the point with whole masses of a smaller sum, the smallest first. Only the second law may have a 0."""
     for name, least in (("mass", 1), ("test_mass", 0)):
         masses = getattr(point, name)
-        if masses:
-            now = whole_weights(masses)
-            total = sum(masses)
-            rarest = round(total / min(filter(None, masses)))
-            rounded = (
-                whole_weights([max(round(mass / total * denominator), least) for mass in masses])
-                for denominator in {*_DENOMINATORS, rarest, 2 * rarest, 3 * rarest}
-            )
-            shorter = sorted(
-                {weights for weights in rounded if 0 < sum(weights) < sum(now)},
-                key=lambda weights: (sum(weights), weights),
-            )
-            yield from (point.having(name, weights) for weights in shorter)
-            if now != masses and sum(now) <= 10**6:
-                yield point.having(name, now)
+        if not masses:
+            continue
+        present = whole_weights(masses)
+        total = sum(masses)
+        rarest = round(total / min(filter(None, masses)))
+        shorter = set[tuple[int, ...]]()
+        for denominator in {*_DENOMINATORS, rarest, 2 * rarest, 3 * rarest}:
+            rounded = whole_weights([max(round(mass / total * denominator), least) for mass in masses])
+            if 0 < sum(rounded) < sum(present):
+                shorter.add(rounded)
+        for weights in sorted(shorter, key=lambda weights: (sum(weights), weights)):
+            yield point.having(name, weights)
+        if present != masses and sum(present) <= 10**6:
+            yield point.having(name, present)
 
 
 def whole_weights(masses: Sequence[float]) -> tuple[int, ...]:
-    """In the same proportions, and in lowest terms."""
+    """Return whole numbers in the same proportions, and in lowest terms."""
     fractions = [mass if isinstance(mass, int) else fraction_meant(mass) for mass in masses]
     common = lcm(*(fraction.denominator for fraction in fractions))
     whole = [int(fraction * common) for fraction in fractions]
@@ -88,7 +88,7 @@ def whole_weights(masses: Sequence[float]) -> tuple[int, ...]:
 
 
 def _with_rounder_values(values: Numbers) -> Iterator[Numbers]:
-    """Of numbers in [0, 1]. Equal ones are rounded together first."""
+    """Yield these numbers in [0, 1] with one of them rounder. Equal ones are rounded together first."""
     for j, value in enumerate(values):
         for other in (x for x in _rounder(value) if x <= 1) if value else ():
             yield tuple(other if old == value else old for old in values)
@@ -96,19 +96,21 @@ def _with_rounder_values(values: Numbers) -> Iterator[Numbers]:
 
 
 def _lower(span: Range, value: float) -> Iterator[float]:
+    """Yield a few lower values within the range."""
     low = span.between[0]
     tries = [low, float(f"{value:.1g}"), (low + value) // 2, value - (value - low) // 8, value - 2, value - 1]
     return (other for other in dict.fromkeys(map(span.inside, tries)) if other < value)
 
 
 def _rounder(value: float) -> Iterator[float]:
-    """With fewer digits, the fewest first."""
+    """Yield numbers near this one with fewer digits, the fewest first."""
     for other in [float(round(value)), 1.0, 0.5, *(x for digits in range(1, 8) for x in _neighbours(value, digits))]:
         if _digits(other) < _digits(value):
             yield other
 
 
 def _neighbours(value: float, digits: int) -> list[float]:
+    """Return the nearest number with so many digits, and the next one on the other side."""
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     nearest = float(f"{mantissa}e{exponent}")
     step = 10.0 ** (int(exponent) - digits + 1)
@@ -116,5 +118,7 @@ def _neighbours(value: float, digits: int) -> list[float]:
 
 
 def _digits(value: float) -> float:
-    """0, 1 and ½ are simpler than any other number."""
-    return {0: 0, 1: 0.3, 0.5: 0.6}.get(value, len(f"{abs(value):.9e}".split("e")[0].rstrip("0")) - 1)
+    """Count the significant digits. 0, 1 and ½ count as simpler than any other number."""
+    mantissa, _ = f"{abs(value):.9e}".split("e")
+    digits = len(mantissa.rstrip("0")) - 1  # without the point
+    return {0: 0, 1: 0.3, 0.5: 0.6}.get(value, digits)

@@ -22,8 +22,10 @@ _FUNCTIONS = {"losses": " with losses in [0, 1]", "regression": " into [0, 1], u
 
 
 class Space:
-    """``given`` is a case in which any number may be a range. A law, a class or n that it leaves out is free: any law
-    on a few points or outcomes, any functions on them, and any n. ``function`` adds what it makes of its own numbers.
+    """The cases of one hunt.
+
+    ``given`` is a case in which any number may be a range. A law, a class or n that it leaves out is free: any law on a
+    few points or outcomes, any functions on them, and any n. ``function`` adds what it makes of its own numbers.
     """
 
     def __init__(self, given: Case, function: Callable[..., Case] | None = None, whole_list: bool = False) -> None:
@@ -46,7 +48,8 @@ class Space:
             if name == "family":
                 self.of_family += range(before, len(self.ranges))
         self.n: Range | int | None = Range.of(given["n"], ("n",)) if is_range(given.get("n")) else given.get("n")
-        if int(self.n.between[1] if isinstance(self.n, Range) else self.n or 1) > LARGEST_SAMPLE:
+        largest_n = self.n.between[1] if isinstance(self.n, Range) else self.n or 1
+        if int(largest_n) > LARGEST_SAMPLE:
             raise Refused(["n"], given["n"], f"must be at most {LARGEST_SAMPLE:,}")
         named = self.given_part(Point(tuple(span.at(0.5) for span in self.ranges)))
         self.example = "example" in named
@@ -80,7 +83,7 @@ class Space:
         return len(ranges)
 
     def case(self, point: Point) -> Case:
-        """It shares no list or mapping with the space, so that a user may change it."""
+        """Return the case of a point. It shares no list or mapping with the space, so that a user may change it."""
         case = self.given_part(point, copies=True)
         if point.mass:
             case["population"] = point.population(self.setting)
@@ -89,7 +92,7 @@ class Space:
         return {name: case[name] for name in ("population", "example", "family", "n", "k", "at") if name in case}
 
     def given_part(self, point: Point, copies: bool = False) -> Case:
-        """The case without a free law or class. Unless it ``copies`` them, the parts without ranges are the space's."""
+        """Return the case without a free law or class. Unless it ``copies``, parts without ranges are shared."""
         numbers = iter(point.numbers)
         case = dict(self._template)
         for name in self._template if copies else self._with_ranges:
@@ -105,10 +108,13 @@ class Space:
             raise TypeError(
                 f"{self.function.__name__} must give n in every case, and the hunt none; or else in no case"
             )
-        return case | made | ({"at": case["at"] | made["at"]} if "at" in case and "at" in made else {})
+        if "at" in case and "at" in made:
+            return case | made | {"at": case["at"] | made["at"]}
+        return case | made
 
     def __str__(self) -> str:
-        law = _LAWS[self.setting].format(" to ".join(map(str, sorted({self.columns[0], self.columns[-1]}))))
+        fewest_and_most = sorted({self.columns[0], self.columns[-1]})
+        law = _LAWS[self.setting].format(" to ".join(map(str, fewest_and_most)))
         functions = f"any 1 to {MOST_FUNCTIONS} functions{_FUNCTIONS.get(self.setting, '')}"
         if self.second_law:
             law += ", and any second law"
@@ -129,6 +135,7 @@ class Space:
 
 
 def _worded(part: Any) -> str:
+    """Write a part of a case for a reader, with its ranges in words."""
     if isinstance(part, Range):
         ends = f"{part.between[0]:g} to {part.between[1]:g}"
         return f"{ends} each" if part.shape else ends
@@ -140,6 +147,7 @@ def _worded(part: Any) -> str:
 
 
 def _ranges_of(function: Callable[..., Case]) -> Case:
+    """Return the range that a space's function declares for each of its arguments."""
     declared = {
         name: (declared_range(parameter), parameter)
         for name, parameter in signature(function, eval_str=True).parameters.items()

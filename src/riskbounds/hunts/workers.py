@@ -30,7 +30,10 @@ _parcel: tuple[list[str], bytes]
 
 @contextmanager
 def scoring(scorer: Scorer, cores: int, watched: bool) -> Iterator[Scoring]:
-    """Workers are new processes, which get the claim by value. If ``watched``, they report the files they read."""
+    """Provide a function that scores tasks on so many cores.
+
+    Workers are new processes, which get the claim by value. If ``watched``, they report the files that they read.
+    """
 
     def here(tasks: list[Task]) -> list[Score]:
         return _scores(scorer, tasks)
@@ -43,7 +46,7 @@ def scoring(scorer: Scorer, cores: int, watched: bool) -> Iterator[Scoring]:
     def spread(tasks: list[Task]) -> list[Score]:
         if len(tasks) == 1:
             return here(tasks)
-        size = -(-len(tasks) // (2 * cores))
+        size = math.ceil(len(tasks) / (2 * cores))
         parts = [pool.submit(_score, tasks[i : i + size], watched) for i in range(0, len(tasks), size)]
         try:
             results = [part.result() for part in parts]
@@ -92,7 +95,7 @@ def without_repeats(score: Scoring) -> Scoring:
 
 
 def _scores(scorer: Scorer, tasks: list[Task]) -> list[Score]:
-    """A case leaves cycles behind. Collected at once, they never reach the generations that are dear to go through."""
+    """Score the tasks here. The cycles that each leaves are collected at once, which is cheaper than later."""
     scores = []
     for task in tasks:
         scores.append(scorer.score(*task))
@@ -101,19 +104,21 @@ def _scores(scorer: Scorer, tasks: list[Task]) -> list[Score]:
 
 
 def _unsendable(scorer: Scorer, cores: int, error: Exception) -> Refused:
+    """Make the refusal for a claim that cannot run in another process."""
     cause = f"{type(error).__name__}: {error}"
     allowed = f"{scorer.claim.name}, its space or something that they refer to cannot be sent to another process"
     return Refused(["cores"], cores, f"{allowed} and run there ({cause}); hunt on one core")
 
 
 def _start(parent: int, parcel: tuple[list[str], bytes]) -> None:
+    """Prepare a new worker."""
     global _parcel
     _parcel = parcel
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
 
 
 def _end_with(parent: int) -> None:
-    """A parent that is killed cannot stop its workers, and they would wait for tasks for ever."""
+    """End this worker when its parent has gone. One that is killed cannot stop it, and it would wait for ever."""
     while os.getppid() == parent:
         time.sleep(0.2)
     os._exit(1)
@@ -121,7 +126,7 @@ def _end_with(parent: int) -> None:
 
 @cache
 def _scorer() -> Scorer:
-    """It is loaded by the first task, so that an error reaches the parent."""
+    """Return the worker's scorer. It is loaded by the first task, so that an error reaches the parent."""
     for path in _parcel[0]:
         user_files.load(path)
     scorer, filters = pickle.loads(_parcel[1])
@@ -131,6 +136,7 @@ def _scorer() -> Scorer:
 
 
 def _score(tasks: list[Task], watched: bool) -> tuple[list[Score], States]:
+    """Score tasks in a worker, and return the states of the files that were read as well."""
     scorer = _scorer()
     with watching(watched) as watch:
         scores = _scores(scorer, tasks)

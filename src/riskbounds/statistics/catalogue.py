@@ -11,7 +11,8 @@ from riskbounds.formulas.quantity import Quantity
 from riskbounds.samples.samples import Samples, Statistic
 from riskbounds.statistics.learner import Learner
 
-MODULES = tuple(f"riskbounds.statistics.{one.name}" for one in pkgutil.iter_modules([str(Path(__file__).parent)]))
+_FOLDER = str(Path(__file__).parent)
+MODULES = tuple(f"riskbounds.statistics.{module.name}" for module in pkgutil.iter_modules([_FOLDER]))
 
 
 @dataclass(eq=False)
@@ -31,6 +32,6 @@ class OfAllSamples(Statistic):
 
 @cache
 def built_in() -> dict[str, Statistic]:
-    """By their names."""
+    """Return the built-in statistics by their names."""
     defined = (value for name in MODULES for value in vars(import_module(name)).values())
     return {value.name: value for value in defined if isinstance(value, Statistic) and not isinstance(value, Learner)}

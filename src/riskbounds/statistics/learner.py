@@ -37,7 +37,8 @@ _MOST_KEPT = 1000
 """The predictions on each sample are kept for the exact re-evaluation if the law has no more parts than this."""
 _FEW_POINTS = 64
 """On more points, the risk of a classifier is summed on each sample, and no table of all its predictions is made."""
-_VISIBLE, _OF_GIVEN_FUNCTIONS = ("X", "y", "n", "family", "k", "rng", "pn", "counts"), ("Ln", "losses")
+_VISIBLE = ("X", "y", "n", "family", "k", "rng", "pn", "counts")
+_OF_GIVEN_FUNCTIONS = ("Ln", "losses")
 
 
 class _Blind:
@@ -57,25 +58,28 @@ class _Blind:
 
 
 class Learner(Statistic):
-    """Its variable is its true risk."""
+    """A procedure from a sample to predictions. Its variable is its true risk."""
 
     def fit(self, X: ArrayLike, y: ArrayLike, family: Family | None = None, k: int = 1, seed: Any = 0) -> Any:
+        """Return the classifier that it gives on these points."""
         raise ValueError(f"{self.name} needs the law as well as the sample, so it has no fit; use it in cell.risk_of")
 
     @abstractmethod
     def weights(self, samples: Samples, k: int, copy: int) -> Quantity:
-        """The chance that it returns each function of the model."""
+        """Return the chance that it returns each function of the model."""
 
     def predictions(self, samples: Samples, k: int, copy: int) -> Quantity:
+        """Return its mean prediction on each outcome."""
         weights = self.weights(samples, k, copy)
         require_means(samples.problem.pair, weights)
         return weights @ samples.problem.pair.predictions(k)
 
     def losses(self, samples: Samples, k: int, copy: int) -> Quantity:
+        """Return its mean loss on each outcome."""
         return self.weights(samples, k, copy) @ samples.problem.pair.loss(k)
 
     def left_out(self, samples: Samples, k: int, copy: int) -> Quantity:
-        """The mean loss on each point, of the fit to the others."""
+        """Return the leave-one-out error: the mean loss on each point of the fit to the others."""
         samples.require(Detail.COUNTS)
         n = samples.problem.n
         if n < 2:
@@ -113,6 +117,7 @@ class OfLearner(Statistic):
 
 
 def _described(error: Exception, function: Any, s: View) -> Exception:
+    """Add to an error the user's function and the sample on which it was raised."""
     if isinstance(error, ValueError):
         return ValueError(f"{place(function)} on {s!r}: {error}").with_traceback(error.__traceback__)
     error.add_note(f"in {place(function)} on {s!r}")
@@ -138,7 +143,7 @@ class _Outputs(UserFunction[LearnerOutput]):
         return OutputTable(list(map(best, results)), [result.is_open for result in results])
 
     def variable(self, samples: Samples, copy: int) -> Quantity:
-        """Its losses."""
+        """Return the learner's loss on each outcome."""
         return samples.problem.by_model(lambda k: self.outputs(samples, k, copy).losses())
 
     def outputs(self, samples: Samples, k: int, copy: int) -> Outputs:
@@ -146,7 +151,7 @@ class _Outputs(UserFunction[LearnerOutput]):
 
 
 class _Risk(NamedTuple):
-    """Of the classifier that a learner returns on one sample."""
+    """The risk of the classifier that a learner returns on one sample."""
 
     value: float
     error: float
@@ -156,13 +161,15 @@ class _Risk(NamedTuple):
 
 
 class _Risks(list[Settled[_Risk]]):
+    """The risk on each sample, as a list whose size a cache can ask for."""
+
     @property
     def nbytes(self) -> int:
         return 500 * len(self)
 
 
 class UserLearner(UserFunction[_Risk], Learner):
-    """``span`` bounds its losses, if that was declared."""
+    """A user's function from a sample to a predictor. ``span`` bounds its losses, if that was declared."""
 
     work = 150
 
@@ -179,6 +186,7 @@ class UserLearner(UserFunction[_Risk], Learner):
         return risks
 
     def _outputs(self, samples: Samples, k: int, copy: int) -> Outputs:
+        """Return what the learner gives on each sample of a finite law."""
         statistic = _Outputs(self.function, self.symmetric, self.span)
         statistic.work = self.work
         return statistic.outputs(samples, k, copy)
@@ -193,7 +201,10 @@ class UserLearner(UserFunction[_Risk], Learner):
         return predictions
 
     def losses(self, samples: Samples, k: int, copy: int) -> Quantity:
-        """Confidence limits rest on their range, which for real predictions only a declaration can give."""
+        """Return its loss on each outcome, within the declared range.
+
+        Confidence limits rest on that range, which for real predictions only a declaration can give.
+        """
         outputs = self._outputs(samples, k, copy)
         pair = samples.problem.pair
         losses = outputs.losses()
@@ -212,7 +223,7 @@ class UserLearner(UserFunction[_Risk], Learner):
         return Quantity(build.ranged(losses.node, (low, high)))
 
     def fit(self, X: ArrayLike, y: ArrayLike, family: Family | None = None, k: int = 1, seed: Any = 0) -> Any:
-        """The classifier that it gives on these points. ``seed`` may be a generator."""
+        """Return the classifier that it gives on these points. ``seed`` may be a generator."""
         points = as_features(X)
         rng = np.random.default_rng(seed)
         labels = as_labels(y, len(points)) if family is None or family.classifies else np.asarray(y)
@@ -235,13 +246,14 @@ class UserLearner(UserFunction[_Risk], Learner):
             raise _described(error, self.function, s) from None
         chances = as_fractions(chances)
         rounding = relative_error(chances) if (2 * chances % 1).any() else 0.0
-        return _Risk(parts.risk_of(chances), rounding, (parts, chances) if len(chances) <= _MOST_KEPT else None)
+        kept = (parts, chances) if len(chances) <= _MOST_KEPT else None
+        return _Risk(parts.risk_of(chances), rounding, kept)
 
     def numbers(self, returned: _Risk) -> Any:
         return np.array([returned.value])
 
     def differ(self, a: _Risk, b: _Risk, problem: Problem) -> bool:
-        """A difference at a point of tiny mass would not show in the risk."""
+        """Compare the predictions where they are kept, since a difference at a tiny mass would not show in the risk."""
         if a.predictions and b.predictions and a.predictions[0] is b.predictions[0]:
             parts, first = a.predictions
             _, second = b.predictions
@@ -255,6 +267,7 @@ class UserLearner(UserFunction[_Risk], Learner):
         return _Risks(results)
 
     def _risk(self, samples: Samples, results: _Risks) -> Quantity:
+        """Make the risks on the samples a variable, whose exact values come from the predictions."""
         pair = samples.problem.pair
         values, errors, predictions = zip(*map(best, results), strict=True)
         floats = np.array(values)
@@ -282,17 +295,23 @@ class UserLearner(UserFunction[_Risk], Learner):
 
 
 def _exact_risk(parts: Partition, chances: Floats, last_digit: bool = False) -> Number:
-    """A probability is a user's float, except that a classifier that gives only 0, ½ and 1 means them."""
+    """Return the exact risk of a classifier that gives the label 1 with these chances.
+
+    A chance is read as a user's float, except that a classifier that gives only 0, ½ and 1 means them.
+    """
     assert parts.exact
     ones, zeros, whole = parts.exact
     gains = Counter[Any]()
-    plain = not (2 * chances % 1).any()
+    are_halves = not (2 * chances % 1).any()
     for chance, gain in zip(chances, zeros - ones, strict=True):
         gains[chance] += gain
-    terms = (
-        (read(int(2 * chance)) / 2 if plain else read(chance, last_digit)) * gain if gain else ZERO
-        for chance, gain in gains.items()
-    )
+
+    def as_number(chance: Any) -> Number:
+        if are_halves:
+            return read(int(2 * chance)) / 2
+        return read(chance, last_digit)
+
+    terms = (as_number(chance) * gain if gain else ZERO for chance, gain in gains.items())
     return (total(terms) + int(ones.sum())) / whole
 
 
@@ -337,22 +356,26 @@ class _FromEstimator:
         return clone(self.estimator).set_params(**parameters).fit(X, y)
 
     def _seeded(self, s: Any) -> Any:
-        """Labels that it draws are drawn anew on each replicate, so they need not be a function of x."""
+        """Fit with seeds from ``s.rng``. Labels that the fit draws are new on each replicate, and no function of x."""
         fitted = self._fitted(s.X, s.y, **{name: int(s.rng.integers(2**32)) for name in self._unseeded})
         return SimpleNamespace(predict=fitted.predict)
 
     @property
     def _unseeded(self) -> list[str]:
+        """The names of the estimator's ``random_state`` parameters that are None, also those of its parts."""
         parameters = self.estimator.get_params()
         return [name for name, value in parameters.items() if name.split("__")[-1] == "random_state" and value is None]
 
 
 def _position(state: np.random.RandomState) -> tuple[bytes, int]:
+    """Return a value that changes whenever this generator draws."""
     _, words, position, *_ = state.get_state()
     return np.asarray(words).tobytes(), int(position)
 
 
 class _Estimator(UserLearner):
+    """A learner from scikit-learn, whose calls count as more work."""
+
     work = 2000
 
 
@@ -375,6 +398,6 @@ def learner(function: Any = None, /, *, symmetric: bool = False, range: Any = (-
         return _Estimator(_FromEstimator(function), symmetric, as_range(range))
     if not callable(function) or isinstance(function, type | Statistic):
         raise TypeError(f"a learner is a function of a sample, or a scikit-learn classifier; this is {function!r:.80}")
-    made = UserLearner(function, symmetric, as_range(range))
-    made.__doc__ = getattr(function, "__doc__", None)
-    return made
+    decorated = UserLearner(function, symmetric, as_range(range))
+    decorated.__doc__ = getattr(function, "__doc__", None)
+    return decorated

@@ -36,7 +36,7 @@ class Mixture:
 
 
 def losses_of_actions(actions: Finite, pair: FamilyOnLaw) -> RealLosses:
-    """Under the loss of the pair's family."""
+    """Return the losses of other functions than the model's, under the loss of the pair's family."""
     if not (pair.binary or actions.losses):
         pair.real.require_predictions()
     with_loss = actions.model_copy(update={"loss": getattr(pair.family, "loss", "zero_one")})
@@ -49,13 +49,15 @@ def mixture(weights: ArrayLike) -> Mixture:
     Its losses are averaged over that draw, exactly. ``rb.mixture(s.Ln == s.Ln.min())`` is ERM with even ties.
     """
     numbers = as_fractions(np.array(weights))
-    if numbers.ndim != 1 or not (
-        numbers.dtype.kind in "biuf" or all(is_exact(x) or isinstance(x, float) for x in numbers)
-    ):
+    if numbers.ndim != 1 or not _are_real(numbers):
         raise ValueError(f"weights = {weights!r:.80}; a mixture takes a number for each function of the model")
     if not (0 < numbers.sum() < np.inf and numbers.min() >= 0):
         raise ValueError(f"weights = {weights!r:.80}; they must be finite, not negative, and not all 0")
     return Mixture(numbers)
+
+
+def _are_real(numbers: Any) -> bool:
+    return numbers.dtype.kind in "biuf" or all(is_exact(x) or isinstance(x, float) for x in numbers)
 
 
 class LearnerOutput(NamedTuple):
@@ -68,6 +70,7 @@ class LearnerOutput(NamedTuple):
 
     @classmethod
     def of(cls, returned: Any, pair: FamilyOnLaw, k: int) -> "LearnerOutput":
+        """Check what a learner returned, and turn it into weights or predictions."""
         if isinstance(returned, Mixture):
             count = len(returned.actions.rows if returned.actions else pair.losses(k))
             if len(returned.weights) != count:
@@ -96,14 +99,18 @@ class LearnerOutput(NamedTuple):
         return self.numbers
 
     def differs(self, other: "LearnerOutput") -> bool:
+        """Tell whether two outputs differ by more than rounding."""
         if self.is_mixture != other.is_mixture:
             return True
         a = self.scaled.astype(np.float64)
         b = other.scaled.astype(np.float64)
-        return bool((abs(a - b) > 2 * relative_error(self.numbers) * max(1, abs(a).max())).any())
+        allowance = 2 * relative_error(self.numbers) * max(1, abs(a).max())
+        return bool((abs(a - b) > allowance).any())
 
 
 class _Numbers(NamedTuple):
+    """The weights, or the predictions, of a learner on all samples."""
+
     given: list[Any]
     floats: Floats
     is_plain: Any
@@ -115,7 +122,7 @@ class _Numbers(NamedTuple):
 
 
 class OutputTable:
-    """Those of one learner on each sample. A sample on which it returns the other kind has a placeholder."""
+    """The outputs of one learner on all samples, which may be mixtures on some and predictions on others."""
 
     def __init__(self, outputs: list[LearnerOutput], is_open: Sequence[bool] = ()) -> None:
         self.is_open = is_open
@@ -131,7 +138,7 @@ class OutputTable:
         return sum(300 + 2 * output.numbers.nbytes for output in self.outputs)
 
     def numbers(self, mixtures: bool) -> _Numbers:
-        """The weights of the mixtures, or else the predictions."""
+        """Return the mixtures' weights, or else the predictions. A sample of the other kind has a placeholder."""
         if mixtures not in self._numbers:
             placeholder = next(output.numbers for output in self.outputs if output.is_mixture == mixtures)
             rows = [output.numbers if output.is_mixture == mixtures else placeholder for output in self.outputs]
@@ -140,8 +147,10 @@ class OutputTable:
 
 
 def _described(rows: list[Any]) -> _Numbers:
+    """Stack the numbers of all samples, and note how exact they are."""
     floats = np.array(rows, dtype=np.float64)
-    is_plain = ~(2 * floats % 1).any(axis=1) & np.array([row.dtype != object for row in rows])
+    are_halves = ~(2 * floats % 1).any(axis=1)
+    is_plain = are_halves & np.array([row.dtype != object for row in rows])
     denominator = 0
     if is_plain.all() and abs(floats).max() < 2**50:
         denominator = 2 if (floats % 1).any() else 1
@@ -151,7 +160,7 @@ def _described(rows: list[Any]) -> _Numbers:
 
 
 class Outputs:
-    """Those of one learner, as variables."""
+    """The outputs of one learner, as variables. They are unknown on the samples that are left open."""
 
     def __init__(self, table: OutputTable, samples: Samples, k: int) -> None:
         self._table = table
@@ -194,7 +203,7 @@ class Outputs:
         return self._either(lambda: self._pair.predictions(self._k), self._predictions)
 
     def _known_weights(self) -> Quantity:
-        """Predictions stand for the first function that makes them."""
+        """Return the weight of each function. Predictions stand for the first function that makes them."""
         if self._actions:
             return self._weights(self._over_the_model(self._actions))
         if self.are_mixtures:
@@ -211,7 +220,7 @@ class Outputs:
         return self._weights(OutputTable(outputs))
 
     def _over_the_model(self, actions: RealLosses) -> OutputTable:
-        """An action stands for the first function that equals it."""
+        """Move the weight of each action to the first function of the model that equals it."""
         pair = self._pair
         if actions.family.losses:
             of_actions = actions.matrix
@@ -226,7 +235,7 @@ class Outputs:
         return OutputTable([LearnerOutput(output.numbers @ is_first, True) for output in self._table.outputs])
 
     def _either(self, matrix: Callable[[], Quantity], of_predictions: Callable[[], Quantity]) -> Quantity:
-        """On each sample, the mean of the matrix's rows under a mixture, or else what the predictions give."""
+        """Take on each sample the mean of the matrix's rows under a mixture, or else what the predictions give."""
         if True not in self._table.kinds:
             return of_predictions()
         averaged = self._weights() @ matrix()
@@ -242,7 +251,7 @@ class Outputs:
         return Quantity(take_columns(at_points.node, self._pair.outcomes.point, OUTCOMES))
 
     def _variable(self, table: OutputTable, mixtures: bool, columns: Axis) -> Quantity:
-        """The weights of the mixtures, or else the predictions."""
+        """Make the weights of the mixtures, or else the predictions, a leaf of a formula."""
         as_returned, floats, is_plain, denominator, is_rounded = table.numbers(mixtures)
         if denominator:
             whole = self._samples.whole(denominator * floats, leaves.ANYWHERE, columns)
@@ -266,7 +275,7 @@ class Outputs:
 
 
 def unknown_on(samples: Samples, variable: Quantity, is_open: Sequence[bool], span: Span) -> Quantity:
-    """The same variable, of which nothing is known on these samples but that it lies in the span."""
+    """Return the same variable, of which nothing is known on the open samples but that it lies in the span."""
     if not any(is_open):
         return variable
     x = variable.node
@@ -278,7 +287,7 @@ def unknown_on(samples: Samples, variable: Quantity, is_open: Sequence[bool], sp
 
 
 def as_law(weights: Quantity) -> Quantity:
-    """Scaled to sum to 1 on each sample."""
+    """Scale the weights to sum to 1 on each sample."""
     x = weights.node
     is_scaled = x.kind == "table" and x.detail.is_whole and (x.detail.floats.sum(axis=1) == 1).all()
     scaled = weights if is_scaled else weights / weights.sum()

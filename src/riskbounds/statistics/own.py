@@ -32,6 +32,8 @@ _ORDERED = "is not symmetric: it differs on {!r} and on {!r}"
 
 
 class _Results(NamedTuple):
+    """The table of a function's values, and the sentences that say what is in doubt about them."""
+
     table: Any
     doubts: list[str]
 
@@ -54,6 +56,7 @@ class UserFunction(Statistic, Generic[T]):
         return getattr(self.function, "__name__", type(self.function).__name__)
 
     def key(self, samples: Samples) -> Hashable | None:
+        """Return what identifies the function's values, or None if they must not be reused."""
         identity = id(self.function), id(self.span)
         if identity not in samples.digests:
             digest, _, names = fingerprint((self.function, self.span))
@@ -62,31 +65,32 @@ class UserFunction(Statistic, Generic[T]):
         return digest and (type(self), self.symmetric, digest)
 
     def range(self, problem: Problem) -> tuple[float, float]:
+        """Return the declared range at the problem's n."""
         low, high = self.span(problem.n) if callable(self.span) else self.span
         return float(low), float(high)
 
     @abstractmethod
     def returned(self, s: View) -> T:
-        """One call of the function, with its result checked."""
+        """Call the function once, and check its result."""
 
     @abstractmethod
     def numbers(self, returned: T) -> Any:
-        """The array by which two of its results are compared."""
+        """Return the array by which two of its results are compared."""
 
     def scale(self, problem: Problem) -> float:
-        """The size of those numbers."""
+        """Return the usual size of those numbers."""
         return 1.0
 
     @abstractmethod
     def differ(self, a: T, b: T, problem: Problem) -> bool:
-        """By more than rounding."""
+        """Tell whether two results differ by more than rounding."""
 
     @abstractmethod
     def collected(self, results: list[Settled[T]], samples: Samples) -> Any:
-        """The table that is kept. It may have a list of ``doubts``, each a sample's number and what is in doubt."""
+        """Make the table that is kept. It may list ``doubts``, each a sample's number and what is in doubt."""
 
     def values(self, samples: Samples, k: int, copy: int) -> Any:
-        """Unless the function has read the law, they serve any other law on the same outcomes too."""
+        """Return the table of model k. Unless the function has read the law, it serves any law on these outcomes."""
         cache = samples.cache
         digest_before = self.key(samples) if self.name in cache else None
         key = digest_before, k, copy
@@ -103,7 +107,10 @@ class UserFunction(Statistic, Generic[T]):
         return results.table
 
     def _results(self, samples: Samples, k: int, copy: int) -> _Results:
-        """A sum over all samples is wrong if the function is random, or depends on an order that it is said not to."""
+        """Run the function on every sample, and hold it to its declarations.
+
+        A sum over all samples is wrong if the function is random, or depends on an order that it is said not to.
+        """
         on = partial(View, samples, k=k, statistic=self, copy=copy)
         numbers = samples.each(self.name, work=self.work)
         if not samples.problem.evaluator.is_rigorous:
@@ -141,16 +148,19 @@ class UserFunction(Statistic, Generic[T]):
         return Reruns(self.returned, self.numbers, partial(self.scale, problem), is_defined_on_floats)
 
     def _hangs_on_rounding(self, s: View, names_read: tuple[str, ...]) -> str:
+        """Tell the user why the result on this sample is left open."""
         names = " or ".join(f"s.{name}" for name in names_read)
         advice = "Write it with s.counts, which has whole numbers"
         return f"The result of {self.name} hangs on the rounding of {names}, on {s!r}. {advice}."
 
     def _require_same(self, returned: T, s: View, other: View) -> None:
+        """Raise an error unless the function gives on ``other``, the same sample in any order, what it gave on s."""
         problem = s._samples.problem
         again = self.returned(other)
         if not self.differ(returned, again, problem):
             return
-        if any(self.differ(returned, self.returned(s), problem) for _ in range(_REPEATS)) or not self.symmetric:
+        is_random = any(self.differ(returned, self.returned(s), problem) for _ in range(_REPEATS))
+        if is_random or not self.symmetric:
             raise ValueError(f"{place(self.function)} {_RANDOM.format(s, other)}")
         reruns = self._reruns(problem)  # a sum's order changes its rounding
         reruns.add(s, returned)
@@ -164,12 +174,12 @@ class UserFunction(Statistic, Generic[T]):
 
 
 def best(result: Settled[T]) -> T:
-    """What the function gives on exact numbers, if that is known."""
+    """Return what the function gives on exact numbers if that is known, and else what it returned."""
     return result.returned if result.exactly is None else result.exactly
 
 
 def _repeats(samples: Samples, watch: GeneratorWatch, rng: np.random.Generator) -> list[tuple[int, Any]]:
-    """The samples on which a function is called again, to see that it draws nothing."""
+    """Choose the samples on which a function is called again, to see that it draws nothing."""
     watch.refuse_if_moved()
     numbers = rng.integers(samples.count, size=_SPOT_CHECKS).tolist()
     if watch.may_make_generators:
@@ -178,21 +188,28 @@ def _repeats(samples: Samples, watch: GeneratorWatch, rng: np.random.Generator) 
 
 
 def _other_orders(samples: Samples, rng: np.random.Generator) -> Iterator[tuple[int, Any]]:
-    """All orders of all samples if those are few. Else each of few samples is interleaved, and some are shuffled."""
+    """Yield samples with other orders of their points, to test a declared symmetry.
+
+    These are all orders of all samples if those are few. Else few samples are each interleaved, and some are shuffled.
+    """
     n = samples.problem.n
     numbers = range(samples.count)
     if n < 7 and samples.count * factorial(n) <= _OTHER_ORDERS:
         yield from product(numbers, map(list, permutations(range(n))))
         return
     if 4 * samples.count <= _OTHER_ORDERS:
-        interleaved = np.argsort(np.arange(n) % -(-n // 2), kind="stable")
+        half = (n + 1) // 2
+        interleaved = np.argsort(np.arange(n) % half, kind="stable")
         yield from product(numbers, [interleaved, interleaved[::-1], rng.permutation(n)])
-    yield from ((i, rng.permutation(n)) for i in rng.integers(samples.count, size=_SHUFFLES).tolist())
+    for i in rng.integers(samples.count, size=_SHUFFLES).tolist():
+        yield i, rng.permutation(n)
 
 
 def as_range(given: Any) -> Any:
+    """Check the ``range`` of a statistic or learner, which is a pair or a function from n to one."""
     if callable(given):
         return given
-    if np.shape(given) != (2,) or np.asarray(given).dtype.kind not in "iuf" or not given[0] <= given[1]:
+    is_pair_of_numbers = np.shape(given) == (2,) and np.asarray(given).dtype.kind in "iuf"
+    if not (is_pair_of_numbers and given[0] <= given[1]):
         raise ValueError(f"range = {given!r}; it must be a lower and a higher number, or a function from n to those")
     return tuple(given)

@@ -13,7 +13,7 @@ _MAKERS = {"default_rng", "Generator", "RandomState", "Random", "SystemRandom", 
 
 
 class GeneratorWatch:
-    """Over the global generators, and those that a function can reach."""
+    """Watches the global generators, and those that a function can reach."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         traced = fingerprint(function)
@@ -35,6 +35,7 @@ class GeneratorWatch:
 
 
 def _state(generator: Any) -> Any:
+    """Return a value that changes whenever the generator draws. That of the system's generator is never the same."""
     if isinstance(generator, random.SystemRandom):
         return object()
     if not isinstance(generator, np.random.BitGenerator):

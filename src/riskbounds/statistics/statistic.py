@@ -88,6 +88,7 @@ class UserStatistic(UserFunction[Returned]):
         return Returned(entries, is_vector)
 
     def _require_range(self, entries: list[Any], s: View) -> None:
+        """Raise an error if an entry is outside the declared range by more than rounding."""
         problem = s._samples.problem
         low, high = self.range(problem)
         for entry in entries:
@@ -100,12 +101,14 @@ class UserStatistic(UserFunction[Returned]):
                 raise ValueError(f"{place(self.function)} {outside}")
 
     def scale(self, problem: Problem) -> float:
-        """That of the range, or n if there is none."""
+        """Return the size of the range's larger end. An end that is not declared counts as n."""
         low, high = self.range(problem)
-        return max(abs(low) if low > -inf else problem.n, abs(high) if high < inf else problem.n)
+        size_below = abs(low) if low > -inf else problem.n
+        size_above = abs(high) if high < inf else problem.n
+        return max(size_below, size_above)
 
     def _allowance(self, entry: Any, problem: Problem) -> float:
-        """A float may have cancelled, so its error is on the scale of the statistic."""
+        """Return how far rounding may have moved an entry. It may have cancelled, so the statistic's scale counts."""
         scale = max(self.scale(problem), abs(_as_float(entry)))
         return relative_error(entry) * scale if scale < inf else 0.0
 
@@ -132,9 +135,8 @@ class UserStatistic(UserFunction[Returned]):
     def collected(self, results: list[Settled[Returned]], samples: Samples) -> _Table:
         first = results[0].returned
         best_results = list(map(best, results))
-        if any(
-            len(other.entries) != len(first.entries) or other.is_vector != first.is_vector for other in best_results
-        ):
+        forms = {(returned.is_vector, len(returned.entries)) for returned in best_results}
+        if forms != {(first.is_vector, len(first.entries))}:
             lengths = " and ".join(sorted(set(map(_length, best_results))))
             raise ValueError(f"{place(self.function)} must return as many numbers on every sample, but gives {lengths}")
         shape = (len(results), len(first.entries)) if first.is_vector else (len(results),)
@@ -156,7 +158,8 @@ class UserStatistic(UserFunction[Returned]):
         is_exact_here = np.reshape(are_exact, shape) & (moves == 0)
 
         scale = np.maximum(self.scale(samples.problem), abs(floats))
-        allowances = np.reshape(list(map(relative_error, as_returned)), shape) * np.where(scale < inf, scale, 0)
+        relative_errors = np.reshape(list(map(relative_error, as_returned)), shape)
+        allowances = relative_errors * np.where(scale < inf, scale, 0)
         roundings = np.where(numbers == floats, 0.0, ULP * abs(floats) + exact.UNDERFLOW)
         errors = np.where(is_exact_here, roundings, np.maximum(allowances, moves))
         table = _Table(numbers, floats, errors, is_exact_here, moves, [])
@@ -172,8 +175,8 @@ class UserStatistic(UserFunction[Returned]):
         return samples.problem.by_model(of_model)
 
     def _quantity(self, table: _Table, samples: Samples) -> Quantity:
+        """Make the table a leaf of a formula, with its enclosures and its exact numbers."""
         low, high = self.range(samples.problem)
-
         pair = samples.problem.pair
 
         @cache
@@ -212,14 +215,14 @@ class UserStatistic(UserFunction[Returned]):
 
 
 def _plain(value: Any) -> Any:
-    """A cell's constant as its float."""
+    """Replace a cell's constant by its float. Anything else stays."""
     if isinstance(value, Quantity) and value.node.is_constant:
         return value.plain()
     return value
 
 
 def _as_number(value: Any) -> Any:
-    """None if it is no number."""
+    """Return the value as a float or an exact number, or None if it is no number."""
     if type(value) in _PLAIN_NUMBERS:
         return value
     value = as_fraction(_plain(value))
@@ -233,6 +236,7 @@ def _as_number(value: Any) -> Any:
 
 
 def _as_float(number: Any) -> float:
+    """Convert a number to a float, which is infinite if the number is too large."""
     try:
         return float(number)
     except OverflowError:
@@ -240,6 +244,7 @@ def _as_float(number: Any) -> float:
 
 
 def _length(returned: Returned) -> str:
+    """Say in words how many numbers were returned."""
     if returned.is_vector:
         return f"a vector of {len(returned.entries):,}"
     return "one number"
@@ -277,7 +282,7 @@ def _in_an_event(table: _Table, i: int, pair: FamilyOnLaw, reading: Statistics) 
 
 
 def _nearly(value: float, allowance: float) -> fmpq | None:
-    """The simple number that only rounding may have kept a float from, as it keeps 0.9999999999999999 from 1."""
+    """Find the simple number that only rounding may have kept a float from, as it keeps 0.9999999999999999 from 1."""
     if not isfinite(value):
         return None
     short = round(value, 4)
@@ -292,7 +297,7 @@ def _nearly(value: float, allowance: float) -> fmpq | None:
 
 
 def _near_misses(table: _Table) -> list[tuple[int, str]]:
-    """The first float that is nearly a short decimal, with the number of its sample."""
+    """List the first float that is nearly a short decimal, if there is one, with the number of its sample."""
     with np.errstate(invalid="ignore", over="ignore"):
         distances = abs(table.floats - np.round(table.floats, 4))
     for i in np.flatnonzero((distances > 0) & (distances <= _NEAR * table.errors)).tolist():

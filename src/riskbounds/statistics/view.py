@@ -67,6 +67,7 @@ class View:
 
     @property
     def _with_law(self) -> FamilyOnLaw:
+        """The family with its law. Asking for it notes that the statistic's values serve no other law."""
         pair = self._samples.problem.pair.shown_to(self._statistic.name)
         self._samples.has_shown_the_law = True
         return pair
@@ -77,6 +78,7 @@ class View:
 
     @property
     def p(self) -> Floats:
+        """The mass of each outcome."""
         pair = self._with_law.finite()
         return self._shown("p", lambda: pair.values(pair.p), lambda: pair.numbers(pair.p))
 
@@ -96,16 +98,18 @@ class View:
 
     @property
     def pn(self) -> Floats:
+        """The sample's share of each outcome."""
         return self._shown("pn", lambda: self._counts() / self.n, lambda: _quotients(self._counts(), self.n))
 
     @property
     def L(self) -> Floats:
-        """Rounded once, as Lₙ is, so that L − Lₙ is 0 where they are equal."""
+        """The risk of each function. It is rounded once, as Lₙ is, so that L − Lₙ is 0 where they are equal."""
         pair = self._with_law
         return self._shown("L", lambda: pair.nearest_risks(self.k), lambda: pair.numbers(pair.risks(self.k)))
 
     @property
     def Ln(self) -> Floats:
+        """The training error of each function."""
         return self._shown("Ln", self._rounded_training_errors, self._exact_training_errors)
 
     def _rounded_training_errors(self) -> Floats:
@@ -122,7 +126,7 @@ class View:
 
     @cached_property
     def losses(self) -> Any:
-        """A row for each function, and a column for each point. Whole losses are integers."""
+        """The losses, with a row for each function and a column for each point. Whole losses are integers."""
         pair = self._samples.problem.pair
         losses = pair.losses(self.k)
         self._samples.require(Detail.LOSSES if self._detail == Detail.COUNTS else self._detail)
@@ -136,7 +140,7 @@ class View:
         return self._shown("losses", lambda: floats, lambda: self._exact_losses().take(atoms, axis=1))
 
     def _exact_losses(self) -> Any:
-        """A row for each function, and a column for each atom."""
+        """Return the losses as exact numbers, with a row for each function and a column for each atom."""
         pair = self._samples.problem.pair
 
         def computed() -> Any:
@@ -165,6 +169,7 @@ class View:
 
     @cached_property
     def rng(self) -> np.random.Generator:
+        """A generator with its own stream for this statistic, model and sample."""
         self._samples.require(Detail.RANDOM)
         problem = self._samples.problem
         name = self._statistic.name
@@ -173,6 +178,7 @@ class View:
 
     @property
     def _detail(self) -> Detail:
+        """How much of a sample the statistic needs if it reads the points."""
         if self._statistic.symmetric or self.n == 1:
             return Detail.COUNTS
         return Detail.ORDERED
@@ -183,6 +189,7 @@ class View:
         return self._in_order(sample.X, sample.counts), self._in_order(sample.y, sample.counts)
 
     def _in_order(self, values: Any, counts: Ints) -> Any:
+        """Expand the values of the sample's atoms to one for each point, in the order of this view."""
         self._has_shown_an_order = len(counts) > 1
         return values.repeat(counts, axis=0)[self._order]
 
