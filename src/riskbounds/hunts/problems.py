@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from riskbounds.families.finite import Finite, Variable
 from riskbounds.formulas.counting import placements
 from riskbounds.formulas.on_law import Rigorous, Rough
 from riskbounds.hunts.point import Point, Rows
+from riskbounds.hunts.random_points import LEAST_MASS
 from riskbounds.hunts.reuse import Reused, frozen
 from riskbounds.hunts.space import LARGEST_N, Case, Space
 from riskbounds.lecture.examples import as_example
@@ -84,14 +85,32 @@ class _PooledOnAnyLaw(FamilyOnAnyLaw):
 
 
 def _unchecked_law(point: Point, setting: str) -> Law:
+    """Make the free law of a point, in floats alone."""
     if setting == "classification" and not point.test_mass:
         return _UncheckedPoints(point.mass, point.eta)
     return _UncheckedOutcomes(**point.population(setting))
 
 
+def _is_plainly_on_points(population: Any) -> bool:
+    """Tell whether this is surely a valid population of the kind ``points``, with some mass on each of a few points."""
+    if not isinstance(population, dict) or population.get("kind") != "points":
+        return False
+    eta = population.get("eta")
+    if population.keys() - {"kind", "eta", "mass"} or not _are_plain_numbers(eta):
+        return False
+    mass = population.get("mass", [1] * len(eta))
+    if not _are_plain_numbers(mass) or not 0 < len(eta) == len(mass) <= _MOST_POINTS_REUSED:
+        return False
+    return all(0 <= mean <= 1 for mean in eta) and all(LEAST_MASS <= weight <= 1 / LEAST_MASS for weight in mass)
+
+
+def _are_plain_numbers(values: Any) -> TypeGuard[list[float]]:
+    return isinstance(values, list) and all(type(value) in (int, float) for value in values)
+
+
 @cache
 def _first_points(count: int) -> tuple[Floats, Ints, Ints]:
-    """With the point and the label of each outcome."""
+    """Return the points 0, 1, 2, …, with the point and the label of each of their outcomes."""
     point, y = np.divmod(np.arange(2 * count), 2)
     return np.arange(count, dtype=np.float64)[:, None], point, y
 
@@ -106,6 +125,7 @@ _VARIABLE = Variable()
 
 @lru_cache(maxsize=4096)
 def _unchecked_family(rows: Rows, sizes: tuple[int, ...], setting: str) -> Finite:
+    """Make the free class of a point, from a matrix that needs no checking."""
     members = Point(functions=rows, sizes=sizes).members
     return _ANY_MATRIX[setting].model_copy(
         update={"losses" if setting == "losses" else "functions": rows, "members": members}
@@ -113,6 +133,7 @@ def _unchecked_family(rows: Rows, sizes: tuple[int, ...], setting: str) -> Finit
 
 
 def law_of(given: Any) -> Law:
+    """Return the law that a case's ``population`` stands for."""
     if isinstance(given, Law):
         return given
     law = parse_population(given).law()
@@ -121,7 +142,7 @@ def law_of(given: Any) -> Law:
 
 
 def family_of(given: Any) -> Family:
-    """Without one, there is one function, whose loss is y."""
+    """Return the family that a case's ``family`` stands for. Without one there is one function, whose loss is y."""
     if given is None:
         family: Family = _VARIABLE
     elif isinstance(given, Family):
@@ -148,14 +169,14 @@ class Problems:
 
     @property
     def _limit_in_floats(self) -> int:
-        """On enumeration. A search keeps to the cases that are quick, if there are enough of them."""
+        """The most samples that are enumerated. A search keeps to quick cases, if there are enough of them."""
         if not self.exact_only:
             return ENUMERATE_UP_TO
         n = self.space.n
         return int(max(LARGEST_N, n.between[1] if isinstance(n, Range) else n or 0)) // 100 + 1
 
     def of(self, point: Point, replicates: int, seed: int, rigorous: bool = True) -> tuple[AnyProblem, Case]:
-        """With the case, of which an evaluation in floats leaves out a free law and class.
+        """Return the problem of a point with its case, of which floats leave out a free law and class.
 
         Raises a ``ValueError`` if it is no learning problem.
         """
@@ -171,7 +192,7 @@ class Problems:
         return self._problem(pair, case, n, replicates, seed), case
 
     def on_any_law(self, point: Point) -> tuple[Problem, Case]:
-        """The same for a free law whose masses are left open.
+        """Return the problem and the case for a free law whose masses are left open.
 
         A label that the point's law rules out may get mass only if the samples are then still few.
         """
@@ -183,7 +204,7 @@ class Problems:
         return self._problem(pair, case, n, replicates=0, seed=0), case
 
     def _problem(self, pair: FamilyOnLaw, case: Case, n: int, replicates: int, seed: int) -> Problem:
-        """It notes the model in the case, if there is a choice."""
+        """Make the problem of this pair, and note the model in the case if there is a choice."""
         rigorous = pair.evaluator.is_rigorous
         models = pair.family.models(int(min(n, pair.law.support)))
         k = None if self.space.whole_list else min(case.get("k") or models, models)
@@ -203,8 +224,8 @@ class Problems:
         )
 
     def _pair_in_floats(self, point: Point, case: Case, n: int, kind: type[FamilyOnLaw] = FamilyOnLaw) -> FamilyOnLaw:
-        """It has what earlier cases found of this class on these outcomes. A rigorous evaluation reuses nothing."""
-        law = _unchecked_law(point, self.space.setting) if point.mass else law_of(case["population"])
+        """Make the pair of a case, with what earlier cases found of this class on these outcomes."""
+        law = self._law_in_floats(point, case)
         key: Hashable
         if point.functions:
             key = point.rows, point.sizes, self.space.setting
@@ -221,12 +242,25 @@ class Problems:
             pair.cache("family").once("admitted", pair.admit)
         return pair
 
+    def _law_in_floats(self, point: Point, case: Case) -> Law:
+        """Return the law of a case. Floats need no exact masses, which are dear to work out for each new law."""
+        if point.mass:
+            return _unchecked_law(point, self.space.setting)
+        population = case["population"]
+        if self.space.has_fixed_population:
+            return self._reused.law(population, law_of)
+        if _is_plainly_on_points(population):
+            eta = tuple(population["eta"])
+            return _UncheckedPoints(tuple(population.get("mass", [1] * len(eta))), eta)
+        return law_of(population)
+
     @cached_property
     def _reused(self) -> Reused:
         return Reused()
 
 
 def _outcomes_of(law: Law) -> Hashable:
+    """Make a key that is equal for laws on the same outcomes, whatever their masses."""
     if type(law) is _UncheckedPoints:
         return law.support
     outcomes = law.outcomes()

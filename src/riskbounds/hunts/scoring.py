@@ -19,10 +19,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import ValidationError
 
+from riskbounds.formulas import matrices
 from riskbounds.formulas.answers import Answers
 from riskbounds.formulas.printing import logarithm
 from riskbounds.formulas.quantity import Comparison
-from riskbounds.hunts.climbing import NOTHING, PENALTY_OF_A_TIE, TIED, VACUOUS, Climb, climb, with_masses
+from riskbounds.hunts.climbing import Climb, climb, with_masses
+from riskbounds.hunts.guide import ON_ONE_LAW, TIED, guide_of_ratio, guide_without_ratio, log_of_ratio
 from riskbounds.hunts.point import Point
 from riskbounds.hunts.problems import FEWER_DRAWS, Problems
 from riskbounds.samples.closed_form import AnyProblem
@@ -42,7 +44,9 @@ ROUNDING = 1e-14
 """The floats' error for each point of a sample. A tie at large n is thus no suspect, which would be slow to settle."""
 HAIR = 1e-7
 """How closely the score of a constant is located."""
-_NOISE, _GOLDEN = 1e-6, (5**0.5 - 1) / 2
+_NOISE = 1e-6
+_GOLDEN = (5**0.5 - 1) / 2
+"""Its multiples spread the values that are tried from step to step evenly."""
 _VALUE_DECIMALS, _GUIDE_DECIMALS = 11, 9
 """Scores are rounded, or their last bits, which depend on the processor, would rank cases that are equally hard."""
 _DEPTHS = (25, 80, 250)
@@ -52,6 +56,8 @@ Real losses double it."""
 
 
 class Score(NamedTuple):
+    """What one case has shown of the claim."""
+
     value: float = math.nan
     """NaN if the claim said nothing that could fail, or if the constant is no harder to meet than was asked."""
     guide: float = math.nan
@@ -75,7 +81,7 @@ class Score(NamedTuple):
 
 
 class Hardness(NamedTuple):
-    """At the inequality that is hardest to meet."""
+    """How close one run of a claim comes to failing, at the inequality that is hardest to meet."""
 
     log_ratio: float
     guide: float
@@ -109,11 +115,12 @@ class Scorer:
     """1 if the claim tends to get weaker as the constant grows, and −1 if stronger."""
 
     def value_of_constant(self, score: float) -> float:
-        """The start, made weaker by the factor exp(score)."""
+        """Return the start, made weaker by the factor exp(score)."""
         return self.start * math.exp(self.weaker * score)
 
     @property
     def tested_value(self) -> Any:
+        """The value of the constant to which a counterexample is wanted."""
         return self.tested.get(str(self.constant), self.claim.parameters[str(self.constant)].default)
 
     @property
@@ -135,7 +142,8 @@ class Scorer:
         by_ratio: bool = False,
         climbs: bool = False,
     ) -> Score:
-        """The least constant is worked out only if its score is above ``bar``. ``by_ratio`` keeps it fixed.
+        """Score one case. The least constant is worked out only if its score is above ``bar``, and ``by_ratio`` keeps
+        the constant fixed.
 
         With ``climbs``, an ascent first replaces the law of the case.
         """
@@ -150,6 +158,7 @@ class Scorer:
         return self._score(point, step, bar, rigorous, by_ratio)._replace(climb=ascent)
 
     def _score(self, point: Point, step: int, bar: float, rigorous: bool, by_ratio: bool) -> Score:
+        """Score the case under its own law. One that cannot be judged gets a score without a value."""
         runs = None
         try:
             with np.errstate(all="ignore"):
@@ -164,20 +173,27 @@ class Scorer:
         except TooManySamples:
             return Score(work=runs.work if runs else _CASE)
         except Exception as error:
-            return Score(work=runs.work if runs else _CASE, trouble=trouble(error), reads_q=bool(runs and runs.reads_q))
+            if runs is None:
+                return Score(work=_CASE, trouble=trouble(error))
+            return Score(work=runs.work, trouble=trouble(error), reads_q=runs.reads_q)
 
     def _of_ratio(self, runs: "Runs") -> Score:
+        """Score a case by the ratio of the sides, at the constants that are tested."""
         hardness = runs.hardness(self.level, self.forecast, self.tested) or _SILENT
-        value = min(hardness.log_ratio, 0) if runs.rigorous and not hardness.violated else hardness.log_ratio
-        larger = hardness.largest <= _NOISE and not hardness.largest <= value
+        value = hardness.log_ratio
+        if runs.rigorous and not hardness.violated:
+            value = min(value, 0)
+        overlooks_a_ratio = hardness.largest <= _NOISE and not hardness.largest <= value
         score = Score(value, hardness.guide, work=runs.work, depth=hardness.depth, suspect=hardness.suspect)
-        if larger:
+        if overlooks_a_ratio:
             return score._replace(overlooked=round(hardness.largest, _GUIDE_DECIMALS))
         return score
 
     def _of_constant(self, runs: "Runs", step: int, bar: float) -> Score:
-        """The claim need not be monotone. So floats also try the value that is tested and, until some value has
-        failed, a stronger one that changes from case to case.
+        """Score a case by the weakest value of the constant at which the claim fails.
+
+        The claim need not be monotone. So floats also try the value that is tested and, until some value has failed, a
+        stronger one that changes from case to case.
         """
         measured = dict[float, Hardness]()
         tested = self.tested_score
@@ -191,9 +207,13 @@ class Scorer:
         work = runs.work
         top = tested if 0 < tested < WEAKEST else 0
         roving = STRONGEST + (top - STRONGEST) * (step * _GOLDEN % 1)
-        others = [tested, roving] if math.isnan(value) and bar < STRONGEST else [tested]
+        has_failed = not math.isnan(value)
         if runs.rigorous:
-            others = [tested] if math.isnan(value) else []
+            others = [] if has_failed else [tested]
+        elif has_failed or bar >= STRONGEST:
+            others = [tested]
+        else:
+            others = [tested, roving]
         for u in others:
             with passing_over():
                 at_u = measured.get(u) or hardness(u)
@@ -204,10 +224,11 @@ class Scorer:
         return Score(value, guide, work=work, suspect=measured.get(tested, _SILENT).suspect, not_monotone=not_monotone)
 
     def constants(self, score: float) -> dict[str, float]:
-        """The keyword argument that gives the constant its value at this score."""
+        """Return the keyword argument that gives the constant its value at this score."""
         return {str(self.constant): self.value_of_constant(score)}
 
     def runs(self, point: Point, replicates: int, seed: int, rigorous: bool = True) -> "Runs":
+        """Set up the problem of a point, on which the claim can then be run several times."""
         problem, case = self.problems.of(point, replicates, seed, rigorous)
         return Runs(self.claim, problem, case, rigorous)
 
@@ -235,16 +256,20 @@ class Runs:
 
     @property
     def reads_q(self) -> bool:
+        """Whether the claim has read the second law."""
         return isinstance(self.problem, Problem) and self.problem.pair.has_shown_q
 
     def statement(self, constants: dict[str, float]) -> Any:
-        """The claim as a function of a cell alone, with the case's free variables and these constants."""
+        """Return the claim as a function of a cell alone, with the case's free variables and these constants."""
         return partial(self.claim, **self.case.get("at", {}) | constants)
 
     def hardness(
         self, level: float, forecast: float, constants: dict[str, float], in_floats: bool = False
     ) -> Hardness | None:
-        """None if the claim asserts nothing. With ``in_floats``, floats alone decide, even on rigorous samples."""
+        """Run the claim once, and return None if it asserts nothing.
+
+        With ``in_floats``, floats alone decide, even on rigorous samples.
+        """
         self.runs += 1
         more = forecast, 1 if self.rigorous else FEWER_DRAWS
         answers = Answers(self.problem.evaluator.rough if in_floats else self.problem.evaluator)
@@ -267,38 +292,36 @@ class Runs:
 
 
 def _hardness(inequality: Comparison, n: int) -> Hardness:
+    """Measure how close one inequality comes to failing."""
     sides = Sides(inequality)
     law = sides.law
-    rigorous = sides.law.is_rigorous
+    rigorous = law.is_rigorous
     word = verdict(inequality) if rigorous else verdict_in_floats(sides, TIE)
     if rigorous:
         sides.refine()
-    a, b = sides.floats()
+    small, large = sides.floats()
     violated = word == "violated"
-    if rigorous and min(a, b) >= 0 and not sides.is_estimated:
+    if rigorous and min(small, large) >= 0 and not sides.is_estimated:
         log_ratio = logarithm(law, sides.small) - logarithm(law, sides.large)
     else:
-        log_ratio = _log(a) - _log(b) if b >= 0 else _log(-b) - _log(-a)
-    suspect = sides.is_strict if math.isclose(a, b, rel_tol=max(TIE, ROUNDING * n)) else violated
-    if (sides.is_of_impossible_event and sides.is_upper_bound and b >= 0) or not log_ratio > -math.inf:
-        log_ratio = math.nan if sides.is_of_impossible_event or a == b else -math.inf
-        return Hardness(log_ratio, NOTHING + max(min(a, 0), -1), violated, 0, suspect)
-    if word == "vacuous":
-        return Hardness(math.nan, VACUOUS + max(log_ratio, -1000), False, 0, suspect, log_ratio)
-    guide = log_ratio if log_ratio < math.inf else 1000 + math.log(min(max(a - b, 1e-300), 1e300))
-    if 0.5 < min(a, b) and max(a, b) <= 1 and sides.quick_range == (0, 1):
-        guide = math.log(max(1 - b, 1e-12) / max(1 - a, 1e-12))  # near 1, what counts is the distance from 1
-    if abs(log_ratio) <= (TIE if rigorous else TIED):
-        guide = min(guide, 0) - PENALTY_OF_A_TIE
-    return Hardness(log_ratio, guide, violated, bisect(_DEPTHS, -_log(abs(b))), suspect, log_ratio)
-
-
-def _log(x: float) -> float:
-    return math.log(x) if x > 0 else -math.inf
+        log_ratio = log_of_ratio(small, large, ON_ONE_LAW)
+    look_equal = math.isclose(small, large, rel_tol=max(TIE, ROUNDING * n))
+    suspect = sides.is_strict if look_equal else violated
+    cannot_fail = sides.is_of_impossible_event and sides.is_upper_bound and large >= 0
+    if cannot_fail or not log_ratio > -math.inf:
+        log_ratio = math.nan if sides.is_of_impossible_event or small == large else -math.inf
+        return Hardness(log_ratio, guide_without_ratio(small, ON_ONE_LAW), violated, 0, suspect)
+    is_vacuous = word == "vacuous"
+    is_chance = min(small, large) > 0.5 and sides.quick_range == (0, 1)  # the range matters only near 1
+    guide = guide_of_ratio(small, large, log_ratio, is_vacuous, is_chance, TIE if rigorous else TIED, ON_ONE_LAW)
+    if is_vacuous:
+        return Hardness(math.nan, guide, False, 0, suspect, log_ratio)
+    depth = bisect(_DEPTHS, -ON_ONE_LAW.log(abs(large)))
+    return Hardness(log_ratio, guide, violated, depth, suspect, log_ratio)
 
 
 def critical(hardness: Callable[[float], Hardness | None], bar: float, steps: int) -> tuple[float, float]:
-    """The score and the guide of a constant: how weak it can be made while the claim is still seen to fail.
+    """Find how weak a constant can be made while the claim is still seen to fail, as a score and a guide.
 
     The first guess is that the bound is in proportion to it. Then it is bisection, or the secant where that does well.
     """
@@ -319,7 +342,8 @@ def critical(hardness: Callable[[float], Hardness | None], bar: float, steps: in
     for step in range(steps):
         if high < math.inf:
             secant = math.isfinite(above - below) and below < above and step % 3 == 2
-            u = low + (high - low) * (min(max(above / (above - below), 0.01), 0.99) if secant else 0.5)
+            share = min(max(above / (above - below), 0.01), 0.99) if secant else 0.5
+            u = low + (high - low) * share
         elif step == 0 and HAIR < above < WEAKEST - low:
             u = low + above - HAIR
         elif low > -3:
@@ -342,7 +366,7 @@ def critical(hardness: Callable[[float], Hardness | None], bar: float, steps: in
 
 @contextmanager
 def passing_over() -> Iterator[None]:
-    """A case that cannot be judged."""
+    """Leave the block if its case cannot be judged. A mistake in the claim is still raised."""
     try:
         yield
     except Exception as error:
@@ -350,8 +374,11 @@ def passing_over() -> Iterator[None]:
 
 
 def trouble(error: Exception) -> str:
-    """Why a case is passed over. A mistake in the claim itself is raised again."""
-    in_statistic = any(frame.f_code.co_filename == own.__file__ for frame, _ in walk_tb(error.__traceback__))
+    """Say why a case is passed over. A mistake in the claim itself is raised again."""
+    files = [frame.f_code.co_filename for frame, _ in walk_tb(error.__traceback__)]
+    in_statistic = own.__file__ in files
+    if isinstance(error, IndexError) and matrices.__file__ in files and "out of bounds" in str(error):
+        return f"the claim asks for an outcome, a function or a model that the case does not have ({error})"
     if isinstance(error, Misuse) or not (in_statistic or isinstance(error, ValueError | ArithmeticError)):
         raise error
     words = str(refusal(error) if isinstance(error, ValidationError) else error)

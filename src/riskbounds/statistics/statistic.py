@@ -32,6 +32,7 @@ _NEAR = 0.01
 """Of a float's allowance: a few dozen roundings."""
 _FEW_BITS = 2**12
 """A tiny float with so short a mantissa may be what is left of a cancellation."""
+_PLAIN_NUMBERS = frozenset({float, int, np.float64})
 
 
 class Returned(NamedTuple):
@@ -65,7 +66,17 @@ class UserStatistic(UserFunction[Returned]):
     """A user's function from a sample to a number, or to a vector of numbers."""
 
     def returned(self, s: View) -> Returned:
-        value = _plain(self.function(s))
+        value = self.function(s)
+        returned = Returned([value], False) if type(value) in _PLAIN_NUMBERS else self._parsed(value, s)
+        if s._exact_run:
+            return Returned(_exact_values(returned.entries, s._exact_run.floats), returned.is_vector)
+        if not s._direction:
+            self._require_range(returned.entries, s)
+        return returned
+
+    def _parsed(self, value: Any, s: View) -> Returned:
+        """Read any other value as a number or a vector of numbers, or else refuse it."""
+        value = _plain(value)
         if isinstance(value, np.ndarray):
             value = np.asarray(value)
             value = value.ravel()[0] if value.size == 1 else value
@@ -74,13 +85,10 @@ class UserStatistic(UserFunction[Returned]):
         if not entries or any(entry is None for entry in entries):
             wanted = "must return one number, or a tuple or a vector of numbers"
             raise ValueError(f"{place(self.function)} {wanted}, but gives {value!r:.80} on {s!r}")
-        if s._exact_run:
-            entries = _exact_values(entries, s._exact_run.floats)
-        elif not s._direction:
-            self._require_range(entries, s)
         return Returned(entries, is_vector)
 
     def _require_range(self, entries: list[Any], s: View) -> None:
+        """Raise an error if an entry is outside the declared range by more than rounding."""
         problem = s._samples.problem
         low, high = self.range(problem)
         for entry in entries:
@@ -93,18 +101,23 @@ class UserStatistic(UserFunction[Returned]):
                 raise ValueError(f"{place(self.function)} {outside}")
 
     def scale(self, problem: Problem) -> float:
-        """That of the range, or n if there is none."""
+        """Return the size of the range's larger end. An end that is not declared counts as n."""
         low, high = self.range(problem)
-        return max(abs(low) if low > -inf else problem.n, abs(high) if high < inf else problem.n)
+        size_below = abs(low) if low > -inf else problem.n
+        size_above = abs(high) if high < inf else problem.n
+        return max(size_below, size_above)
 
     def _allowance(self, entry: Any, problem: Problem) -> float:
-        """A float may have cancelled, so its error is on the scale of the statistic."""
+        """Return how far rounding may have moved an entry. It may have cancelled, so the statistic's scale counts."""
         scale = max(self.scale(problem), abs(_as_float(entry)))
         return relative_error(entry) * scale if scale < inf else 0.0
 
     def numbers(self, returned: Returned) -> Any:
-        has_fractions = any(isinstance(entry, Fraction) for entry in returned.entries)
-        return np.array(list(map(_as_float, returned.entries)), dtype=object if has_fractions else np.float64)
+        entries = returned.entries
+        if len(entries) == 1 and type(entries[0]) is float:
+            return np.array(entries)
+        has_fractions = any(isinstance(entry, Fraction) for entry in entries)
+        return np.array(list(map(_as_float, entries)), dtype=object if has_fractions else np.float64)
 
     def differ(self, a: Returned, b: Returned, problem: Problem) -> bool:
         if len(a.entries) != len(b.entries):
@@ -121,11 +134,13 @@ class UserStatistic(UserFunction[Returned]):
 
     def collected(self, results: list[Settled[Returned]], samples: Samples) -> _Table:
         first = results[0].returned
-        if any(_length(best(result)) != _length(first) for result in results):
-            lengths = " and ".join(sorted({_length(best(result)) for result in results}))
+        best_results = list(map(best, results))
+        forms = {(returned.is_vector, len(returned.entries)) for returned in best_results}
+        if forms != {(first.is_vector, len(first.entries))}:
+            lengths = " and ".join(sorted(set(map(_length, best_results))))
             raise ValueError(f"{place(self.function)} must return as many numbers on every sample, but gives {lengths}")
         shape = (len(results), len(first.entries)) if first.is_vector else (len(results),)
-        entries = [entry for result in results for entry in best(result).entries]
+        entries = [entry for returned in best_results for entry in returned.entries]
         numbers = np.array(entries, dtype=object).reshape(shape)
         low, high = self.range(samples.problem)
         floats = np.clip(np.reshape(list(map(_as_float, entries)), shape), low, high)
@@ -133,8 +148,8 @@ class UserStatistic(UserFunction[Returned]):
             return _Table(numbers, floats, np.zeros(shape), np.zeros(shape, bool), np.zeros(shape), [])
 
         moves = np.zeros((len(results), len(first.entries)))
-        for row, result in zip(moves, results, strict=True):
-            row += inf if result.is_open else result.error
+        for i, result in enumerate(results):
+            moves[i] = inf if result.is_open else result.error
         moves = moves.reshape(shape)
         as_returned = [entry for result in results for entry in result.returned.entries]
         are_exact = [
@@ -143,7 +158,8 @@ class UserStatistic(UserFunction[Returned]):
         is_exact_here = np.reshape(are_exact, shape) & (moves == 0)
 
         scale = np.maximum(self.scale(samples.problem), abs(floats))
-        allowances = np.reshape(list(map(relative_error, as_returned)), shape) * np.where(scale < inf, scale, 0)
+        relative_errors = np.reshape(list(map(relative_error, as_returned)), shape)
+        allowances = relative_errors * np.where(scale < inf, scale, 0)
         roundings = np.where(numbers == floats, 0.0, ULP * abs(floats) + exact.UNDERFLOW)
         errors = np.where(is_exact_here, roundings, np.maximum(allowances, moves))
         table = _Table(numbers, floats, errors, is_exact_here, moves, [])
@@ -159,8 +175,8 @@ class UserStatistic(UserFunction[Returned]):
         return samples.problem.by_model(of_model)
 
     def _quantity(self, table: _Table, samples: Samples) -> Quantity:
+        """Make the table a leaf of a formula, with its enclosures and its exact numbers."""
         low, high = self.range(samples.problem)
-
         pair = samples.problem.pair
 
         @cache
@@ -199,15 +215,15 @@ class UserStatistic(UserFunction[Returned]):
 
 
 def _plain(value: Any) -> Any:
-    """A cell's constant as its float."""
+    """Replace a cell's constant by its float. Anything else stays."""
     if isinstance(value, Quantity) and value.node.is_constant:
         return value.plain()
     return value
 
 
 def _as_number(value: Any) -> Any:
-    """None if it is no number."""
-    if type(value) in (float, int):
+    """Return the value as a float or an exact number, or None if it is no number."""
+    if type(value) in _PLAIN_NUMBERS:
         return value
     value = as_fraction(_plain(value))
     if isinstance(value, np.ndarray) and not value.ndim:
@@ -220,6 +236,7 @@ def _as_number(value: Any) -> Any:
 
 
 def _as_float(number: Any) -> float:
+    """Convert a number to a float, which is infinite if the number is too large."""
     try:
         return float(number)
     except OverflowError:
@@ -227,6 +244,7 @@ def _as_float(number: Any) -> float:
 
 
 def _length(returned: Returned) -> str:
+    """Say in words how many numbers were returned."""
     if returned.is_vector:
         return f"a vector of {len(returned.entries):,}"
     return "one number"
@@ -234,7 +252,8 @@ def _length(returned: Returned) -> str:
 
 def _exact_values(entries: list[Any], taken_as_floats: dict[float, fmpq]) -> list[Any]:
     """A run on exact numbers that ends in ``float(x)`` has given x, unless it has taken other floats as well."""
-    if not taken_as_floats.keys() <= {entry for entry in entries if isinstance(entry, float)}:
+    floats = {entry for entry in entries if isinstance(entry, float)}
+    if not taken_as_floats or not taken_as_floats.keys() <= floats:
         return entries
     fractions = {value: Fraction(int(number.p), int(number.q)) for value, number in taken_as_floats.items()}
     return [fractions.get(entry, entry) if isinstance(entry, float) else entry for entry in entries]
@@ -263,7 +282,7 @@ def _in_an_event(table: _Table, i: int, pair: FamilyOnLaw, reading: Statistics) 
 
 
 def _nearly(value: float, allowance: float) -> fmpq | None:
-    """The simple number that only rounding may have kept a float from, as it keeps 0.9999999999999999 from 1."""
+    """Find the simple number that only rounding may have kept a float from, as it keeps 0.9999999999999999 from 1."""
     if not isfinite(value):
         return None
     short = round(value, 4)
@@ -278,7 +297,7 @@ def _nearly(value: float, allowance: float) -> fmpq | None:
 
 
 def _near_misses(table: _Table) -> list[tuple[int, str]]:
-    """The first float that is nearly a short decimal, with the number of its sample."""
+    """List the first float that is nearly a short decimal, if there is one, with the number of its sample."""
     with np.errstate(invalid="ignore", over="ignore"):
         distances = abs(table.floats - np.round(table.floats, 4))
     for i in np.flatnonzero((distances > 0) & (distances <= _NEAR * table.errors)).tolist():
