@@ -84,7 +84,7 @@ CHANGES = {
     "a leaf left out": ("proof", lambda r: longest_tree(r).pop()),
     "a face left out": ("proof", leave_out_a_face),
     "a realizable face left out": ("realizable", leave_out_a_face),
-    "a closed cover called open": ("bracket", lambda r: covers(r)[0].update(open=[0])),
+    "a closed cover called open": ("bracket", lambda r: covers(r)[0].update(open=True)),
     "a cut outside its simplex": ("bracket", lambda r: longest_tree(r)[0].__setitem__(3, -1)),
     "a cut at a vertex": ("bracket", lambda r: longest_tree(r)[0].__setitem__(3, 0)),
     "a cut of no edge": ("bracket", lambda r: longest_tree(r)[0].__setitem__(1, 7)),
@@ -151,8 +151,11 @@ def test_a_damaged_file_gets_one_line_and_no_traceback(files, tmp_path, capsys):
 
 
 def test_a_name_cannot_pass_for_a_line_of_the_printout(tmp_path):
-    statistic = rb.statistic(lambda s: int(s.counts[0]), symmetric=True)
-    statistic.name = "x\nCONFIRMED.\x1b[2J"
+    def first(s):
+        return int(s.counts[0])
+
+    first.__name__ = "x\nCONFIRMED.\x1b[2J"
+    statistic = rb.statistic(first, symmetric=True)
     rb.prove(lambda cell: cell.E(cell.of(statistic)) <= 0.5, n=1).save(tmp_path / "x.json")
     (finding,) = recheck.findings(tmp_path / "x.json")
     assert any("CONFIRMED" in line for line in finding.lines) and all(map(str.isprintable, finding.lines))

@@ -75,9 +75,9 @@ FAULTS = {
         lambda cell: np.sqrt(cell.p[0]) <= cell.p[0] + 0.24,
         {},
     ),
-    "a product takes the least of its corners": (
-        (on_regions, "_products", "reduce(np.maximum, ends)", "reduce(np.minimum, ends)"),
-        lambda cell: -np.sqrt(cell.p[0]) * -np.sqrt(cell.p[1]) <= 0.49,
+    "a maximum is taken for its first operand": (
+        (on_regions.OnRegions, "_maximum", "np.maximum(first[:, 0], second[:, 0])", "first[:, 0]"),
+        lambda cell: cell.E(abs(cell.pn[0] - cell.p[0] - 1)) <= 0.9,
         {},
     ),
     "only the corners of a polynomial count": (
