@@ -1,3 +1,4 @@
+from .api.best_constant import best_constant as best_constant
 from .api.check import check as check
 from .api.evaluate import evaluate as evaluate
 from .api.hunt import hunt as hunt

@@ -4,15 +4,15 @@
 This one file is all that has to be trusted. It needs Python 3.9 and nothing else, and runs no code from a proof file.
 All arithmetic is in integers and fractions, except for exp, ln and sqrt, which the module decimal rounds correctly.
 
-A proof file states something of all laws p on a few outcomes. The statement is printed, to be compared with the
-theorem. It is checked as follows, and the parts of this program come in the same order.
+A proof file states something of all laws p on a few outcomes, and of all values of some parameters. The statement is
+printed, to be compared with the theorem. It is checked as follows, and the parts of this program come in that order.
 
 1. Intervals. Each operation has a rule that encloses its value.
-2. Functions of the law. Each mean is written out as a sum over all samples, so that only the masses are left.
+2. Functions of the law. Each mean is written out as a sum over all samples, so that only p and the parameters are left.
 3. Polynomials. One whose coefficients are not positive is not positive where its variables are not negative.
-4. Regions. On a simplex of laws, each function of the law gets a polynomial that is at least as large.
-5. The statement, as it is read from the file and printed.
-6. The evidence. A tree of cuts divides the laws into regions, and on each the polynomial must show the inequality.
+4. Regions. On a product of simplices, each function of the law gets a polynomial that is at least as large.
+5. The statement, as it is read from the file; what its form shows; and how it is printed.
+6. The evidence. Cases and cuts divide the laws into regions, and on each the polynomial must show the inequality.
 
 The exit status is 0 if all is confirmed, 1 if something is wrong, 2 if something could not be confirmed, and 3 if a
 file is damaged. The format is described in docs/proof-files.md.
@@ -29,9 +29,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from fractions import Fraction
 from functools import cache, lru_cache, partial, reduce
-from itertools import combinations, count, product
+from itertools import combinations, compress, count, product
 from math import comb, factorial, floor, gcd, inf, isqrt, lcm, prod
-from operator import mul
+from operator import mul, sub
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -43,12 +43,14 @@ DIGITS = 30
 HUGE = 10**300
 LARGEST_EXPONENT = 10**5
 MOST_SAMPLES = 3_000_000
+MOST_BITS = 10**7
 MOST_PAIRS = 200_000
 MOST_ALTERNATIVES = 64
 MOST_FURTHER_CUTS = 2000
 
 Real = Any
 """An integer, a fraction, or one of the floats ±∞. No other float occurs."""
+ENDS = (-inf, inf)
 Counts = tuple[int, ...]
 
 
@@ -189,6 +191,8 @@ def inverse_span(_: None, x: Span) -> Span:
 
 def power_span(exponent: int, x: Span) -> Span:
     """An odd power increases. An even one is least where |x| is least."""
+    if any(exponent * max(map(int.bit_length, end.as_integer_ratio())) > MOST_BITS for end in x[:2] if end not in ENDS):
+        raise Unconfirmed("a power has too many digits")
     ends = [x.low**exponent, x.high**exponent]
     return Span(0 if exponent % 2 == 0 and x.low < 0 < x.high else min(ends), max(ends))
 
@@ -221,6 +225,7 @@ class GivenFunction:
     """A function that is known only by a table: if its arguments lie in these intervals, its value lies in that."""
 
     def __init__(self, name: str, rows: list[list[Span]]) -> None:
+        require(all(len(row) > 1 and all(x.has_value for x in row[:-1]) for row in rows), "a row lacks an argument")
         self.name = name
         self.values = {tuple(row[:-1]): row[-1] for row in rows}
 
@@ -294,15 +299,17 @@ class Node:
         self.is_polynomial: bool = operation in ("mass", "sum", "product", "mean")
         self.is_polynomial &= all(x.is_polynomial for x in operands)
         self.degree: int = max((x.degree for x in operands), default=0)
-        """No polynomial that bounds it has a higher one. It only chooses among rules, all of which are valid."""
+        """About that of its bounds, and 0 if intervals bound it. It only chooses among rules, all of which are valid."""
         if span:
             self.is_real = self.is_polynomial = span.has_value and span.is_finite
         elif operation == "product":
             self.degree = operands[0].degree + operands[1].degree
         elif operation == "mean":
             self.degree += detail.n
-        elif operation in ("mass", "flat", "largest", "quantile"):
-            self.degree = max(1, 0 if operation == "flat" else self.degree)
+        elif operation in ("mass", "flat"):
+            self.degree = 1
+        elif operation in OVER_SAMPLES:
+            self.degree = max(self.degree, 1)
         elif operation in BY_INTERVALS:
             self.degree = 0
 
@@ -396,25 +403,21 @@ def minimum(*operands: Node) -> Node:
     return negative(maximum(*map(negative, operands)))
 
 
-def alternatives(x: Node, largest: Node) -> list[Node]:
-    """The sum x with each operand of one of its terms, which is a maximum, in that term's place.
-
-    At every law, x equals one of them. It is the largest of them if the term's factor is positive, and else the least.
-    """
-    terms = terms_of(x)
-    place = [term for _, term in terms].index(largest)
-    others = terms[:place] + terms[place + 1 :]
-    return [linear([*others, (terms[place][0], operand)]) for operand in largest.operands]
+def positive(x: Node, or_zero: bool = False) -> Node:
+    """The event x > 0, or x ≥ 0."""
+    return node("exceeds", x, ZERO, detail=or_zero)
 
 
 @cache
-def positive(x: Node, or_zero: bool = False, most: int = MOST_ALTERNATIVES) -> Node:
-    """The event x > 0, or x ≥ 0. A maximum is positive if one operand is, and a minimum if all are."""
-    for factor, term in terms_of(x):
+def distributed(x: Node, or_zero: bool, most: int = MOST_ALTERNATIVES) -> Node:
+    """The same event, where a term of x is a maximum: x is positive with one of its operands, or else with each."""
+    terms = terms_of(x)
+    for place, (factor, term) in enumerate(terms):
         if term.operation == "max" and term.degree and len(term.operands) <= most:
-            events = [positive(part, or_zero, most // len(term.operands)) for part in alternatives(x, term)]
+            parts = [linear([*terms[:place], (factor, operand), *terms[place + 1 :]]) for operand in term.operands]
+            events = [distributed(part, or_zero, most // len(parts)) for part in parts]
             return maximum(*events) if factor > 0 else minimum(*events)
-    return node("exceeds", x, ZERO, detail=or_zero)
+    return positive(x, or_zero)
 
 
 @cache
@@ -430,13 +433,9 @@ def compare(a: Node, relation: str, b: Node) -> Node:
 
 
 def xlogy(x: Node, y: Node) -> Node:
-    """x ln y, which is 0 where x is 0."""
-    logarithm_of_y = node("log", y)
-    if x is ZERO:
-        return multiply(ZERO, y)
-    if x.operation == "number":
-        return multiply(x, logarithm_of_y)
-    return node("if", compare(x, "==", ZERO), multiply(ZERO, y), multiply(x, logarithm_of_y))
+    """x ln y, which is 0 where x is 0 and y is not negative."""
+    zero = multiply(ZERO, node("sqrt", y))
+    return node("if", compare(x, "==", ZERO), zero, multiply(x, node("log", y)))
 
 
 def entropy(x: Node) -> Node:
@@ -449,13 +448,33 @@ def divergence(p: Node, q: Node) -> Node:
     return maximum(ZERO, negative(add(*terms)))
 
 
-def first_least(criteria: Sequence[Node], values: Sequence[Node]) -> Node:
-    """The value that goes with the first least criterion. That is the first one that no later one undercuts."""
-    least, value = criteria[-1], values[-1]
-    for criterion, other in zip(criteria[-2::-1], values[-2::-1]):
-        value = node("if", compare(criterion, "<=", least), other, value)
-        least = minimum(criterion, least)
-    return value
+def flattened(x: Node) -> Node:
+    """The same function, with cheaper bounds."""
+    return node("flat", x) if x.degree > 2 else x
+
+
+def rebuilt(x: Node, new: dict[Node, Node]) -> Node:
+    """x with some nodes replaced. ``new`` has those, and gets every other one that has been rebuilt."""
+    if x not in new:
+        operands = [] if x.span else [rebuilt(operand, new) for operand in x.operands]
+        if all(a is b for a, b in zip(operands, x.operands)):
+            new[x] = x
+        elif x.operation == "sum":
+            new[x] = linear(zip(x.detail, operands))
+        elif x.operation in OVER_SAMPLES:
+            new[x] = Node(x.operation, operands, x.detail)
+        else:
+            new[x] = node(x.operation, *operands, detail=x.detail)
+    return new[x]
+
+
+def below(x: Node, seen: set[Node]) -> set[Node]:
+    """All the nodes that x is made of."""
+    if x not in seen:
+        seen.add(x)
+        for operand in x.operands:
+            below(operand, seen)
+    return seen
 
 
 class Distribution:
@@ -465,7 +484,7 @@ class Distribution:
         self.n = n
         self.level = level
         """Of a quantile."""
-        self.terms = [[(places(n, len(counts))[counts], ways) for counts, ways in row.items()] for row in terms]
+        self.terms = [[(places((n,), (len(counts),))[counts], ways) for counts, ways in row.items()] for row in terms]
         self.supports = [{frozenset(j for j, some in enumerate(counts) if some) for counts in row} for row in terms]
 
 
@@ -484,24 +503,37 @@ def mean(n: int, terms: dict[Node, dict[Counts, int]]) -> Node:
 
 
 class Polynomial(NamedTuple):
-    """A homogeneous polynomial. Its whole coefficients, in the order of ``monomials``, have one denominator."""
+    """It has a group of variables for each simplex, and is homogeneous in each group, with these degrees.
 
-    degree: int
+    Its whole coefficients are in the order of ``monomials``, and have one denominator.
+    """
+
+    degrees: Counts
     coefficients: tuple[int, ...]
     denominator: int = 1
 
 
 @cache
-def monomials(degree: int, size: int) -> list[Counts]:
-    """All ways to write the degree as a sum of so many whole numbers, in lexicographic order."""
+def compositions(total: int, size: int) -> list[Counts]:
+    """All ways to write the total as a sum of so many whole numbers, in lexicographic order."""
     if size == 1:
-        return [(degree,)]
-    return [(first, *rest) for first in range(degree + 1) for rest in monomials(degree - first, size - 1)]
+        return [(total,)]
+    return [(first, *rest) for first in range(total + 1) for rest in compositions(total - first, size - 1)]
 
 
 @cache
-def places(degree: int, size: int) -> dict[Counts, int]:
-    return {powers: place for place, powers in enumerate(monomials(degree, size))}
+def monomials(degrees: Counts, sizes: Counts) -> list[Counts]:
+    """The power of each variable, in groups of these sizes."""
+    return [sum(groups, ()) for groups in product(*map(compositions, degrees, sizes))]
+
+
+@cache
+def places(degrees: Counts, sizes: Counts) -> dict[Counts, int]:
+    return {powers: place for place, powers in enumerate(monomials(degrees, sizes))}
+
+
+def plus(a: Counts, b: Counts) -> Counts:
+    return tuple(map(sum, zip(a, b)))
 
 
 def multinomial(counts: Counts) -> int:
@@ -509,209 +541,251 @@ def multinomial(counts: Counts) -> int:
 
 
 @cache
-def places_of_products(first: int, second: int, size: int) -> list[list[int]]:
-    place_of = places(first + second, size)
-    return [[place_of[tuple(map(sum, zip(a, b)))] for b in monomials(second, size)] for a in monomials(first, size)]
+def places_of_products(first: Counts, second: Counts, sizes: Counts) -> list[list[int]]:
+    place_of = places(plus(first, second), sizes)
+    return [[place_of[plus(a, b)] for b in monomials(second, sizes)] for a in monomials(first, sizes)]
 
 
-def polynomial_product(a: Polynomial, b: Polynomial, size: int) -> Polynomial:
-    coefficients = [0] * len(monomials(a.degree + b.degree, size))
-    for first, row in zip(a.coefficients, places_of_products(a.degree, b.degree, size)):
+def polynomial_product(a: Polynomial, b: Polynomial, sizes: Counts) -> Polynomial:
+    degrees = plus(a.degrees, b.degrees)
+    coefficients = [0] * len(monomials(degrees, sizes))
+    for first, row in zip(a.coefficients, places_of_products(a.degrees, b.degrees, sizes)):
         for second, place in zip(b.coefficients, row):
             coefficients[place] += first * second
-    return Polynomial(a.degree + b.degree, tuple(coefficients), a.denominator * b.denominator)
+    return Polynomial(degrees, tuple(coefficients), a.denominator * b.denominator)
 
 
 def scaled(factor: Real, a: Polynomial) -> Polynomial:
     if factor == 1:
         return a
     above = factor.numerator
-    return Polynomial(a.degree, tuple([above * c for c in a.coefficients]), a.denominator * factor.denominator)
-
-
-def at_most(value: Real) -> Polynomial | None:
-    """A constant bound. None stands for +∞, and any number is a bound on −∞."""
-    if isinstance(value, float):
-        return None if value > 0 else Polynomial(0, (-HUGE,))
-    return Polynomial(0, (value.numerator,), value.denominator)
+    return Polynomial(a.degrees, tuple([above * c for c in a.coefficients]), a.denominator * factor.denominator)
 
 
 @cache
-def shifts(degree: int, size: int, i: int, j: int) -> list[list[tuple[int, int]]]:
-    """For each power of variable i from the highest: the monomials with it, and those with one power moved to j."""
-    by_power: list[list[tuple[int, int]]] = [[] for _ in range(degree)]
-    for place, powers in enumerate(monomials(degree, size)):
-        if powers[i]:
-            moved = tuple(power - (v == i) + (v == j) for v, power in enumerate(powers))
-            by_power[degree - powers[i]].append((place, places(degree, size)[moved]))
-    return by_power
+def horner_steps(degrees: Counts, sizes: Counts, i: int, j: int) -> tuple[list[tuple[int, int]], list[int]]:
+    """The monomials with variable i, from its highest power, each beside that with one power moved to variable j.
+
+    Round r of Horner's scheme takes those with the power r or more. The second list says how many they are.
+    """
+    place_of = places(degrees, sizes)
+    sources = sorted((powers for powers in place_of if powers[i]), key=lambda powers: -powers[i])
+    move = tuple((v == j) - (v == i) for v in range(sum(sizes)))
+    ends = {powers[i]: end for end, powers in enumerate(sources, 1)}
+    return [(place_of[powers], place_of[plus(powers, move)]) for powers in sources], sorted(ends.values(), reverse=True)
 
 
-def substituted(size: int, i: int, j: int, a: int, b: int, divisor: int, old: Polynomial) -> Polynomial:
+def substituted(sizes: Counts, i: int, j: int, a: int, b: int, divisor: int, old: Polynomial) -> Polynomial:
     """The polynomial of a region, after its vertex vⱼ has been replaced by (a vᵢ + b vⱼ) / divisor.
 
-    Then λⱼ becomes b λⱼ / divisor, and λᵢ becomes λᵢ + a λⱼ / divisor, which is done by Horner's scheme. The division
-    leaves no remainder, since the result comes from putting whole vertices into a polynomial with whole coefficients.
+    Then λⱼ becomes b λⱼ / divisor, and λᵢ becomes λᵢ + a λⱼ / divisor. The division leaves no remainder, since the
+    result comes from putting whole vertices into a polynomial with whole coefficients.
     """
-    powers = monomials(old.degree, size)
+    pairs, ends = horner_steps(old.degrees, sizes, i, j)
+    if not pairs:
+        return old
+    powers = monomials(old.degrees, sizes)
     new = list(old.coefficients) if b == 1 else [c * b ** power[j] for c, power in zip(old.coefficients, powers)]
-    pairs: list[tuple[int, int]] = []
-    rounds = []
-    for more in shifts(old.degree, size, i, j):
-        pairs += more
-        rounds.append(len(pairs))
-    for end in reversed(rounds):
+    for end in ends:
         for source, target in pairs[:end]:
             new[target] += a * new[source]
     if divisor > 1:
         new = [c // divisor ** power[j] for c, power in zip(new, powers)]
-    return Polynomial(old.degree, tuple(new), old.denominator)
+    return Polynomial(old.degrees, tuple(new), old.denominator)
 
 
-def on_face(size: int, kept: Sequence[int], old: Polynomial) -> Polynomial:
-    """The polynomial with 0 for all variables but these, which must be in rising order."""
-    terms = zip(old.coefficients, monomials(old.degree, size))
-    new = [c for c, powers in terms if sum(powers[v] for v in kept) == old.degree]
-    return Polynomial(old.degree, tuple(new), old.denominator)
+def without(sizes: Counts, dropped: Sequence[int], old: Polynomial) -> Polynomial:
+    """The polynomial with 0 for these variables."""
+    terms = zip(old.coefficients, monomials(old.degrees, sizes))
+    return old._replace(coefficients=tuple(c for c, powers in terms if not any(powers[v] for v in dropped)))
 
 
-def at_point(weights: Counts, old: Polynomial) -> Polynomial:
-    terms = zip(old.coefficients, monomials(old.degree, len(weights)))
-    return Polynomial(old.degree, (sum(c * prod(map(pow, weights, powers)) for c, powers in terms),), old.denominator)
+def at_point(sizes: Counts, weights: Counts, old: Polynomial) -> Polynomial:
+    terms = zip(old.coefficients, monomials(old.degrees, sizes))
+    return old._replace(coefficients=(sum(c * prod(map(pow, weights, powers)) for c, powers in terms),))
 
 
 # 4. Regions
 
 
-class Region:
-    """The laws Σ λᵥ · vertex v, with all λᵥ ≥ 0, and such that the masses sum to 1. If it is open, all λᵥ > 0.
+class Simplex(NamedTuple):
+    """The points Σ λᵥ · vertex v whose entries sum to 1, with all λᵥ ≥ 0. The vertices are whole weights."""
 
-    Vertices are whole weights. A region lies within its parent, and ``restriction`` takes a polynomial in the parent's
-    λ to the same function in its own. The region without a parent has all laws, and its λ are the masses.
+    vertices: list[Counts]
+    is_open: bool
+    """Whether it has only those with all λᵥ > 0."""
+
+
+class Region:
+    """A product of simplices. The first holds the law, and the others hold the parameters.
+
+    It lies within its parent, and ``restriction`` takes a polynomial in the parent's λ to the same function in its own.
+    The region without a parent has all points, and its λ are their entries. The λ of all simplices are numbered in
+    one row, and those in ``positive`` are above 0 throughout.
     """
 
-    def __init__(
-        self, vertices: Sequence[Counts], is_open: bool = False, parent: Region | None = None, restriction: Any = None
-    ) -> None:
-        self.vertices = vertices
-        self.size = len(vertices)
-        self.is_open = is_open or self.size == 1
+    def __init__(self, factors: list[Simplex], parent: Region | None = None, restriction: Any = None) -> None:
+        self.factors = factors
         self.parent = parent
         self.restriction = restriction
-        self.support = frozenset(j for vertex in vertices for j, weight in enumerate(vertex) if weight)
-        self.units: dict[int, Polynomial] = {}
+        self.sizes = tuple(len(factor.vertices) for factor in factors)
+        self.variables = [range(sum(self.sizes[:f]), sum(self.sizes[: f + 1])) for f in range(len(factors))]
+        self.positive = {
+            v for factor, own in zip(factors, self.variables) for v in own if factor.is_open or len(own) == 1
+        }
+        self.support = frozenset(j for vertex in factors[0].vertices for j, weight in enumerate(vertex) if weight)
+        self.units: dict[Counts, Polynomial] = {}
         self.recent: dict[Polynomial, Polynomial] = {}
         self.bounds: dict[tuple[Node, int], Polynomial | None] = {}
         self.spans: dict[Node, Span] = {}
         self.defined: dict[Node, bool] = {}
 
     @classmethod
-    def all_laws(cls, m: int) -> Region:
-        return cls(monomials(1, m)[::-1])
+    def whole(cls, sizes: Sequence[int]) -> Region:
+        return cls([Simplex(compositions(1, size)[::-1], False) for size in sizes])
 
-    def face(self, kept: Sequence[int], is_open: bool) -> Region:
-        """Of a closed region: the laws that have only these vertices."""
-        return Region([self.vertices[v] for v in kept], is_open, self, partial(on_face, self.size, kept))
+    def point(self, weights: Sequence[Counts]) -> Region:
+        """Of the whole: the point that is in proportion to these weights."""
+        return Region([Simplex([own], True) for own in weights], self, partial(at_point, self.sizes, sum(weights, ())))
 
-    def law(self, weights: Counts) -> Region:
-        """Of all laws: the one that is in proportion to these weights."""
-        return Region([weights], True, self, partial(at_point, weights))
+    def with_factor(self, f: int, vertices: list[Counts], is_open: bool, restriction: Any) -> Region:
+        return Region([*self.factors[:f], Simplex(vertices, is_open), *self.factors[f + 1 :]], self, restriction)
 
-    def cut(self, i: int, j: int, a: int, b: int) -> list[Region]:
-        """The pieces into which the new vertex w = a vᵢ + b vⱼ divides it.
+    def face(self, f: int, kept: Sequence[int], is_open: bool) -> Region:
+        """Where factor f is closed: the points that have only these of its vertices, which must be in rising order."""
+        dropped = [variable for v, variable in enumerate(self.variables[f]) if v not in kept]
+        vertices = [self.factors[f].vertices[v] for v in kept]
+        return self.with_factor(f, vertices, is_open, partial(without, self.sizes, dropped))
 
-        A law can trade a parts of vᵢ and b parts of vⱼ for one of w, until vⱼ or vᵢ is used up. It then lies in the
+    def split_off(self, f: int, v: int) -> tuple[Region, Region]:
+        """The points that have some of this vertex, and the face of those that have none."""
+        if not (0 <= f < len(self.factors) and 0 <= v < self.sizes[f] > 1) or self.factors[f].is_open:
+            raise Wrong(f"there is no face {[f, v]}")
+        rest = Region(self.factors, self, lambda old: old)
+        rest.positive.add(self.variables[f][v])
+        return rest, self.face(f, [other for other in range(self.sizes[f]) if other != v], False)
+
+    def cut(self, f: int, i: int, j: int, a: int, b: int) -> list[Region]:
+        """The pieces into which the new vertex w = a vᵢ + b vⱼ divides factor f.
+
+        A point can trade a parts of vᵢ and b parts of vⱼ for one of w, until vⱼ or vᵢ is used up. It then lies in the
         piece that has w in place of that vertex. If both are used up at once, it lies on the face between the two
-        pieces, which is a third piece if the region is open.
+        pieces, which is a third piece if the factor is open.
         """
-        if not (0 <= i < self.size and 0 <= j < self.size and i != j and a > 0 and b > 0):
-            raise Wrong(f"the cut {[i, j, a, b]} is outside its simplex")
-        weights = [a * first + b * second for first, second in zip(self.vertices[i], self.vertices[j])]
+        if not (
+            0 <= f < len(self.factors) and i != j and min(i, j) >= 0 and max(i, j) < self.sizes[f] and min(a, b) > 0
+        ):
+            raise Wrong(f"the cut {[f, i, j, a, b]} is outside its simplex")
+        (vertices, is_open), variables = self.factors[f], self.variables[f]
+        weights = [a * first + b * second for first, second in zip(vertices[i], vertices[j])]
         divisor = gcd(*weights)
         new = tuple(weight // divisor for weight in weights)
         pieces = []
-        for stays, moves, of_stays, of_moves in ((i, j, a, b), (j, i, b, a)):
-            vertices = [new if v == moves else vertex for v, vertex in enumerate(self.vertices)]
-            restriction = partial(substituted, self.size, stays, moves, of_stays, of_moves, divisor)
-            pieces.append(Region(vertices, self.is_open, self, restriction))
-        if self.is_open:
+        for stays, moves, parts in ((i, j, (a, b)), (j, i, (b, a))):
+            restriction = partial(substituted, self.sizes, variables[stays], variables[moves], *parts, divisor)
+            pieces.append(self.with_factor(f, [*vertices[:moves], new, *vertices[moves + 1 :]], is_open, restriction))
+        if is_open:
             first = pieces[0]
-            kept = [v for v in range(self.size) if v != i]
-            vertices = [first.vertices[v] for v in kept]
-            pieces.append(Region(vertices, True, self, lambda old: on_face(self.size, kept, first.restriction(old))))
+            between = [vertex for v, vertex in enumerate(first.factors[f].vertices) if v != i]
+            dropping = partial(without, self.sizes, [variables[i]])
+            pieces.append(self.with_factor(f, between, True, lambda old: dropping(first.restriction(old))))
         return pieces
 
     def halves(self) -> list[Region]:
         """The pieces of a cut near the middle of its longest edge."""
-        totals = list(map(sum, self.vertices))
-        laws = [[Fraction(weight, total) for weight in vertex] for vertex, total in zip(self.vertices, totals)]
-        edges = combinations(range(self.size), 2)
-        i, j = max(edges, key=lambda edge: sum((x - y) ** 2 for x, y in zip(laws[edge[0]], laws[edge[1]])))
-        return self.cut(i, j, max(totals[j] // totals[i], 1), max(totals[i] // totals[j], 1))
+        cuts = []
+        for f, factor in enumerate(self.factors):
+            for (i, first), (j, second) in combinations(enumerate(factor.vertices), 2):
+                s, t = sum(first), sum(second)
+                length = Fraction(sum((x * t - y * s) ** 2 for x, y in zip(first, second)), (s * t) ** 2)
+                cuts.append((length, f, i, j, max(t // s, 1), max(s // t, 1)))
+        return self.cut(*max(cuts)[1:])
 
     # Polynomials on it
 
-    def restricted(self, of_masses: Polynomial) -> Polynomial:
-        """A polynomial in the masses, as one in λ."""
+    def in_one_factor(self, f: int, degree: int) -> Counts:
+        return tuple(degree * (other == f) for other in range(len(self.factors)))
+
+    def at_most(self, value: Real) -> Polynomial | None:
+        """A constant bound. None stands for +∞, and any number is a bound on −∞."""
+        if isinstance(value, float):
+            return None if value > 0 else self.at_most(-HUGE)
+        return Polynomial((0,) * len(self.sizes), (value.numerator,), value.denominator)
+
+    def restricted(self, on_the_whole: Polynomial) -> Polynomial:
+        """A polynomial of the region without a parent, as one in this region's λ."""
         if not self.parent:
-            return of_masses
-        if of_masses not in self.recent:
+            return on_the_whole
+        if on_the_whole not in self.recent:
             if len(self.recent) > 64:
                 self.recent.clear()
-            self.recent[of_masses] = self.restriction(self.parent.restricted(of_masses))
-        return self.recent[of_masses]
+            self.recent[on_the_whole] = self.restriction(self.parent.restricted(on_the_whole))
+        return self.recent[on_the_whole]
 
-    def unit(self, degree: int) -> Polynomial:
-        """The number 1, as this power of the sum of the masses. Its coefficients are positive."""
-        if degree not in self.units:
-            if self.parent:
-                self.units[degree] = self.restriction(self.parent.unit(degree))
-            else:
-                self.units[degree] = Polynomial(degree, tuple(map(multinomial, monomials(degree, self.size))))
-        return self.units[degree]
+    def unit(self, degrees: Counts) -> Polynomial:
+        """The number 1, as these powers of the sums of the entries. Its coefficients are positive."""
+        if degrees not in self.units and self.parent:
+            self.units[degrees] = self.restriction(self.parent.unit(degrees))
+        elif degrees not in self.units:
+            groups = product(*map(compositions, degrees, self.sizes))
+            self.units[degrees] = Polynomial(degrees, tuple(prod(map(multinomial, powers)) for powers in groups))
+        return self.units[degrees]
 
-    def aligned(self, polynomials: Sequence[Polynomial]) -> tuple[int, list[Sequence[int]], int]:
-        """The same functions with one degree and one denominator: that degree, their coefficients, that denominator."""
-        degree = max(a.degree for a in polynomials)
+    def aligned(self, polynomials: Sequence[Polynomial]) -> tuple[Counts, list[Sequence[int]], int]:
+        """The same functions with the same degrees and one denominator: those degrees, the coefficients, and that."""
+        degrees = tuple(map(max, zip(*{a.degrees for a in polynomials})))
         denominator = lcm(*(a.denominator for a in polynomials))
         rows: list[Sequence[int]] = []
         for a in polynomials:
-            if a.degree < degree:
-                a = polynomial_product(a, self.unit(degree - a.degree), self.size)
+            if a.degrees != degrees:
+                a = polynomial_product(a, self.unit(tuple(map(sub, degrees, a.degrees))), self.sizes)
             factor = denominator // a.denominator
             rows.append(a.coefficients if factor == 1 else [factor * c for c in a.coefficients])
-        return degree, rows, denominator
+        return degrees, rows, denominator
 
     def termwise(self, combine: Any, polynomials: Sequence[Polynomial | None]) -> Polynomial | None:
         """With ``sum``, their sum. With ``max``, a polynomial above them all, since no monomial is negative."""
         finite = [a for a in polynomials if a]
         if len(finite) < len(polynomials):
             return None
-        degree, rows, denominator = self.aligned(finite)
-        return Polynomial(degree, tuple(map(combine, zip(*rows))), denominator)
+        degrees, rows, denominator = self.aligned(finite)
+        return Polynomial(degrees, tuple(map(combine, zip(*rows))), denominator)
 
     def highest(self, a: Polynomial | None) -> Real:
         """No value of a is above the largest ratio of one of its coefficients to that of the number 1."""
         if not a:
             return inf
-        units = self.unit(a.degree).coefficients
-        above, below = a.coefficients[0], units[0]
+        units = self.unit(a.degrees).coefficients
+        above, under = a.coefficients[0], units[0]
         for coefficient, unit in zip(a.coefficients, units):
-            if coefficient * below > above * unit:
-                above, below = coefficient, unit
-        return Fraction(above, below * a.denominator)
+            if coefficient * under > above * unit:
+                above, under = coefficient, unit
+        return Fraction(above, under * a.denominator)
 
     def lowest_of(self, polynomials: Iterable[Polynomial | None]) -> Polynomial | None:
         """Of several bounds on one function, that which is lowest where all λ are equal."""
-        total = sum(map(sum, self.vertices))
-        finite = [a for a in polynomials if a]
-        return min(finite, key=lambda a: Fraction(sum(a.coefficients), a.denominator * total**a.degree), default=None)
+
+        def height(a: Polynomial) -> Fraction:
+            return Fraction(sum(a.coefficients), a.denominator * sum(self.unit(a.degrees).coefficients))
+
+        return min(filter(None, polynomials), key=height, default=None)
 
     def is_below_zero(self, a: Polynomial | None, strictly: bool) -> bool:
-        """No monomial is negative, and one at least is positive. On an open region all are."""
+        """No monomial is negative, and at each point some are positive.
+
+        A polynomial without positive coefficients is therefore negative if all its coefficients are. It also is if
+        those are that belong to one monomial in positive λ, whatever the powers in the factors without such λ.
+        """
         if not a or max(a.coefficients) > 0:
             return False
-        return not strictly or (min(a.coefficients) if self.is_open else max(a.coefficients)) < 0
+        if not strictly or max(a.coefficients) < 0:
+            return True
+        known = [v for own in self.variables if self.positive.intersection(own) for v in own]
+        is_negative: dict[Counts, bool] = defaultdict(lambda: True)
+        for coefficient, powers in zip(a.coefficients, monomials(a.degrees, self.sizes)):
+            if all(v in self.positive for v in known if powers[v]):
+                is_negative[tuple(powers[v] for v in known)] &= coefficient < 0
+        return any(is_negative.values())
 
     # Functions of the law on it
 
@@ -724,33 +798,32 @@ class Region:
             span = Span(-self.highest(self.upper(x, -1)), self.highest(self.upper(x, 1)))
         elif self.parent and self.parent.span(x).low == self.parent.span(x).high:
             span = self.parent.span(x)
-        elif x.operation == "exceeds" and x.operands[0].degree:  # it is compared with 0
+        elif x.operation != "exceeds" or not x.operands[0].degree:
+            span = self.by_intervals(x)
+        elif distributed(x.operands[0], x.detail) is not x:  # what depends on the law is always compared with 0
+            span = self.span(distributed(x.operands[0], x.detail))
+        else:
             never = self.is_below_zero(self.upper(x.operands[0], 1), strictly=x.detail)
             surely = not never and self.is_below_zero(self.upper(x.operands[0], -1), strictly=not x.detail)
             span = Span(int(surely), int(not never))
-        else:
-            span = self.by_intervals(x)
         self.spans[x] = span
         return span
 
     def by_intervals(self, x: Node) -> Span:
-        span = SPAN_RULES[x.operation](x.detail, *map(self.span, x.operands))
-        if span.low == span.high:
-            return span
-        return Span(rounded(span.low, DOWNWARDS), rounded(span.high, UPWARDS), span.has_value)
+        low, high, _ = SPAN_RULES[x.operation](x.detail, *map(self.span, x.operands))
+        return Span(low, high) if low == high else Span(rounded(low, DOWNWARDS), rounded(high, UPWARDS))
 
     def relevant(self, x: Node) -> Sequence[Node]:
         """The operands that x takes its value from. Samples that cannot occur here do not count."""
         if x.operation == "if" and self.span(x.operands[0]).low == self.span(x.operands[0]).high:
             return x.operands[0], x.operands[1 if self.span(x.operands[0]).low else 2]
         if x.operation in OVER_SAMPLES:
-            return [
-                value for value, sets in zip(x.operands, x.detail.supports) if any(map(self.support.issuperset, sets))
-            ]
+            can_occur = (any(map(self.support.issuperset, supports)) for supports in x.detail.supports)
+            return list(compress(x.operands, can_occur))
         return x.operands
 
     def has_value(self, x: Node) -> bool:
-        """Whether x surely has one at every law of the region."""
+        """Whether x surely has one at every point of the region."""
         if x.is_real or x.span:
             return x.is_real or bool(x.span and x.span.has_value)
         if x not in self.defined and self.parent and self.parent.has_value(x):
@@ -766,10 +839,10 @@ class Region:
         return self.defined[x]
 
     def upper(self, x: Node, sign: int) -> Polynomial | None:
-        """A polynomial that is at least sign · x, at each law of the region where x has a value."""
+        """A polynomial that is at least sign · x, at each point of the region where x has a value."""
         if not x.degree:
             span = self.span(x)
-            return at_most(span.high if sign > 0 else -span.low)
+            return self.at_most(span.high if sign > 0 else -span.low)
         if (x, sign) not in self.bounds:
             inherited = self.parent and x.is_polynomial and self.parent.upper(x, sign)
             rule = getattr(self, "upper_" + x.operation, self.upper_function)
@@ -782,20 +855,24 @@ class Region:
         return bound and scaled(abs(factor), bound)
 
     def upper_mass(self, x: Node, sign: int) -> Polynomial:
-        return Polynomial(1, tuple(sign * vertex[x.detail] for vertex in reversed(self.vertices)))
+        """Entry j of factor f. The monomials of degree 1 begin with the last vertex."""
+        f, j = x.detail
+        return Polynomial(
+            self.in_one_factor(f, 1), tuple(sign * vertex[j] for vertex in self.factors[f].vertices[::-1])
+        )
 
     def upper_sum(self, x: Node, sign: int) -> Polynomial | None:
         return self.termwise(sum, [self.multiple(sign * factor, term) for factor, term in zip(x.detail, x.operands)])
 
     def upper_product(self, x: Node, sign: int) -> Polynomial | None:
-        """At each law, the product is at most the largest of the four products of the factors' bounds."""
+        """At each point, the product is at most the largest of the four products of the factors' bounds."""
         ends = []
         for operand in x.operands:
             above, opposite = self.upper(operand, 1), self.upper(operand, -1)
             if not above or not opposite:
                 return self.upper_constant(x, sign)
             ends.append({above, scaled(-1, opposite)})
-        return self.termwise(max, [scaled(sign, polynomial_product(a, b, self.size)) for a, b in product(*ends)])
+        return self.termwise(max, [scaled(sign, polynomial_product(a, b, self.sizes)) for a, b in product(*ends)])
 
     def upper_max(self, x: Node, sign: int) -> Polynomial | None:
         """A maximum is above each of its operands."""
@@ -803,36 +880,42 @@ class Region:
         return self.termwise(max, bounds) if sign > 0 else self.lowest_of(bounds)
 
     def upper_largest(self, x: Node, sign: int) -> Polynomial | None:
-        """Only on an open region can the same samples occur under every law."""
-        return self.upper_max(x, sign) if self.is_open or sign > 0 else None
+        """The same samples can occur under every law only if these have all the vertices."""
+        return self.upper_max(x, sign) if sign > 0 or self.positive.issuperset(self.variables[0]) else None
 
     def upper_if(self, x: Node, sign: int) -> Polynomial | None:
         return self.termwise(max, [self.upper(value, sign) for value in self.relevant(x)[1:]])
 
     def upper_flat(self, x: Node, sign: int) -> Polynomial | None:
-        """The same value as its operand, under a bound of degree 1: any plane, raised by all that it falls short."""
+        """A bound of degree 1 in the law: any such polynomial, raised by all that it falls short.
+
+        It is close if it has the values of the operand's bound at the vertices of the law.
+        """
         bound = self.upper(x.operands[0], sign)
-        if not bound or bound.degree < 2:
+        if not bound or bound.degrees[0] < 2:
             return bound
+        degree, size = bound.degrees[0], self.sizes[0]
+        degrees = (1, *bound.degrees[1:])
         heights = []
-        for powers in monomials(1, self.size):
-            corner = places(bound.degree, self.size)[tuple(bound.degree * power for power in powers)]
-            total = sum(self.vertices[powers.index(1)])
-            heights.append(Fraction(bound.coefficients[corner], bound.denominator * total ** (bound.degree - 1)))
+        for powers in monomials(degrees, self.sizes):
+            corner = places(bound.degrees, self.sizes)[(*(degree * power for power in powers[:size]), *powers[size:])]
+            total = sum(self.factors[0].vertices[powers.index(1)])
+            heights.append(Fraction(bound.coefficients[corner], bound.denominator * total ** (degree - 1)))
         denominator = lcm(*(height.denominator for height in heights))
-        plane = Polynomial(1, tuple(int(height * denominator) for height in heights), denominator)
+        plane = Polynomial(degrees, tuple(int(height * denominator) for height in heights), denominator)
         shortfall = self.highest(self.termwise(sum, [bound, scaled(-1, plane)]))
-        return self.termwise(sum, [plane, at_most(rounded(shortfall, UPWARDS))])
+        return self.termwise(sum, [plane, self.at_most(rounded(shortfall, UPWARDS))])
 
     def upper_constant(self, x: Node, sign: int) -> Polynomial | None:
         span = self.by_intervals(x)
-        return at_most(span.high if sign > 0 else -span.low)
+        return self.at_most(span.high if sign > 0 else -span.low)
 
     def upper_function(self, x: Node, sign: int) -> Polynomial | None:
         """If g = sign · f is convex or concave from a to b, so is h(t) = g(t) − slope · t, for any slope.
 
         A convex h is largest at an end. A concave one is at most 2 h(middle) − min(h(a), h(b)), since beyond the middle
-        it stays below the secant from an end through the middle. So g(t) ≤ slope · t + the largest of these.
+        it stays below the secant from an end through the middle. So g(t) ≤ slope · t + the largest of these. That line
+        and the constant are both bounds, and the one that seems closer is taken.
         """
         bound = self.upper_constant(x, sign)
         argument = x.operands[0]
@@ -848,9 +931,11 @@ class Region:
         slope = rounded((values[2].high - values[0].low) / Fraction(b - a), UPWARDS)
         highs = [value.high - slope * t for value, t in zip(values, points)]
         lowest_end = min(values[0].low - slope * a, values[2].low - slope * b)
-        height = max(highs[0], highs[2], 2 * highs[1] - lowest_end)
-        line = self.termwise(sum, [self.multiple(slope, argument), at_most(rounded(height, UPWARDS))])
-        return self.lowest_of([bound, line])
+        height = rounded(max(highs[0], highs[2], 2 * highs[1] - lowest_end), UPWARDS)
+        level = self.highest(bound)
+        if level < 0 and height + max(slope * a, slope * b) >= level * Fraction(9, 10):
+            return bound
+        return self.lowest_of([bound, self.termwise(sum, [self.multiple(slope, argument), self.at_most(height)])])
 
     def upper_mean(self, x: Node, sign: int) -> Polynomial | None:
         possible = set(self.relevant(x))
@@ -861,17 +946,17 @@ class Region:
         finite = [bound for bound in bounds if bound]
         if len(finite) < len(bounds):
             return None
-        degree, rows, denominator = self.aligned(finite)
-        n = distribution.n
-        total = [0] * len(monomials(degree + n, self.size))
-        for values, targets in zip(zip(*rows), places_of_products(degree, n, self.size)):
-            of_masses = [0] * len(monomials(n, len(self.vertices[0])))
+        degrees, rows, denominator = self.aligned(finite)
+        in_law = self.in_one_factor(0, distribution.n)
+        total = [0] * len(monomials(plus(degrees, in_law), self.sizes))
+        for values, targets in zip(zip(*rows), places_of_products(degrees, in_law, self.sizes)):
+            of_masses = [0] * len(compositions(distribution.n, len(self.factors[0].vertices[0])))
             for value, terms in zip(values, distribution.terms):
                 for place, ways in terms if value else ():
                     of_masses[place] += value * ways
-            for coefficient, target in zip(self.restricted(Polynomial(n, tuple(of_masses))).coefficients, targets):
+            for coefficient, target in zip(self.restricted(Polynomial(in_law, tuple(of_masses))).coefficients, targets):
                 total[target] += coefficient
-        return Polynomial(degree + n, tuple(total), denominator)
+        return Polynomial(plus(degrees, in_law), tuple(total), denominator)
 
     def upper_quantile(self, x: Node, sign: int) -> Polynomial | None:
         """The q-quantile of X is at most t if P(X > t) ≤ 1 − q, and at least −t if P(−X > t) < q."""
@@ -881,10 +966,10 @@ class Region:
         candidates = sorted(set(highs))
         while len(candidates) > 1:  # the last candidate is always a bound
             middle = (len(candidates) - 1) // 2
-            tail = self.averaged(x.detail, [at_most(int(high > candidates[middle])) for high in highs])
-            is_bound = self.is_below_zero(self.termwise(sum, [tail, at_most(-allowed)]), strictly=sign < 0)
+            tail = self.averaged(x.detail, [self.at_most(int(high > candidates[middle])) for high in highs])
+            is_bound = self.is_below_zero(self.termwise(sum, [tail, self.at_most(-allowed)]), strictly=sign < 0)
             candidates = candidates[: middle + 1] if is_bound else candidates[middle + 1 :]
-        return at_most(candidates[0])
+        return self.at_most(candidates[0])
 
 
 # 5. The statement
@@ -915,6 +1000,11 @@ def interval(entry: Any) -> Span:
     low, high = map(real, entry if isinstance(entry, list) else [entry, entry])
     require(low <= high, "an interval is empty")
     return Span(low, high)
+
+
+@cache
+def share_of(some: int, n: int) -> Node:
+    return number(Fraction(some, n))
 
 
 class Sample(NamedTuple):
@@ -950,11 +1040,34 @@ def mean_supremum(points: tuple[tuple[tuple[Real, ...], int], ...], absolute: bo
 
 
 RELATIONS = ("<", "<=", "==", ">=", ">")
-INFIX = {"add": (" + ", 3), "subtract": (" - ", 3), "multiply": (" * ", 4), "divide": (" / ", 4), "power": ("^", 6)}
-INFIX |= {relation: (f" {relation} ", 2) for relation in RELATIONS} | {"and": (" and ", 1), "or": (" or ", 1)}
-"""The sign of each, and how tightly it binds."""
-
+BINDING = ("mean", "variance", "largest", "quantile", "ever")
+"""These run over all values of the samples below them, so they depend on no sample."""
+OPERANDS = {
+    **dict.fromkeys(["number", "mass", "parameter", "share", "loss", "risk", "training_error", "rademacher"], (0, 0)),
+    **dict.fromkeys(["negative", "abs", "not", "exp", "log", "sqrt", "floor", "entropy"], (1, 1)),
+    **dict.fromkeys(["subtract", "multiply", "divide", "power", "xlogy", "kl", "quantile", *RELATIONS], (2, 2)),
+    **dict.fromkeys(["add", "max", "min", "and", "or", "pick"], (2, inf)),
+    **dict.fromkeys(["mean", "variance", "largest"], (1, 1)),
+    **dict.fromkeys(["given", "ever", "leave_one_out"], (1, inf)),
+    **{"table": (0, 0), "erm": (0, 1), "if": (3, 3), "binomial_tail": (3, 3)},
+}
+"""The least and the largest number of them, for each operation of a step."""
+FIELDS = {
+    "number": "value",
+    "mass": "outcome",
+    "parameter": "parameter entry",
+    "share": "sample outcome",
+    "loss": "function outcome",
+    "risk": "function",
+    "training_error": "sample function",
+    "erm": "sample model",
+    "rademacher": "sample model absolute",
+    "table": "table",
+    "given": "given",
+    "leave_one_out": "sample",
+}
 ENTRYWISE: dict[str, Callable[..., Node]] = {
+    **{name: partial(node, name) for name in ("exp", "log", "sqrt", "floor", "binomial_tail")},
     "add": add,
     "subtract": subtract,
     "negative": negative,
@@ -965,27 +1078,64 @@ ENTRYWISE: dict[str, Callable[..., Node]] = {
     "or": lambda *events: maximum(*map(positive, events)),
     "not": lambda event: subtract(ONE, positive(event)),
     "if": lambda event, then, otherwise: node("if", positive(event), then, otherwise),
-    "first_least": lambda *both: first_least(both[: len(both) // 2], both[len(both) // 2 :]),
-    "exp": lambda x: node("exp", x),
-    "log": lambda x: node("log", x),
-    "sqrt": lambda x: node("sqrt", x),
-    "floor": lambda x: node("floor", x),
-    "binomial_tail": lambda n, k, p: node("binomial_tail", n, k, p),
     "entropy": entropy,
     "xlogy": xlogy,
     "kl": divergence,
 }
-BINDING = ("mean", "variance", "largest", "quantile", "ever")
-"""These run over all values of the samples below them, so they depend on no sample."""
+
+
+class Parameter:
+    """A second law, one number in a range, or one for each outcome. It has some simplices, from ``first`` on.
+
+    Numbers x₀ ≤ x₁ ≤ … in a range divide it into pieces, whose shares are the points of a simplex.
+    """
+
+    def __init__(self, given: dict[str, Any], m: int, first: int) -> None:
+        self.kind = given["kind"]
+        self.first = first
+        self.sizes = {"law": [m], "number": [2], "values": [2] * m, "sorted values": [m + 1]}[self.kind]
+        self.count = 1 if self.kind == "number" else m
+        self.low, self.high = (0, 1) if self.kind == "law" else map(fraction, given["between"])
+        require(self.low < self.high, "a range is empty")
+        is_plain = re.fullmatch("[a-z][a-z_]*", given["name"]) and given["name"] not in (
+            *OPERANDS,
+            "p",
+            "pn",
+            "inf",
+            "nan",
+        )
+        self.name: str = given["name"] if is_plain else ascii(given["name"])
+
+    def entry(self, j: int) -> Node:
+        if self.kind == "law":
+            return node("mass", detail=(self.first, j))
+        shares = [(self.first, v) for v in range(j + 1)] if self.kind == "sorted values" else [(self.first + j, 0)]
+        return add(number(self.low), linear((self.high - self.low, node("mass", detail=share)) for share in shares))
+
+    def shares(self, entries: list[Fraction]) -> list[list[Fraction]]:
+        """Those of each of its simplices, where it has these entries."""
+        require(len(entries) == self.count, "a parameter needs all its entries")
+        if self.kind == "law":
+            return [entries]
+        chains = [entries] if self.kind == "sorted values" else [[entry] for entry in entries]
+        width = self.high - self.low
+        return [[(b - a) / width for a, b in zip([self.low, *chain], [*chain, self.high])] for chain in chains]
 
 
 class Statement:
-    """The losses, samples, tables and steps of one result. A step is an operation on earlier steps."""
+    """The parameters, losses, samples, tables and steps of one result. A step is an operation on earlier steps."""
 
     def __init__(self, result: dict[str, Any]) -> None:
         self.m = whole(len(result["outcomes"]), 1)
+        self.sizes = [self.m]
+        self.parameters: list[Parameter] = []
+        for given in result["parameters"]:
+            self.parameters.append(Parameter(given, self.m, len(self.sizes)))
+            self.sizes += self.parameters[-1].sizes
+        self.whole = Region.whole(self.sizes)
         self.losses = [[constant(interval(entry)) for entry in row] for row in result["losses"]]
         require(all(len(row) == self.m for row in self.losses), "a function needs one loss for each outcome")
+        require(all(loss.is_real for row in self.losses for loss in row), "a loss must be finite")
         self.models = [[index(f, self.losses) for f in model] for model in result["models"]]
         self.samples = [(whole(sample["n"], 1), sample["ordered"] is True) for sample in result["samples"]]
         self.tables = result["tables"]
@@ -994,33 +1144,41 @@ class Statement:
             GivenFunction(ascii(given["name"]), [list(map(interval, row)) for row in given["rows"]])
             for given in result["functions"]
         ]
-        names = [ascii(given["name"]) for given in self.tables + result["functions"]]
-        require(len(set(names)) == len(names) and all(name[0] in "'\"" for name in names), "tables need distinct names")
+        names = [given["name"] for given in result["parameters"] + self.tables + result["functions"]]
+        require(len(set(names)) == len(names) and all(isinstance(name, str) for name in names), "names must differ")
         self.steps: list[dict[str, Any]] = []
         self.free: list[tuple[int, ...]] = []
         """For each step, the samples that it depends on."""
         for step in result["steps"]:
-            self.steps.append({"of": []} | step)
-            self.free.append(self.samples_of(self.steps[-1]))
+            self.admit({"of": []} | step)
         self.values: dict[tuple[Any, ...], Node] = {}
 
-    def samples_of(self, step: dict[str, Any]) -> tuple[int, ...]:
-        below = {sample for x in step["of"] for sample in self.free[index(x, self.free)]}
-        if step["op"] == "table" and self.tables[index(step["table"], self.tables)]["sample"] is not None:
-            return (index(self.tables[step["table"]]["sample"], self.samples),)
-        if step["op"] == "leave_one_out":
-            return (index(step["sample"], self.samples),)
-        if step["op"] in ("share", "training_error", "erm", "rademacher"):
-            below.add(index(step["sample"], self.samples))
-        return () if step["op"] in BINDING else tuple(sorted(below))
+    def admit(self, step: dict[str, Any]) -> None:
+        """Add a step that has just the operands and the fields of its operation, each in its range."""
+        operation = step["op"]
+        require(operation in OPERANDS, f"{operation!a:.40} is no operation")
+        whole(len(step["of"]), *OPERANDS[operation])
+        require(step.keys() == {"op", "of", *FIELDS.get(operation, "").split()}, f"a step {operation} has other fields")
+        lists: dict[str, Sequence[Any]] = {"outcome": range(self.m), "function": self.losses, "model": self.models}
+        lists |= {"sample": self.samples, "table": self.tables, "given": self.functions, "parameter": self.parameters}
+        for field in lists.keys() & step.keys():
+            index(step[field], lists[field])
+        if operation == "parameter":
+            whole(step["entry"], 0, self.parameters[step["parameter"]].count - 1)
+        samples = {sample for x in step["of"] for sample in self.free[index(x, self.free)]}
+        if operation in (*BINDING, "leave_one_out"):
+            samples.clear()
+        own = self.tables[step["table"]]["sample"] if operation == "table" else step.get("sample")
+        self.free.append(tuple(sorted(samples if own is None else {*samples, index(own, self.samples)})))
+        self.steps.append(step)
 
     def of_law(self, step: Any) -> Node:
         """A step that must depend on no sample."""
         require(not self.free[index(step, self.steps)], f"step {step} depends on a sample")
         return self.value(step, {})
 
-    def value(self, place: int, drawn: dict[int, Sample]) -> Node:
-        """A step as a function of the law, where the samples are these."""
+    def value(self, place: int, drawn: dict[int, Any]) -> Node:
+        """A step as a function of the law, where the samples are these. None is one whose shares are the masses."""
         key = (place, *(drawn[sample] for sample in self.free[place]))
         if key not in self.values:
             step = self.steps[place]
@@ -1029,16 +1187,14 @@ class Statement:
                 self.values[key] = getattr(self, "over_" + operation)(step, drawn)
                 return self.values[key]
             operands = [self.value(x, drawn) for x in step["of"]]
-            if self.free[place]:  # a bound of a high degree on each sample would be dear
-                operands = [flattened(x) if not self.free[of] else x for x, of in zip(operands, step["of"])]
+            if any(key[1:]):  # a bound of a high degree on each sample would be dear
+                operands = [x if self.free[of] else flattened(x) for x, of in zip(operands, step["of"])]
             if operation in ENTRYWISE:
                 self.values[key] = ENTRYWISE[operation](*operands)
             elif operation in RELATIONS:
-                a, b = operands
-                self.values[key] = compare(a, operation, b)
+                self.values[key] = compare(operands[0], operation, operands[1])
             else:
-                require(hasattr(self, f"step_{operation}"), f"{operation!a:.40} is no operation")
-                self.values[key] = getattr(self, f"step_{operation}")(step, drawn, *operands)
+                self.values[key] = getattr(self, "step_" + operation)(step, drawn, *operands)
         return self.values[key]
 
     # Arithmetic
@@ -1057,63 +1213,71 @@ class Statement:
         return self.step_multiply(step, drawn, a, node("inverse", b))
 
     def step_power(self, step: Any, drawn: Any, base: Node, exponent: Node) -> Node:
-        """It is exp(exponent · ln base), unless the exponent is a multiple of ½."""
-        if exponent.operation != "number" or exponent.detail.denominator > 2 or abs(exponent.detail) > LARGEST_EXPONENT:
-            return node("exp", self.step_multiply(step, drawn, exponent, node("log", base)))
+        """Only a whole power of a negative number has a value."""
         power = exponent.detail
+        if exponent.operation != "number" or abs(power) > LARGEST_EXPONENT:
+            raise Unconfirmed("an exponent is too large, or no exact constant")
+        if power.denominator > 2:
+            return node("exp", multiply(exponent, node("log", base)))
         if power < 0:
             return node("inverse", self.step_power(step, drawn, base, number(-power)))
         if power.denominator == 2:
             return self.step_power(step, drawn, node("sqrt", base), number(2 * power))
-        if 1 <= power <= 4 and not base.span:
+        if power == 1 or (1 < power <= 4 and not base.span):
             return reduce(partial(self.step_multiply, step, drawn), [base] * int(power))
         return node("power", base, detail=int(power)) if power else add(ONE, multiply(ZERO, base))
 
     def step_given(self, step: Any, _: Any, *arguments: Node) -> Node:
-        function = self.functions[index(step["function"], self.functions)]
+        function = self.functions[step["given"]]
         if not all(x.span for x in arguments):
             raise Unconfirmed(f"there is no rule for {function.name} of what depends on the law")
         return node("given", *arguments, detail=function)
 
     def step_pick(self, step: Any, _: Any, place: Node, *options: Node) -> Node:
-        require(place.operation == "number" and place.detail in range(len(options)), "a pick has no such option")
+        if place.operation != "number" or place.detail not in range(len(options)):
+            raise Unconfirmed("a pick has no known option")
         return options[int(place.detail)]
 
     # The law, the class and the sample
 
     def step_mass(self, step: Any, _: Any) -> Node:
-        return node("mass", detail=whole(step["outcome"], 0, self.m - 1))
+        return node("mass", detail=(0, step["outcome"]))
 
-    def step_share(self, step: Any, drawn: dict[int, Sample]) -> Node:
-        counts = drawn[step["sample"]].counts
-        return number(Fraction(counts[index(step["outcome"], counts)], sum(counts)))
+    def step_parameter(self, step: Any, _: Any) -> Node:
+        return self.parameters[step["parameter"]].entry(step["entry"])
+
+    def shares(self, sample: Sample | None) -> list[Node]:
+        if not sample:
+            return [node("mass", detail=(0, j)) for j in range(self.m)]
+        return [share_of(some, sum(sample.counts)) for some in sample.counts]
+
+    def step_share(self, step: Any, drawn: Any) -> Node:
+        return self.shares(drawn[step["sample"]])[step["outcome"]]
 
     def step_loss(self, step: Any, _: Any) -> Node:
-        return self.losses[index(step["function"], self.losses)][whole(step["outcome"], 0, self.m - 1)]
+        return self.losses[step["function"]][step["outcome"]]
+
+    def mean_loss(self, f: int, sample: Sample | None) -> Node:
+        """L(f) = Σ pⱼ loss(f, j), and Lₙ(f) is the same with the shares of the sample."""
+        return add(*map(multiply, self.losses[f], self.shares(sample)))
 
     def step_risk(self, step: Any, _: Any) -> Node:
-        """L(f) = Σ pⱼ loss(f, j)."""
-        losses = self.losses[index(step["function"], self.losses)]
-        return add(*(multiply(loss, node("mass", detail=j)) for j, loss in enumerate(losses)))
+        return self.mean_loss(step["function"], None)
 
-    def step_training_error(self, step: Any, drawn: dict[int, Sample]) -> Node:
-        """Lₙ(f) = Σ countⱼ loss(f, j) / n."""
-        counts = drawn[step["sample"]].counts
-        losses = self.losses[index(step["function"], self.losses)]
-        total = add(*(multiply(number(some), loss) for some, loss in zip(counts, losses) if some))
-        return multiply(number(Fraction(1, sum(counts))), total)
+    def step_training_error(self, step: Any, drawn: Any) -> Node:
+        return self.mean_loss(step["function"], drawn[step["sample"]])
 
-    def step_erm(self, step: Any, drawn: dict[int, Sample], choice: Node | None = None) -> Node:
+    def step_erm(self, step: Any, drawn: Any, choice: Node | None = None) -> Node:
         """The place in its model of the first function with the least Lₙ, or else of the minimiser that is given."""
-        model = self.models[index(step["model"], self.models)]
-        errors = [self.step_training_error({"sample": step["sample"], "function": f}, drawn) for f in model]
-        place = choice or first_least(errors, [number(i) for i in range(len(model))])
-        if place.operation != "number":
-            raise Unconfirmed("the training errors of two functions cannot be told apart")
-        chosen = self.step_pick(step, drawn, place, *errors)
-        if choice and any(compare(chosen, "<=", error) is not ONE for error in errors):
-            raise Wrong("the table of ERM names a function that is not shown to have the least training error")
-        return place
+        errors = [self.mean_loss(f, drawn[step["sample"]]) for f in self.models[step["model"]]]
+        for place in [choice] if choice else map(number, range(len(errors))):
+            error = self.step_pick(step, drawn, place, *errors)
+            comparisons = {compare(error, "<=", other) for other in errors}
+            if comparisons == {ONE}:
+                return place
+            if ZERO not in comparisons:
+                raise Unconfirmed("the training errors of two functions cannot be told apart")
+        raise Wrong("the table of ERM names a function that is no minimiser")
 
     def step_rademacher(self, step: Any, drawn: dict[int, Sample]) -> Node:
         """Rₙ = E max over f of Σ σᵢ lossᵢ(f) / n, or of its absolute value, over all signs σ.
@@ -1124,9 +1288,8 @@ class Statement:
         """
         counts = drawn[step["sample"]].counts
         absolute = step["absolute"] is True
-        rows = [self.losses[f] for f in self.models[index(step["model"], self.models)]]
-        spans = [[loss.span for loss in row if loss.is_real and loss.span] for row in rows]
-        require(all(len(row) == self.m for row in spans), "the Rademacher complexity needs finite losses")
+        rows = [self.losses[f] for f in self.models[step["model"]]]
+        spans = [list(map(self.whole.span, row)) for row in rows]
         scale = lcm(*(span.low.denominator for row in spans for span in row))
         points: Counter[tuple[int, ...]] = Counter()
         for column, some in zip(zip(*spans), counts):
@@ -1145,8 +1308,8 @@ class Statement:
             return entry
         counts, order = drawn[table["sample"]]
         if table["ordered"] is not True:
-            require(len(entries) == len(monomials(sum(counts), self.m)), "a table needs one entry for each sample")
-            return entries[places(sum(counts), self.m)[counts]]
+            require(len(entries) == len(compositions(sum(counts), self.m)), "a table needs one entry for each sample")
+            return entries[places((sum(counts),), (self.m,))[counts]]
         require(order and len(entries) == self.m ** len(order), "an ordered table needs one entry for each sequence")
         return entries[reduce(lambda place, outcome: place * self.m + outcome, order or ())]
 
@@ -1156,7 +1319,7 @@ class Statement:
         if n > MOST_SAMPLES or (self.m**n if is_ordered else comb(n + self.m - 1, n)) > MOST_SAMPLES:
             raise Unconfirmed("there are too many samples")
         if not is_ordered:
-            return [Sample(counts, None) for counts in monomials(n, self.m)]
+            return [Sample(counts, None) for counts in compositions(n, self.m)]
         return [Sample(tuple(map(order.count, range(self.m))), order) for order in product(range(self.m), repeat=n)]
 
     def distribution(self, place: int) -> tuple[int, dict[Node, dict[Counts, int]]]:
@@ -1240,8 +1403,147 @@ class Statement:
         return mean(len(step["of"]), terms)
 
 
-def flattened(x: Node) -> Node:
-    return node("flat", x) if x.degree > 2 else x
+def is_symmetric(result: dict[str, Any], roots: Sequence[int]) -> bool:
+    """Whether these steps are written the same, but for the order of terms, when the outcomes get other numbers.
+
+    Their values then stay the same if the masses, the values and a second law are permuted together, since the samples
+    are permuted with them. One exchange and one rotation give all permutations.
+    """
+    statement = Statement(result)
+    numbers: dict[Any, int] = {}
+
+    def numbered(new: Sequence[int]) -> list[int]:
+        steps: list[int] = []
+        for step in statement.steps:
+            fields = {key: value for key, value in step.items() if key != "of"}
+            if "outcome" in step:
+                fields["outcome"] = new[step["outcome"]]
+            if "entry" in step and statement.parameters[step["parameter"]].kind != "number":
+                fields["entry"] = new[step["entry"]]
+            if step.keys() & {"function", "model", "table"} or step["op"] == "leave_one_out":  # these know each outcome
+                is_one_number = "table" in step and statement.tables[step["table"]]["sample"] is None
+                fields["order"] = () if is_one_number else tuple(new)
+            operands = [steps[x] for x in step["of"]]
+            if step["op"] in ("add", "multiply", "max", "min", "and", "or", "=="):
+                operands.sort()
+            steps.append(numbers.setdefault((repr(sorted(fields.items())), *operands), len(numbers)))
+        return [steps[index(root, steps)] for root in roots]
+
+    same = list(range(statement.m))
+    return numbered(same) == numbered(same[1::-1] + same[2:]) == numbered(same[1:] + same[:1])
+
+
+class Form:
+    """What the form of the steps shows, by Jensen's inequality and by the signs of a few things."""
+
+    AFFINE = frozenset([1, -1])
+
+    def __init__(self, statement: Statement) -> None:
+        self.statement = statement
+        self.has_mean: list[bool] = []
+        self.shapes: list[frozenset[int]] = []
+        """For each step, 1 if it is convex in the shares of its samples, and −1 if it is concave."""
+        for place, step in enumerate(statement.steps):
+            self.has_mean.append(step["op"] in BINDING or any(self.has_mean[x] for x in step["of"]))
+            self.shapes.append(self.shape(place))
+
+    def sign(self, place: int) -> int:
+        """That of a finite step without samples, if it is the same at all points. Otherwise 0."""
+        if self.statement.free[place] or self.shapes[place] != self.AFFINE:
+            return 0
+        span = self.statement.whole.span(self.statement.of_law(place))
+        return int(span.low > 0) - int(span.high < 0)
+
+    def directions(self, step: dict[str, Any]) -> dict[int, int]:
+        """If the step is linear in some of its operands: for the place of each, whether it rises or falls with it."""
+        operation, of = step["op"], step["of"]
+        if operation in ("add", "subtract", "negative"):
+            return {i: -1 if operation != "add" and i == len(of) - 1 else 1 for i in range(len(of))}
+        if operation in ("multiply", "divide") and self.sign(of[1]):
+            return {0: self.sign(of[1])}
+        return {1: self.sign(of[0])} if operation == "multiply" and self.sign(of[0]) else {}
+
+    def shape(self, place: int) -> frozenset[int]:
+        """A rising convex function of a convex one is convex, and so is any convex function of an affine one."""
+        statement, step = self.statement, self.statement.steps[place]
+        operation, of = step["op"], step["of"]
+        inner = [self.shapes[x] for x in of]
+        if not statement.free[place]:
+            return self.AFFINE if not self.has_mean[place] and statement.of_law(place).is_real else frozenset()
+        directions = self.directions(step)
+        if directions or operation in ("share", "training_error"):
+            return self.AFFINE.intersection(*({way * bend for bend in inner[i]} for i, way in directions.items()))
+        if operation in ("max", "exp", "min", "sqrt", "log"):
+            return frozenset([1 if operation in ("max", "exp") else -1]).intersection(*inner)
+        if not of or any(shape != self.AFFINE for shape in inner):
+            return frozenset()
+        is_fixed = [not statement.free[x] for x in of]
+        if operation == "multiply" and any(is_fixed):
+            return self.AFFINE
+        if operation == "power" and is_fixed[1] and statement.of_law(of[1]).operation == "number":
+            power = statement.of_law(of[1]).detail
+            is_convex = (power > 0 and power % 2 == 0) or (not 0 <= power <= 1 and self.keeps_sign(of[0], power < 0))
+            return frozenset([1] * is_convex + [-1] * (0 < power < 1))
+        if operation == "divide" and self.sign(of[0]) and self.keeps_sign(of[1], strictly=True):
+            return frozenset([self.sign(of[0])])
+        return frozenset([1] * (operation in ("abs", "kl")) + [-1] * (operation == "entropy"))
+
+    def keeps_sign(self, place: int, strictly: bool) -> bool:
+        """Whether an affine step is never negative, or always positive. It is least where each sample has one outcome."""
+        statement = self.statement
+        corners = [Sample(counts, None) for counts in compositions(1, statement.m)]
+        for samples in product(corners, repeat=len(statement.free[place])):
+            low = statement.whole.span(statement.value(place, dict(zip(statement.free[place], samples)))).low
+            if low < 0 or (strictly and low == 0):
+                return False
+        return True
+
+    def bound(self, place: int, sign: int) -> Node | None:
+        """A function of the law that is at least the step's mean, or with the sign −1 at most that.
+
+        The mean of a concave function of the shares is at most its value at the masses, which are their mean.
+        """
+        statement, step = self.statement, self.statement.steps[place]
+        operation, of = step["op"], step["of"]
+        if -sign in self.shapes[place] or not (statement.free[place] or self.has_mean[place]):
+            return statement.value(place, dict.fromkeys(statement.free[place]))
+        if operation == "mean":
+            return self.bound(of[0], sign)
+        if operation == "variance" and sign < 0:
+            return ZERO
+        if operation == "pick" and not any(statement.free[x] or self.has_mean[x] for x in of[1:]):
+            return (maximum if sign > 0 else minimum)(*map(statement.of_law, of[1:]))
+        directions = self.directions(step)
+        bounds = [self.bound(x, sign * directions.get(i, 1)) for i, x in enumerate(of)] if directions else [None]
+        if None in bounds:
+            return None
+        return (
+            ENTRYWISE[operation](*bounds)
+            if operation in ENTRYWISE
+            else getattr(statement, "step_" + operation)(step, {}, *bounds)
+        )
+
+
+def follows_by_form(result: dict[str, Any], left: int, relation: str, right: int) -> bool:
+    """Whether an upper bound on the small side is a lower bound on the large side, or plainly below one."""
+    statement = Statement(result)
+    try:
+        form = Form(statement)
+        small, large = (left, right) if "<" in relation else (right, left)
+        above, under = form.bound(small, 1), form.bound(large, -1)
+    except Unconfirmed:
+        return False
+    if not above or not under:
+        return False
+    if above is under:
+        return "=" in relation
+    return statement.whole.is_below_zero(statement.whole.upper(subtract(above, under), 1), "=" not in relation)
+
+
+INFIX = {"add": (" + ", 3), "subtract": (" - ", 3), "multiply": (" * ", 4), "divide": (" / ", 4), "power": ("^", 6)}
+INFIX |= {relation: (f" {relation} ", 2) for relation in RELATIONS} | {"and": (" and ", 1), "or": (" or ", 1)}
+"""The sign of each, and how tightly it binds."""
+NAMES = {"mass": "p", "share": "pn", "risk": "L", "training_error": "Ln", "variance": "Var", "rademacher": "Rn"}
 
 
 class Printer:
@@ -1249,43 +1551,43 @@ class Printer:
 
     def __init__(self, statement: Statement) -> None:
         self.statement = statement
+        self.uses = Counter(x for step in statement.steps for x in step["of"])
+        self.texts: dict[int, tuple[str, int]] = {}
         self.definitions: list[str] = []
-        uses = Counter(x for step in statement.steps for x in step["of"])
-        self.texts: list[tuple[str, int]] = []
-        for place, step in enumerate(statement.steps):
-            text, binding = self.written(step)
-            if len(text) > (40 if uses[place] > 1 else 400):
-                self.definitions.append(f"u{place}{self.of_samples(statement.free[place])} = {text}")
-                text, binding = f"u{place}{self.of_samples(statement.free[place])}", 7
-            self.texts.append((text, binding))
 
-    @staticmethod
-    def of_samples(samples: Iterable[int]) -> str:
-        names = ", ".join(f"S{sample}" for sample in samples)
-        return f"({names})" if names else ""
+    def call(self, name: str, samples: Iterable[int], *others: str) -> str:
+        """Where there is one sample only, it goes without saying."""
+        arguments = [*(f"S{sample}" for sample in samples if len(self.statement.samples) > 1), *others]
+        return f"{name}({', '.join(arguments)})" if arguments else name
 
     def text(self, place: Any, binding: int = 0) -> str:
-        text, own = self.texts[index(place, self.texts)]
+        """In brackets, unless it binds more tightly than this."""
+        if index(place, self.statement.steps) not in self.texts:
+            text, own = self.texts[place] = self.written(self.statement.steps[place], self.statement.free[place])
+            if len(text) > (40 if self.uses[place] > 1 else 400):
+                self.texts[place] = self.call(f"u{len(self.definitions)}", self.statement.free[place]), 7
+                self.definitions.append(f"where {self.texts[place][0]} = {text}")
+        text, own = self.texts[place]
         return text if own > binding else f"({text})"
 
-    def is_event(self, place: int) -> bool:
-        return self.statement.steps[place]["op"] in (*RELATIONS, "and", "or", "not")
+    def is_event(self, place: Any) -> bool:
+        return self.statement.steps[index(place, self.statement.steps)]["op"] in (*RELATIONS, "and", "or", "not")
 
     def event(self, place: Any, binding: int = 0) -> str:
         """Where an event is expected, any other step stands for the event that it is positive."""
-        return self.text(place, binding) if self.is_event(index(place, self.texts)) else f"({self.text(place, 2)} > 0)"
+        return self.text(place, binding) if self.is_event(place) else f"({self.text(place, 2)} > 0)"
 
-    def written(self, step: dict[str, Any]) -> tuple[str, int]:
+    def written(self, step: dict[str, Any], free: tuple[int, ...]) -> tuple[str, int]:
         """Its text, and how tightly that binds."""
-        operation, of = step["op"], step["of"]
+        statement, operation, of = self.statement, step["op"], step["of"]
         if operation in INFIX:
             sign, binding = INFIX[operation]
             show = self.event if operation in ("and", "or") else self.text
             from_left = binding in (3, 4)
             return sign.join(show(x, binding - (from_left and not i)) for i, x in enumerate(of)), binding
         if operation == "number":
-            value = step["value"] if step["value"] == "nan" else real(step["value"])
-            return str(value), 7 if str(value).isalnum() else 4 - (value < 0)
+            text = shown(interval(step["value"]))
+            return text, 7 if text.isalnum() else 4 - text.startswith("-")
         if operation == "negative":
             return "-" + self.text(of[0], 4), 3
         if operation == "not":
@@ -1295,38 +1597,43 @@ class Printer:
         if operation == "pick":
             return f"[{', '.join(map(self.text, of[1:]))}][{self.text(of[0])}]", 7
         if operation == "ever":
-            return f"P(ever: {'; '.join(f't = {t}: {self.event(x)}' for t, x in enumerate(of, 1))})", 7
+            events = (f"on the first {t}: {self.event(x)}" for t, x in enumerate(of, 1))
+            return f"P(ever, in one sequence of points; {'; '.join(events)})", 7
         if operation == "table":
-            table = self.statement.tables[step["table"]]
-            return ascii(table["name"]) + self.of_samples([] if table["sample"] is None else [table["sample"]]), 7
-        name = {"mass": "p", "share": "pn", "risk": "L", "training_error": "Ln", "variance": "Var"}.get(operation)
+            return self.call(ascii(statement.tables[step["table"]]["name"]), free), 7
+        if operation == "parameter":
+            parameter = statement.parameters[step["parameter"]]
+            return self.call(parameter.name, (), *[str(step["entry"])] * (parameter.kind != "number")), 7
+        name = "absolute_" * (step.get("absolute") is True) + NAMES.get(operation, operation)
         if operation == "mean":
             name = "P" if self.is_event(of[0]) else "E"
-        elif operation == "rademacher":
-            name = "absolute_Rn" if step["absolute"] is True else "Rn"
         elif operation == "given":
-            name = self.statement.functions[index(step["function"], self.statement.functions)].name
-        require(name or re.fullmatch("[a-z_]+", operation), f"{operation!a:.40} is no operation")
-        letters = {"sample": "S", "model": "F", "function": "f", "outcome": ""}
-        fields = [letter + str(whole(step[key], 0)) for key, letter in letters.items() if key in step]
-        return f"{name or operation}({', '.join(fields * (operation != 'given') + list(map(self.text, of)))})", 7
+            name = statement.functions[step["given"]].name
+        fields = [
+            letter + str(step[key])
+            for key, letter in (("model", "F"), ("function", "f"), ("outcome", ""))
+            if key in step
+        ]
+        return self.call(name, [step["sample"]] if "sample" in step else (), *fields, *map(self.text, of)), 7
 
     def setting(self) -> Iterator[str]:
         """What the formulas speak of, and what is taken as given."""
         statement = self.statement
-        yield from (f"where {definition}" for definition in self.definitions)
+        yield from self.definitions
         for s, (n, _) in enumerate(statement.samples):
-            yield f"S{s} is a sample of {n} points from p, independent of any other."
+            yield f"{'The sample' if len(statement.samples) == 1 else f'S{s}'} has {n} independent points from p."
         for f, row in enumerate(statement.losses):
-            yield f"f{f} has the losses {', '.join(shown(loss.span) for loss in row if loss.span)}."
+            yield f"f{f} has the losses {', '.join(shown(statement.whole.span(loss)) for loss in row)}."
         for k, model in enumerate(statement.models):
             yield f"F{k} is the model {', '.join(f'f{f}' for f in model)}."
         for table, entries in zip(statement.tables, statement.entries):
-            values = ", ".join(shown(entry.span) for entry in entries[:4] if entry.span) + ", ..." * (len(entries) > 4)
-            what = "number" if table["sample"] is None else f"table of {len(entries)} values"
-            yield f"Taken as given: the {what} {table['name']!a}: {values}"
+            values = [shown(statement.whole.span(entry)) for entry in entries[:4]] + ["..."] * (len(entries) > 4)
+            rows = "sequences" if table["ordered"] is True else "vectors of counts"
+            what = "" if table["sample"] is None else f", on each of {len(entries)} {rows}"
+            yield f"Taken as given: {table['name']!a}{what}: {', '.join(values)}"
         for function in statement.functions:
-            yield f"Taken as given: {len(function.values)} values of the function {function.name}."
+            rows = [f"at {', '.join(map(shown, box))} it is {shown(value)}" for box, value in function.values.items()]
+            yield f"Taken as given: {len(rows)} values of {function.name}: {'; '.join([*rows[:2], '...'][: len(rows)])}"
 
 
 def decimal(x: Real, upwards: bool) -> str:
@@ -1342,10 +1649,6 @@ def shown(span: Span) -> str:
     return f"[{decimal(span.low, False)}, {decimal(span.high, True)}]"
 
 
-def masses(weights: Counts) -> str:
-    return f"p = ({', '.join(str(Fraction(weight, sum(weights))) for weight in weights)})"
-
-
 # 6. The evidence
 
 
@@ -1356,16 +1659,19 @@ class Inequality(NamedTuple):
     is_strict: bool
     hypotheses: list[Node]
     """Events."""
+    case: list[Node]
+    """Further events, which have a value everywhere."""
+
+    def is_void_on(self, region: Region) -> bool:
+        """A region on which a hypothesis fails at every point asks for nothing."""
+        return any(region.span(event).high == 0 for event in self.case + self.hypotheses)
 
     def is_shown_on(self, region: Region) -> bool:
-        """A region on which a hypothesis fails at every law asks for nothing."""
-        if any(region.span(event).high == 0 for event in self.hypotheses):
-            return True
-        return region.is_below_zero(region.upper(self.gap, 1), self.is_strict)
+        return self.is_void_on(region) or region.is_below_zero(region.upper(self.gap, 1), self.is_strict)
 
     def has_value_on(self, region: Region) -> bool:
         """Whether the hypotheses surely have one, until the first that fails, and then the gap."""
-        for event in self.hypotheses:
+        for event in self.case + self.hypotheses:
             if not region.has_value(event) or region.span(event).high == 0:
                 return region.has_value(event)
         return region.has_value(self.gap)
@@ -1382,102 +1688,153 @@ class Check:
     def __init__(self, result: dict[str, Any]) -> None:
         self.result = result
         self.statement = Statement(result)
-        self.printer = Printer(self.statement)
-        self.all_laws = Region.all_laws(self.statement.m)
+        self.whole = self.statement.whole
         self.realizable = result["realizable"]
         self.may_lack_value = False
-        require(result["kind"] in ("proved", "refuted", "open", "supremum", "minimax"), "the kind of result is unknown")
+        self.kind = result["kind"]
+        require(self.kind in ("proved", "refuted", "open", "supremum", "minimax"), "the kind of result is unknown")
+        self.parts = [] if self.kind == "minimax" else result["parts"]
+        require(self.parts or self.kind == "minimax", "nothing is stated")
+        is_claim = self.kind not in ("supremum", "minimax")
+        require(not is_claim or all(part["relation"] in ("<", "<=", ">=", ">") for part in self.parts), "no relation")
 
     def lines(self) -> Iterator[str]:
-        result, printer = self.result, self.printer
+        result, printer = self.result, Printer(self.statement)
         outcomes = ", ".join(f"{j}: {outcome!a}" for j, outcome in enumerate(result["outcomes"]))
         yield f"p is a law on the {self.statement.m} outcomes {outcomes}."
         if self.realizable is not None:
-            functions = ", ".join(f"f{whole(f)}" for f in self.realizable)
+            functions = ", ".join(f"f{index(f, self.statement.losses)}" for f in self.realizable)
             yield f"Only those laws count under which one of {functions} has the loss 0 on every outcome with mass."
-        if result["kind"] in ("supremum", "minimax"):
-            ends = f"lies from {decimal(real(result['low']), False)} to {decimal(real(result['high']), True)}"
-        if result["kind"] == "minimax":
-            yield f"The least, over all rules that draw an action on seeing S0, of the largest mean loss over p {ends}."
-            yield from (f"    Action {a} loses {printer.text(loss)}" for a, loss in enumerate(result["actions"]))
-            return
-        if result["kind"] == "supremum":
-            yield f"The supremum over p of the following {ends}:"
-        else:
-            yield (
-                f"At {masses(self.weights(result['law']))} this fails:" if result["kind"] == "refuted" else "For all p:"
+        for x in self.statement.parameters:
+            what = "a number" if x.kind == "number" else "a number for each outcome, each"
+            yield f"{x.name} is " + (
+                "a second law on them." if x.kind == "law" else f"{what} from {x.low} to {x.high}."
             )
-        for part in result["parts"]:
+        free = ", ".join(["p", *(x.name for x in self.statement.parameters)])
+        if self.kind in ("supremum", "minimax"):
+            ends = f"lies from {decimal(real(result['low']), False)} to {decimal(real(result['high']), True)}"
+        if self.kind == "minimax":
+            yield f"The least, over all rules that draw an action on seeing the sample, of the largest mean loss {ends}."
+            yield from (f"    Action {a} loses {printer.text(loss)}" for a, loss in enumerate(result["actions"]))
+        elif self.kind == "supremum":
+            yield f"The supremum over all {free} of the following {ends}:"
+        else:
+            yield f"At {self.place(self.weights(result))} this fails:" if self.kind == "refuted" else f"For all {free}:"
+        for part in self.parts:
             hypotheses = " and ".join(printer.event(event, 1) for event in part["hypotheses"])
             text = printer.text(part["left"], 2)
-            if result["kind"] != "supremum":
-                text += f" {part['relation']:.2} {printer.text(part['right'], 2)}"
+            if self.kind != "supremum":
+                text += f" {part['relation']} {printer.text(part['right'], 2)}"
             yield f"    if {hypotheses}, then {text}" if hypotheses else f"    {text}"
+        yield from printer.setting()
 
     def run(self) -> None:
-        getattr(self, "check_" + self.result["kind"])()
+        getattr(self, "check_" + self.kind)()
 
-    # Laws
+    # Points and regions
 
-    def faces(self) -> list[tuple[int, ...]]:
+    def faces(self) -> list[Counts]:
         """The largest sets of outcomes on which a law may have all its mass."""
         if self.realizable is None:
             return [tuple(range(self.statement.m))]
-        rows = [self.statement.losses[index(f, self.statement.losses)] for f in self.realizable]
-        if any(loss is not ZERO and loss.span and loss.span.low <= 0 <= loss.span.high for row in rows for loss in row):
+        rows = [self.statement.losses[f] for f in self.realizable]
+        if any(compare(loss, "==", ZERO) not in (ZERO, ONE) for row in rows for loss in row):
             raise Unconfirmed("a loss cannot be told from 0")
         sets = {tuple(j for j, loss in enumerate(row) if loss is ZERO) for row in rows} - {()}
         require(sets, "no law is realizable")
         return sorted(face for face in sets if not any(set(face) < set(other) for other in sets))
 
-    def weights(self, law: Any) -> Counts:
-        """A law of the file, in whole numbers."""
-        shares = list(map(fraction, law))
-        if len(shares) != self.statement.m or min(shares) < 0 or sum(shares) != 1:
-            raise Wrong("a law needs a mass for each outcome, and these must be at least 0 and sum to 1")
-        if not any(sum(shares[j] for j in face) == 1 for face in self.faces()):
+    def weights(self, point: dict[str, Any]) -> list[Counts]:
+        """Those of each factor, for a ``law`` with the parameters ``at`` some values."""
+        shares = [list(map(fraction, point["law"]))]
+        require(len(point.get("at", [])) == len(self.statement.parameters), "a point needs every parameter")
+        for parameter, entries in zip(self.statement.parameters, point.get("at", [])):
+            shares += parameter.shares(list(map(fraction, entries)))
+        if list(map(len, shares)) != self.statement.sizes or any(min(own) < 0 or sum(own) != 1 for own in shares):
+            raise Wrong("a law must have masses that are at least 0 and sum to 1, and a number must be in its range")
+        if not any(sum(shares[0][j] for j in face) == 1 for face in self.faces()):
             raise Wrong("a law is not realizable")
-        total = lcm(*(share.denominator for share in shares))
-        return tuple(int(share * total) for share in shares)
+        return [tuple(int(share * lcm(*(x.denominator for x in own))) for share in own) for own in shares]
 
-    def leaves(self, cover: dict[str, Any]) -> Iterator[Region]:
-        """Regions that have every law between them.
+    def place(self, weights: Sequence[Counts]) -> str:
+        point = self.whole.point(weights)
+        entries = {"p": self.statement.shares(None)}
+        entries |= {x.name: list(map(x.entry, range(x.count))) for x in self.statement.parameters}
+        return ", ".join(f"{name} = ({', '.join(shown(point.span(x)) for x in own)})" for name, own in entries.items())
 
-        Each law lies on one of the largest faces, and in the interior of the face that is its support. A tree lists,
-        from its root, each region and then all its pieces: either the cut of the region, or null for a leaf.
+    def roots(self, is_open: list[bool]) -> Iterator[tuple[str, Region]]:
+        """Regions that have every point between them, with their names.
+
+        In each factor, a point lies on one of the largest faces, and in the interior of the face that is its support.
         """
-        is_open = cover["open"] is True
-        faces = self.faces()
-        if is_open:
-            faces = sorted(
-                {part for face in faces for size in range(len(face)) for part in combinations(face, size + 1)}
-            )
-        for face in faces:
-            pending = [self.all_laws.face(face, is_open)]
-            for cut in cover["trees"].get(" ".join(map(str, face)), []):
+        choices = []
+        for f, size in enumerate(self.statement.sizes):
+            faces = [tuple(range(size))] if f else self.faces()
+            smaller = {part for face in faces for count in range(len(face)) for part in combinations(face, count + 1)}
+            choices.append(sorted(smaller) if is_open[f] else faces)
+        for faces_of_root in product(*choices):
+            region = self.whole
+            for f, face in enumerate(faces_of_root):
+                region = region.face(f, face, is_open[f])
+            yield " | ".join(" ".join(map(str, face)) for face in faces_of_root), region
+
+    def leaves(self, inequality: Inequality, cover: dict[str, Any]) -> Iterator[Region]:
+        """A tree lists each region and then all its pieces. An item is a cut, a face to keep to, or null for a leaf."""
+        for name, root in self.roots([is_open is True for is_open in cover["open"]]):
+            pending = [root]
+            for item in cover["trees"].get(name, []):
                 region = pending.pop()
-                if cut is None:
+                if item is None:
                     yield region
+                elif len(item) == 2:
+                    rest, face = region.split_off(*map(whole, item))
+                    if not inequality.is_shown_on(rest):
+                        raise Unconfirmed("a region is narrowed to a face, but the rest is not shown to be void")
+                    pending.append(face)
                 else:
-                    pending += reversed(region.cut(*map(whole, cut)))
+                    pending += reversed(region.cut(*map(whole, item)))
             if pending:
-                raise Wrong(f"the tree leaves out some laws on the outcomes {list(face)}")
+                raise Wrong(f"the tree leaves out some points of the face {name}")
 
     # Inequalities
 
-    def confirm(self, inequality: Inequality, evidence: dict[str, Any]) -> None:
-        """On all laws. If the evidence names a maximum or a minimum in the gap, each operand has a cover of its own."""
-        gaps = [inequality.gap]
-        covers = evidence["covers"]
-        if evidence["split"] is not None:
-            named = [term for _, term in terms_of(self.statement.of_law(evidence["split"]))]
-            if len(named) == 1 and named[0].operation == "max" and named[0] in dict(map(reversed, terms_of(gaps[0]))):  # type: ignore[arg-type]
-                gaps = alternatives(gaps[0], named[0])
-        if len(covers) < len(gaps):
-            raise Wrong("a cover of the laws is missing")
-        for gap, cover in zip(gaps, covers):
-            part = inequality._replace(gap=gap)
-            self.cut_further(inequality, part, [leaf for leaf in self.leaves(cover) if not self.settles(part, leaf)])
+    def confirm(self, stated: Inequality, case: Inequality, evidence: dict[str, Any]) -> None:
+        """``case`` is the stated inequality, with what the cases so far have added and made of its gap."""
+        if evidence["by"] == "regions":
+            unsettled = [leaf for leaf in self.leaves(case, evidence) if not self.settles(case, leaf)]
+            self.cut_further(stated, case, unsettled)
+            return
+        cases = {"operand": self.by_operand, "plane": self.by_plane}[evidence["by"]](case.gap, evidence)
+        if len(evidence["cases"]) < len(cases):
+            raise Wrong("a case is left out")
+        for (event, replacements), of_case in zip(cases, evidence["cases"]):
+            self.confirm(stated, case._replace(gap=rebuilt(case.gap, replacements), case=[*case.case, event]), of_case)
+
+    def by_operand(self, gap: Node, evidence: dict[str, Any]) -> list[tuple[Node, dict[Node, Node]]]:
+        """Where a maximum has a value, it equals an operand that is at least as large. A minimum is such a term too."""
+        terms = [term for _, term in terms_of(self.statement.of_law(evidence["step"]))]
+        if len(terms) != 1 or terms[0].operation != "max":
+            return [(ONE, {})]
+        largest = terms[0]
+        return [(compare(x, ">=", largest) if largest.is_real else ONE, {largest: x}) for x in largest.operands]
+
+    def by_plane(self, gap: Node, evidence: dict[str, Any]) -> list[tuple[Node, dict[Node, Node]]]:
+        """Σ slopeⱼ pⱼ is positive, or it is not. That decides each event which says so of a positive multiple of it."""
+        slopes = [number(whole(slope)) for slope in evidence["slopes"]]
+        plane = add(*map(multiply, slopes, self.statement.shares(None)))
+        or_zero = evidence["or_zero"] is True
+        events = [x for x in below(gap, set()) if x.operation == "exceeds" and not x.span and x.detail == or_zero]
+        same = [event for event in events if self.direction(event.operands[0]) == self.direction(plane) != ()]
+        happens, fails = positive(plane, or_zero), positive(negative(plane), not or_zero)
+        return [(happens, dict.fromkeys(same, ONE)), (fails, dict.fromkeys(same, ZERO))]
+
+    def direction(self, x: Node) -> tuple[Any, ...]:
+        """For a polynomial whose two bounds agree, its degrees and its coefficients in lowest terms."""
+        above, opposite = (self.whole.upper(x, sign) if x.is_polynomial else None for sign in (1, -1))
+        if not above or not opposite or above != scaled(-1, opposite):
+            return ()
+        degrees, (row, _), _ = self.whole.aligned([above, self.whole.unit(self.whole.in_one_factor(0, 1))])
+        return degrees, tuple(c // (gcd(*row) or 1) for c in row)
 
     def settles(self, inequality: Inequality, region: Region) -> bool:
         if not inequality.is_shown_on(region):
@@ -1485,45 +1842,59 @@ class Check:
         self.may_lack_value = self.may_lack_value or not inequality.has_value_on(region)
         return True
 
-    def cut_further(self, inequality: Inequality, part: Inequality, regions: list[Region]) -> None:
+    def cut_further(self, stated: Inequality, case: Inequality, regions: list[Region]) -> None:
         """Where a leaf is too large for the rules of this program. The highest bound comes first."""
         pending: list[tuple[Real, int, Region]] = []
-        tried: set[Counts] = set()
+        tried: set[tuple[Counts, ...]] = set()
         for _ in range(MOST_FURTHER_CUTS + 4 * len(regions)):
             for region in regions:
-                heapq.heappush(pending, (-region.highest(region.upper(part.gap, 1)), next(SERIALS), region))
+                heapq.heappush(pending, (-region.highest(region.upper(case.gap, 1)), next(SERIALS), region))
             if not pending:
                 return
             *_, region = heapq.heappop(pending)
-            centre = tuple(map(sum, zip(*region.vertices)))
-            for weights in sorted({centre, *region.vertices} - tried):
+            centre = tuple(reduce(plus, factor.vertices) for factor in region.factors)
+            for weights in sorted({centre, *product(*(factor.vertices for factor in region.factors))} - tried):
                 tried.add(weights)
-                if inequality.fails_at(self.all_laws.law(weights)):
-                    raise Wrong(f"it fails at {masses(weights)}")
-            if region.size == 1 or max(centre) > 10**30:
+                if stated.fails_at(self.whole.point(weights)):
+                    raise Wrong(f"it fails at {self.place(weights)}")
+            if max(region.sizes) == 1 or max(map(max, centre)) > 10**30:
                 break
-            regions = [piece for piece in region.halves() if not self.settles(part, piece)]
-        near = ", ".join(f"{weight / sum(centre):.4g}" for weight in centre)
-        raise Unconfirmed(f"the bounds of this program are too wide near p = ({near})")
+            regions = [piece for piece in region.halves() if not self.settles(case, piece)]
+        raise Unconfirmed(f"the bounds of this program are too wide near {self.place(centre)}")
 
     def inequality(self, part: dict[str, Any], relation: str, right: Node) -> Inequality:
-        require(relation in ("<", "<=", ">=", ">"), "the relation is unknown")
         left = self.statement.of_law(part["left"])
         gap = subtract(left, right) if "<" in relation else subtract(right, left)
         hypotheses = [positive(self.statement.of_law(event)) for event in part["hypotheses"]]
-        return Inequality(gap, "=" not in relation, hypotheses)
+        return Inequality(gap, "=" not in relation, hypotheses, [])
 
     def stated(self) -> list[Inequality]:
-        require(self.result["parts"], "nothing is stated")
-        parts = self.result["parts"]
-        return [self.inequality(part, part["relation"], self.statement.of_law(part["right"])) for part in parts]
+        return [self.inequality(part, part["relation"], self.statement.of_law(part["right"])) for part in self.parts]
+
+    def prove(self, inequality: Inequality, part: dict[str, Any]) -> None:
+        """At all points. Values may be taken in rising order only if their order changes nothing."""
+        if any(parameter.kind == "sorted values" for parameter in self.statement.parameters):
+            steps = [part[side] for side in ("left", "right") if side in part] + part["hypotheses"]
+            per_outcome = [parameter.kind for parameter in self.statement.parameters]
+            if (
+                self.realizable is not None
+                or per_outcome.count("sorted values") > 1
+                or not is_symmetric(self.result, steps)
+            ):
+                raise Unconfirmed("the values are sorted, but the statement is not shown to be symmetric")
+        if part["evidence"]["by"] != "form" or self.kind != "proved":
+            self.confirm(inequality, inequality, part["evidence"])
+        elif follows_by_form(self.result, part["left"], part["relation"], part["right"]):
+            self.may_lack_value |= not inequality.has_value_on(self.whole)
+        else:
+            raise Unconfirmed("it does not follow from the form of its sides")
 
     def refute(self, inequalities: list[Inequality], fault: str) -> None:
-        """One of them must fail at the law of the result."""
-        law = self.all_laws.law(self.weights(self.result["law"]))
-        if any(inequality.fails_at(law) for inequality in inequalities):
+        """One of them must fail at the point of the result."""
+        point = self.whole.point(self.weights(self.result))
+        if any(inequality.fails_at(point) for inequality in inequalities):
             return
-        if all(inequality.is_shown_on(law) and inequality.has_value_on(law) for inequality in inequalities):
+        if all(inequality.is_shown_on(point) and inequality.has_value_on(point) for inequality in inequalities):
             raise Wrong(fault)
         raise Unconfirmed("at its law, the sides cannot be told apart or may have no value")
 
@@ -1533,22 +1904,20 @@ class Check:
         raise Unconfirmed("the search has left it open")
 
     def check_proved(self) -> None:
-        for inequality, part in zip(self.stated(), self.result["parts"]):
-            self.confirm(inequality, part["evidence"])
+        for inequality, part in zip(self.stated(), self.parts):
+            self.prove(inequality, part)
 
     def check_refuted(self) -> None:
         self.refute(self.stated(), "the statement holds at that law")
 
     def check_supremum(self) -> None:
         """The lower end is attained or passed at one law, and the upper end is passed at none."""
-        parts = self.result["parts"]
-        require(parts, "nothing is stated")
         low, high = real(self.result["low"]), real(self.result["high"])
         if low > -inf:
-            below = [self.inequality(part, "<", constant(Span(low, low))) for part in parts]
-            self.refute(below, "the law for the lower end gives less")
-        for part in parts if high < inf else ():
-            self.confirm(self.inequality(part, "<=", constant(Span(high, high))), part["evidence"])
+            less = [self.inequality(part, "<", constant(Span(low, low))) for part in self.parts]
+            self.refute(less, "the law for the lower end gives less")
+        for part in self.parts if high < inf else ():
+            self.prove(self.inequality(part, "<=", constant(Span(high, high))), part)
 
     def check_minimax(self) -> None:
         """No rule's worst case is below the least mean loss under a prior, and the given rule's is at most the top."""
@@ -1556,7 +1925,7 @@ class Check:
         actions = [index(loss, statement.steps) for loss in result["actions"]]
         require(actions and all(set(statement.free[loss]) <= {0} for loss in actions), "a loss may depend on S0 only")
         n, is_ordered = statement.samples[0]
-        require(not is_ordered, "a rule sees the counts of its sample")
+        require(not is_ordered and not statement.parameters, "a rule sees the counts of its sample, and the law is all")
         samples = statement.all_samples(n, False)
         losses = [[statement.value(loss, {0: sample}) for loss in actions] for sample in samples]
         low, high = real(result["low"]), real(result["high"])
@@ -1573,9 +1942,8 @@ class Check:
                 raise Wrong("the rule's probabilities must be at least 0 and sum to 1")
             terms[linear(term for term in chances if term[0])][sample.counts] = sample.ways
         if high < inf:
-            self.confirm(
-                Inequality(subtract(mean(n, terms), constant(Span(high, high))), False, []), result["evidence"]
-            )
+            inequality = Inequality(subtract(mean(n, terms), constant(Span(high, high))), False, [], [])
+            self.confirm(inequality, inequality, result["evidence"])
         if self.may_lack_value:
             raise Unconfirmed("the rule's mean loss may have no value at some laws")
 
@@ -1584,11 +1952,11 @@ class Check:
 
         The order of the points tells nothing of the law, so a rule that sees it does no better.
         """
-        prior = [(fraction(atom["weight"]), self.weights(atom["law"])) for atom in self.result["prior"]]
+        prior = [(fraction(atom["weight"]), self.weights(atom)[0]) for atom in self.result["prior"]]
         if any(weight < 0 for weight, _ in prior) or sum(weight for weight, _ in prior) != 1:
             raise Wrong("the weights of the prior must be at least 0 and sum to 1")
         shares = [weight / sum(law) ** sum(samples[0].counts) for weight, law in prior]
-        regions = [self.all_laws.law(law) for _, law in prior]
+        regions = [self.whole.point([law]) for _, law in prior]
         distinct = {loss for row in losses for loss in row}
         spans = {loss: [law.span(loss) for law in regions] for loss in distinct}
         if not all(law.has_value(loss) and law.span(loss).is_finite for loss in distinct for law in regions):
@@ -1619,14 +1987,14 @@ def recheck(result: dict[str, Any]) -> Finding:
     lines = [f"Result {result['title']!a}"]
     try:
         check = Check(result)
-        lines += ["  " + line for line in (*check.lines(), *check.printer.setting())]
+        lines += ["  " + line for line in check.lines()]
         check.run()
     except Wrong as fault:
         return Finding(WRONG, str(fault), lines)
     except Unconfirmed as cause:
         return Finding(UNCONFIRMED, str(cause), lines)
-    except (RecursionError, MemoryError):
-        return Finding(UNCONFIRMED, "the formula or the tree is too large", lines)
+    except (RecursionError, MemoryError, ArithmeticError):
+        return Finding(UNCONFIRMED, "the formula, its numbers or the tree are too large", lines)
     caveat = "laws at which a formula has no value, if there are any, are left out"
     return Finding(CONFIRMED, caveat if check.may_lack_value else "", lines)
 
@@ -1642,7 +2010,7 @@ def findings(path: str | Path) -> list[Finding]:
         return list(map(recheck, content["results"]))
     except KeyError as key:
         return [Finding(DAMAGED, f"it lacks {key!a:.60}", [])]
-    except (OSError, ValueError, TypeError, IndexError, AttributeError, ArithmeticError, RecursionError) as error:
+    except (OSError, ValueError, TypeError, IndexError, AttributeError, RecursionError) as error:
         return [Finding(DAMAGED, ascii(str(error))[1:-1][:200], [])]
 
 

@@ -11,9 +11,11 @@ import riskbounds as rb
 from riskbounds.api.all_laws import Request
 from riskbounds.formulas.counting import all_counts
 from riskbounds.proofs.bernstein import multinomials
-from riskbounds.proofs.laws import whole
-from riskbounds.proofs.on_regions import InFractions, OnRegions
+from riskbounds.proofs.domain import whole
+from riskbounds.proofs.on_regions import InFractions, OnRegions, Shared
+from riskbounds.proofs.question import Question
 from riskbounds.proofs.regions import Regions
+from riskbounds.proofs.trees import Tree
 
 even = rb.learner(lambda s: rb.mixture(s.Ln == s.Ln.min()))
 first_label = rb.statistic(lambda s: Fraction(s.y[0]).limit_denominator(10))
@@ -51,25 +53,44 @@ SPACES = [
 ]
 
 
-def random_regions(m, rng):
+WITH_PARAMETERS = {
+    "a tail": lambda c, t: c.P(c.pn @ c.y - c.p @ c.y >= t) - np.exp(-2 * c.n * t**2),
+    "a variance": lambda c, t: c.E(np.sqrt(c.pn @ (c.y - c.pn @ c.y) ** 2 + abs(t))) + c.Var(c.pn @ c.y),
+    "a high degree": lambda c, t: c.E((c.pn @ c.y - c.E(c.pn @ c.y) * t) ** 3) * (c.p @ c.y) ** 2,
+    "a second law": lambda c, t: c.E(abs((c.q - c.pn) @ c.y)) + (c.q[0] > c.p[0]) + np.maximum(c.q[1], t),
+    "events of one factor": lambda c, t: (t >= 0.2) + (c.y[0] == c.y[1]) * c.p[0] + (c.y[2] + t > 0.5),
+    "the largest": lambda c, t: c.largest(c.deviation * t) + c.quantile(c.train_error, 0.6),
+}
+FREE_VALUES = {"kind": "outcomes", "y": {"between": [-0.3, 1], "shape": [3]}}
+
+
+def random_regions(sizes, is_open, rng):
     """Faces, halves, uneven cuts and the cuts themselves, at several depths."""
-    regions, found = Regions.faces(m, [range(m), range(m), rng.sample(range(m), 2), [rng.randrange(m)]]), []
+    whole_root = tuple(tuple(range(m)) for m in sizes)
+    faces = [tuple(tuple(sorted(rng.sample(range(m), size))) for m in sizes) for size in (2, 1)]
+    roots = [whole_root, whole_root, *faces]
+    regions, tree, found = Regions.faces(sizes, roots, is_open), Tree(sizes, roots, is_open), []
     for _ in range(9):
         found.append(regions)
-        cuts = regions.halves(None)
-        regions, cuts = regions[cuts[:, 2] > 0], cuts[cuts[:, 2] > 0]
-        cuts[:, 2] *= rng.choice([1, 1, 3])
-        children = regions.split(cuts, with_faces=True)
-        regions = children[[rng.randrange(2 * len(regions)), rng.randrange(len(children)), 0]]
+        factor = rng.randrange(len(sizes))
+        cuts = np.column_stack([np.full(len(regions), factor), regions.factors[factor].halves(None)])
+        if cuts[:, 3].any():
+            regions, cuts = regions[cuts[:, 3] > 0], cuts[cuts[:, 3] > 0]
+            cuts[:, 3] *= rng.choice([1, 1, 3])
+            children, _ = regions.split(cuts, tree)
+            regions = children[[rng.randrange(2 * len(regions)), rng.randrange(len(children)), 0]]
     return Regions.joined(found)
 
 
 def ends_at(enclosure, region, shares):
-    """The lower and the upper polynomial at a mixture of the vertices, in fractions."""
-    counts = all_counts(enclosure.degree, len(shares))
-    basis = [
-        ways * prod(map(pow, shares, row)) for ways, row in zip(multinomials(counts), counts.tolist(), strict=True)
-    ]
+    """The lower and the upper polynomial at a mixture of each factor's vertices, in fractions."""
+    basis = [1]
+    for degree, own in zip(enclosure.degree, shares, strict=True):
+        counts = all_counts(degree, len(own))
+        terms = [
+            ways * prod(map(pow, own, row)) for ways, row in zip(multinomials(counts), counts.tolist(), strict=True)
+        ]
+        basis = [a * b for a in basis for b in terms]
     above, opposite = (
         np.inf if np.inf in own.tolist() else sum(b * exactly(c) for b, c in zip(basis, own, strict=True))
         for own in enclosure.bounds[:, :, min(region, enclosure.bounds.shape[2] - 1), 0, 0].T
@@ -81,27 +102,41 @@ def exactly(number):
     return Fraction(number) if isinstance(number, float) else Fraction(int(number.p), int(number.q))
 
 
-@pytest.mark.parametrize("space", range(2))
-@pytest.mark.parametrize("name", QUANTITIES)
-def test_an_enclosure_holds_the_value_and_is_that_value_at_a_single_law(name, space):
-    rng, (laws,) = random.Random(f"{name} {space}"), Request.of(3).spaces(*SPACES[space])
-
-    def statement(cell):
-        return [QUANTITIES[name](cell) <= np.inf]
-
-    simplified, (((inequality, _),),) = laws.assertions(statement)
-    formula, regions, widths = simplified(inequality.left.node), random_regions(laws.m, rng), []
-    floats = OnRegions(simplified, regions, {})(formula)
-    for i, vertices in enumerate(regions.vertices.tolist()):
-        shares = [rng.choice([1, 2, 1000]) for _ in vertices]
-        shares = [Fraction(one, sum(shares)) for one in shares]
-        masses = sum(
-            share * np.array([Fraction(w, sum(own)) for w in own]) for share, own in zip(shares, vertices, strict=True)
-        )
-        (row,) = laws.judged(statement, whole(masses))
+def assert_encloses(question, is_open, rng):
+    """A point of a closed factor may lie on its boundary."""
+    ((inequality, _),) = question.assertions
+    formula, shared = question.formulas(inequality.left.node), Shared(question.formulas, question.domain, {})
+    regions, widths = random_regions(question.domain.sizes, is_open, rng), []
+    floats = OnRegions(shared, regions)(formula)
+    for i in range(len(regions)):
+        shares, point = [], []
+        for vertices, opened in zip(regions.vertices_of(i), is_open, strict=True):
+            parts = [rng.choice([1, 2, 1000] if opened or not v else [0, 1, 1000]) for v in range(len(vertices))]
+            shares.append([Fraction(part, sum(parts)) for part in parts])
+            laws = np.array([[Fraction(w, sum(own)) for w in own] for own in vertices.tolist()])
+            point.append(whole(np.array(shares[-1]) @ laws))
+        (row,) = question.rows(tuple(point))
         ends = [ends_at(floats, i, shares)]
         if i % 9 == 8:
-            ends.append(ends_at(InFractions(simplified, regions[i : i + 1], {})(formula), 0, shares))
+            ends.append(ends_at(InFractions(shared, regions[i : i + 1])(formula), 0, shares))
         assert all(low <= row["left_high"] and row["left_low"] <= high for low, high in ends)
         widths.append(ends[0][1] - ends[0][0])
     assert min(widths) < 1e-9
+
+
+@pytest.mark.parametrize("space", range(2))
+@pytest.mark.parametrize("name", QUANTITIES)
+def test_an_enclosure_holds_the_value_and_is_that_value_at_a_single_law(name, space):
+    (laws,) = Request.of(3).spaces(*SPACES[space])
+    question = Question(laws, lambda cell: [QUANTITIES[name](cell) <= np.inf])
+    assert_encloses(question, [True], random.Random(f"{name} {space}"))
+
+
+@pytest.mark.parametrize("is_open", [False, True])
+@pytest.mark.parametrize("name", WITH_PARAMETERS)
+def test_so_it_does_with_free_values_a_range_and_a_second_law(name, is_open):
+    (laws,) = Request.of(3).spaces(FREE_VALUES, None)
+    statement = rb.claim(lambda cell, t=0.0: WITH_PARAMETERS[name](cell, t) <= np.inf)
+    question = Question(laws, statement, {"t": (Fraction(-1, 10), Fraction(2, 3))})
+    opened = [is_open or (name == "the largest" and not place) for place in range(len(question.domain.sizes))]
+    assert_encloses(question, opened, random.Random(name))

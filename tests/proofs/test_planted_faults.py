@@ -8,7 +8,7 @@ import pytest
 
 import riskbounds as rb
 from riskbounds import recheck
-from riskbounds.proofs import bernstein, bounding, curved, on_regions, simplifying, suprema, terms
+from riskbounds.proofs import bernstein, bounding, cases, curved, on_regions, simplifying, suprema, terms
 from riskbounds.proofs.laws import AllLaws
 from riskbounds.statistics import complexity, minimiser
 
@@ -51,22 +51,22 @@ FAULTS = {
         },
     ),
     "faces are left out": (
-        (bounding, "_may_jump", "any(x.depends_on_law for x in jumping)", "False"),
+        (bounding, "_roots", "if is_open[place]", "if False"),
         lambda cell: (cell.p[0] > 0) * 1 >= 1,
         {},
     ),
     "a strict inequality is taken for a weak one": (
-        (bounding.Search, "_is_proved", "not self._strict", "True"),
+        (bounding.Search, "_is_proved", "not self._goal.strict", "True"),
         lambda cell: cell.Var(cell.pn[0]) > 0,
         {},
     ),
     "an event forgets its edge": (
-        (on_regions, "_signs", "if weak else", "if False else"),
+        (on_regions.OnRegions, "_signs", "0 if weak else 1", "1"),
         lambda cell: (cell.p[0] >= 0.3) * 1 + (cell.p[0] <= 0.3) <= 1,
         {},
     ),
     "a hypothesis is turned round": (
-        (bounding.Search, "_meeting_the_conditions", "(can_happen if happens else ~must_happen)", "~must_happen"),
+        (cases.Splitter, "_as_planes", "plane if happens else plane.opposite", "plane.opposite"),
         beyond_a_third,
         {},
     ),
@@ -81,7 +81,7 @@ FAULTS = {
         {},
     ),
     "only the corners of a polynomial count": (
-        (bounding.Search, "_evaluated", "_is_proved(bounds[:, 0])", "_is_proved(bounds[[0, -1], 0])"),
+        (bounding.Search, "_evaluated", "_is_proved(bounds[:, 0],", "_is_proved(bounds[[0, -1], 0],"),
         lambda cell: cell.Var(cell.pn[0]) <= 0.049,
         {},
     ),

@@ -116,10 +116,10 @@ def test_the_printout_has_the_formula_and_names_what_is_given(rechecked):
 
     ((status, _, lines),) = rechecked(rb.prove(claim, THREE, n=3))
     assert status == "confirmed"
-    assert "      E('median'(S0)) * '1.0986122886681098' <= 12501/10000" in lines
+    assert "      E('median') * '1.0986122886681098' <= 12501/10000" in lines
     assert [line.split(":")[1] for line in lines if "Taken as given" in line] == [
-        " the table of 10 values 'median'",
-        " the number '1.0986122886681098'",
+        " 'median', on each of 10 vectors of counts",
+        " '1.0986122886681098'",
     ]
 
 

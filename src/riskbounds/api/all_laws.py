@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,12 +13,17 @@ from pydantic import Field, ValidationError
 
 from riskbounds.api.check import as_family, is_list, listed
 from riskbounds.api.law import as_law
+from riskbounds.api.quantifiers import free_values, interval_in_words
 from riskbounds.families.base import Family
 from riskbounds.families.finite import Finite, Variable
 from riskbounds.populations.base import Outcomes
 from riskbounds.populations.outcomes import OnOutcomes
 from riskbounds.proofs import evidence
-from riskbounds.proofs.laws import AllLaws
+from riskbounds.proofs.bounding import Search
+from riskbounds.proofs.causes import BUDGET, cause
+from riskbounds.proofs.domain import Point
+from riskbounds.proofs.laws import AllLaws, Case
+from riskbounds.proofs.question import Question
 from riskbounds.samples.problem import TooManySamples, usual_models
 from riskbounds.support.options import Count, Options, Real, Refused, SampleSize, refusal
 from riskbounds.support.progress import Gauge, showing_progress, spending
@@ -66,14 +72,17 @@ class Request(Options):
             raise Refused(["family"], str(fixed_family), "must be a class that is fixed by its options")
         if self.k and (whole_list or self.k > fixed_family.models(2**62)):
             raise Refused(["k"], self.k, "must be one of the models, in a claim about one model")
-        outcomes = _outcomes(population, fixed_family)
+        free = free_values(population)
+        if free and (family is not None or self.realizable):
+            raise Refused(["population", "y"], population["y"], "free values are those of a variable, without a family")
+        outcomes, values = free or (_outcomes(population, fixed_family), None)
         k = self.k
         if whole_list:
             k = None
         elif not k:
             points = min(max(self.n), len(outcomes.X))
             k = usual_models(None, fixed_family.models(points))[0]
-        return [AllLaws(outcomes, fixed_family, n, k, self.realizable, self.absolute) for n in self.n]
+        return [AllLaws(outcomes, fixed_family, n, k, self.realizable, self.absolute, values) for n in self.n]
 
 
 def _outcomes(population: Any, family: Family) -> Outcomes:
@@ -94,9 +103,11 @@ def _outcomes(population: Any, family: Family) -> Outcomes:
     return OnOutcomes([0, 1] * len(points), np.repeat(points, 2)).outcomes()
 
 
-def arguments(laws: AllLaws, weights: Sequence[int], family: Any) -> dict[str, Any]:
-    """Those of ``rb.check`` and ``rb.evaluate`` for one of the laws."""
-    case: dict[str, Any] = {"population": laws.population(weights)}
+def arguments(question: Question, point: Point, family: Any, at: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of ``rb.check`` and ``rb.evaluate`` for one point. ``at`` has the free variables that have one value."""
+    laws = question.laws
+    located = question.located(point)
+    case: dict[str, Any] = {"population": laws.population(located.case)}
     if family is not None:
         case["family"] = family
     case["n"] = laws.n
@@ -104,6 +115,9 @@ def arguments(laws: AllLaws, weights: Sequence[int], family: Any) -> dict[str, A
         case["k"] = laws.k
     if laws.absolute:
         case["absolute"] = True
+    values = {name: x for name, x in at.items() if x is not None} | located.at
+    if values:  # a tuple or a list would be read as several values
+        case["at"] = {name: [x] if is_list(x) else x for name, x in values.items()}
     return case
 
 
@@ -114,14 +128,32 @@ def masses(weights: Sequence[int] | None) -> str:
     return ""
 
 
-def scope(laws: AllLaws) -> str:
+def point_in_words(question: Question, point: Point) -> str:
+    """The masses, and whatever else was left open."""
+    case, at = question.located(point)
+    words = [f"the masses {masses(case.masses)}"]
+    if case.values:
+        words.append(f"the values {', '.join(map(str, case.values))}")
+    if case.test_masses:
+        words.append(f"q = {masses(case.test_masses)}")
+    return "; ".join([*words, *(f"{name} = {x}" for name, x in at.items())])
+
+
+def scope(laws: AllLaws, where: Any = None) -> str:
     """The laws and the class, in words."""
-    population = laws.population([1] * laws.m)
-    coordinates = "(x, y)" if "x" in population else "y"
-    which_laws = "realizable laws" if laws.realizable else "laws"
-    words = f"all {which_laws} on the outcomes {coordinates} = {', '.join(laws.outcome_names)}"
+    population = laws.population(Case([1] * laws.m))
+    words = "all realizable laws" if laws.realizable else "all laws"
+    if laws.values:
+        words += f" on at most {laws.m} value{'s' * (laws.m > 1)} in {interval_in_words(laws.values)}"
+    else:
+        words += f" on the outcomes {'(x, y)' if 'x' in population else 'y'} = {', '.join(laws.outcome_names)}"
+    if where is not None:
+        name = getattr(where, "__name__", "")
+        words += f" that meet the condition {name if name.isidentifier() else 'in `where`'}"
     if laws.pair.has_shown_q and laws.outcomes.test_mass is not None:
         words += f", with q fixed at {masses(population['test_mass'])}"
+    elif laws.pair.has_shown_q:
+        words += ", with every second law q on the same outcomes"
     if laws.absolute:
         words += ", with the absolute Rₙ"
     model = f"model {laws.k} of " if laws.k and laws.family.models(2**62) > 1 else ""
@@ -151,9 +183,10 @@ def doubts(spaces: Sequence[AllLaws]) -> list[str]:
     return list(dict.fromkeys(doubt for laws in spaces for doubt in laws.premises.doubts))[:_DOUBTS_SHOWN]
 
 
-def as_values(at: Mapping[str, Any]) -> dict[str, Any]:
-    """One value for each free variable, in the form of ``at``, where a tuple or a list holds several."""
-    return {name: [value] if is_list(value) else value for name, value in at.items()}
+def why_open(question: Question, remaining: Sequence[Search], proving: bool) -> list[str]:
+    """Sentences on what has kept a result open."""
+    found = cause(question, remaining, proving, partial(point_in_words, question))
+    return [*doubts([question.laws]), *([] if found == BUDGET and doubts([question.laws]) else [found])]
 
 
 @contextmanager
@@ -169,7 +202,8 @@ def searching(name: str, laws: AllLaws) -> Iterator[Gauge]:
         error.add_note(f"while bounding {name} over {scope(laws)}, n = {laws.n}")
         if isinstance(error, TypeError | IndexError):
             error.add_note(
-                "Over all laws, what depends on the law is no plain number: write it with NumPy's functions, np.where "
-                "and cell.p, outside any statistic."
+                "Over all laws, what depends on the law or on a range is no plain number. Write it with cell.p, outside "
+                "any statistic, and with the functions of NumPy, math or scipy.special, such as np.where and "
+                "scipy.special.ndtr for the normal distribution function."
             )
         raise

@@ -14,7 +14,8 @@ from riskbounds.api.worst import Brackets
 from riskbounds.families.base import Family
 from riskbounds.families.finite import Finite
 from riskbounds.proofs import evidence
-from riskbounds.proofs.laws import AllLaws
+from riskbounds.proofs.domain import Domain
+from riskbounds.proofs.laws import AllLaws, Case
 from riskbounds.proofs.minimax import LEAST_GAP, admit, solved
 from riskbounds.proofs.tabled import examples, on_points
 from riskbounds.samples.family_on_law import FamilyOnLaw
@@ -68,15 +69,16 @@ def minimax(
     for laws, choice in zip(spaces, choices, strict=True):
         with searching("the minimax risk", laws) as gauge:
             solution = solved(laws, choice, request.tolerance, request.evaluations, gauge)
-        low, high, prior, learner, spent, rule, trees = solution
+        low, high, prior, learner, spent, rule, cases = solution
         losses = losses_of_actions(choice, laws.pair).matrix.node
         bracket = low, high, request.tolerance
-        saved = partial(evidence.of_minimax, laws, f"minimax, n = {laws.n}", bracket, losses, prior, rule, trees)
+        stated = evidence.Stated(f"minimax, n = {laws.n}", laws, Domain([laws.pair.p.node], laws.faces))
+        saved = partial(evidence.of_minimax, stated, bracket, losses, prior, rule, cases)
         closed = high - low <= max(request.tolerance * abs(low), LEAST_GAP)
         rows.append(
             {"n": laws.n, "low": low, "high": high, "closed": closed, "laws": len(prior), "evaluations": spent}
             | {
-                "prior": [(weight, laws.population(law)) for weight, law in prior],
+                "prior": [(weight, laws.population(Case(law))) for weight, law in prior],
                 "learner": learner,
                 "evidence": saved,
             }
@@ -150,4 +152,4 @@ def _listed(family: Family, laws: AllLaws, k: int) -> Finite:
 def _require_distinct(laws: AllLaws, actions: Finite) -> None:
     outcomes = laws.outcomes
     if not actions.losses and len(set(examples(outcomes.X[outcomes.point], outcomes.y))) < laws.m:
-        raise Refused(["population"], laws.population([1] * laws.m), "must list each outcome (x, y) once")
+        raise Refused(["population"], laws.population(Case([1] * laws.m)), "must list each outcome (x, y) once")

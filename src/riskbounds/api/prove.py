@@ -1,6 +1,6 @@
 """``rb.prove``: a claim on all laws on given outcomes."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import product
@@ -8,9 +8,21 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from riskbounds.api.all_laws import Request, Saved, arguments, as_values, doubts, masses, relied_on, scope, searching
-from riskbounds.api.check import as_claim, listed
+from riskbounds.api.all_laws import (
+    Request,
+    Saved,
+    arguments,
+    masses,
+    point_in_words,
+    relied_on,
+    scope,
+    searching,
+    why_open,
+)
+from riskbounds.api.check import as_claim
+from riskbounds.api.quantifiers import admit, choice_of, entries_of, restricted
 from riskbounds.proofs import evidence
+from riskbounds.proofs.question import Question
 from riskbounds.proofs.suprema import Conclusion, proof
 from riskbounds.support.options import Refused, require
 from riskbounds.verdicts.judge import Row
@@ -32,7 +44,6 @@ class Proofs(Saved):
     """The laws and the class, in words."""
     _rows: list[Row]
     _notes: list[str]
-    _doubts: list[str]
 
     @property
     def verdict(self) -> str:
@@ -97,7 +108,7 @@ class Proofs(Saved):
             places.append(f"n = {sizes}, {parameters}" if parameters else f"n = {sizes}")
         lines = [f"{self.name} is {self.verdict} at {'; '.join(places)}, over {self.scope}."]
         if self.verdict == "refuted":
-            lines.append(f"At n = {shown[0]['n']} and the masses {shown[0]['masses']}, it says {shown[0]['sides']}.")
+            lines.append(f"At n = {shown[0]['n']} and {shown[0]['point']}, it says {shown[0]['sides']}.")
         elif self.verdict == "open":
             lines += self._why_open(shown)
         elif vacuous := [str(row["n"]) for row in shown if row["vacuous"]]:
@@ -113,18 +124,9 @@ class Proofs(Saved):
         return "\n".join(lines)
 
     def _why_open(self, rows: list[Row]) -> list[str]:
-        left, highs = (np.concatenate([row[name] for row in rows]) for name in ("remaining", "highs"))
-        share = max(float(abs(np.linalg.det(row["remaining"])).sum()) for row in rows)
-        example = ", ".join(f"{mass:.4g}" for mass in left[highs.argmax()].mean(axis=0))
-        lines = [f"The largest excess of a side over its bound is between {self.low:.3g} and {self.high:.3g}."]
-        lines.append(f"The laws that remain are {share:.2g} of the simplex, and include the masses {example}.")
-        if self._doubts:
-            return [*lines, *self._doubts]
-        if self.high < 1e-9 * max(1, abs(self.low)):
-            return [*lines, "The sides are equal there, or nearly. Loosen the bound a little."]
-        if share < 1e-9 or self.high == np.inf:
-            return [*lines, "A term may be infinite or 0/0 there. Add a hypothesis, such as: if cell.p.min() >= 0.01."]
-        return [*lines, "The budget ran out. More evaluations may decide it."]
+        worst = max(rows, key=lambda row: row["high"])
+        bracket = f"The largest excess of a side over its bound is between {self.low:.3g} and {self.high:.3g}."
+        return [bracket, *worst["why_open"]]
 
 
 def prove(
@@ -140,12 +142,22 @@ def prove(
     as_printed: str | None = None,
     evaluations: int | None = None,
     absolute: bool = False,
+    where: Callable[..., Any] | None = None,
 ) -> Proofs:
-    """Prove a claim for all laws on the population's outcomes, or refute it, at these n and these values.
+    """Prove a claim for all laws on the population's outcomes, or refute it, at each of these n.
 
-    Without a population, the outcomes are all pairs of a point of the family and a label 0 or 1. A free variable that
-    ``at`` leaves out has its default. ``realizable`` keeps to the laws under which some function has no loss.
-    ``evaluations`` limits the regions of laws, for each n and value.
+    ``claim`` is a function from a cell to inequalities, or the name of one of ours. ``population`` gives the outcomes.
+    Without one, they are all pairs of a point of the ``family`` and a label 0 or 1. With
+    ``{"kind": "outcomes", "y": {"between": [0, 1], "shape": [3]}}`` they are any three values in that range. If the
+    claim reads ``cell.q`` and the population has no ``test_mass``, that runs over all laws too.
+
+    ``at`` gives each free variable a value, a list of them, or a range ``{"between": [a, b]}``. One that it leaves out
+    has its default. ``constants`` gives values to keyword-only arguments. ``realizable`` keeps to the laws under which
+    some function has no loss, and ``where`` to those at which a function of the cell is true. ``evaluations`` limits the
+    regions, for each n and value; by default a search ends after about a minute's work.
+
+    The result has a ``verdict``, which is "proved", "refuted" or "open", and a ``counterexample`` for ``rb.check``.
+    Its ``save`` writes a proof file.
 
     >>> prove("symmetrization", family={"name": "finite", "functions": [[0, 0], [0, 1], [1, 1]]}, n=4).verdict
     'proved'
@@ -155,56 +167,49 @@ def prove(
     constants = dict(constants or {})
     require(["as_printed"], [as_printed] if as_printed else [], checked_claim.errata, "version")
     statement = checked_claim.errata[as_printed] if as_printed else checked_claim
-    values = {key: listed(x) for key, x in (at or {}).items()}
-    statement.admit(values, constants)
+    entries = {key: entries_of(statement, key, given) for key, given in (at or {}).items()}
+    admit(statement, entries, constants)
     if statement.example:
-        raise Refused(
-            ["claim"], checked_claim.name, f"speaks only of the example {statement.example}, and not of all laws"
-        )
-    defaults = {key: statement.parameters[key].default for key in statement.free_variables}
+        allowed = f"speaks only of the example {statement.example}, and not of all laws"
+        raise Refused(["claim"], checked_claim.name, allowed)
     name = f"{checked_claim.name} ({as_printed})" if as_printed else checked_claim.name
-    rows = []
+    options = {key: x for key, x in {"constants": constants, "as_printed": as_printed}.items() if x}
     spaces = request.spaces(population, family, statement.whole_list)
-    choices = [dict(zip(values, choice, strict=True)) for choice in product(*values.values())]
-    for laws, free in product(spaces, choices):
-        along = statement.curve(free)
-        if along and along is not statement.along:
-            raise Refused(
-                ["at", along.name],
-                (defaults | free)[along.name],
-                "a proof needs a value, or a list of them, and not a range",
-            )
+    choices = [choice_of(statement, dict(zip(entries, chosen, strict=True))) for chosen in product(*entries.values())]
+    rows = []
+    for laws, choice in product(spaces, choices):
         with searching(checked_claim.name, laws) as gauge:
-            conclusion = proof(laws, partial(statement, **free, **constants), request.evaluations, gauge)
-        used = {key: x for key, x in (defaults | free).items() if x is not None}
-        options = {"at": as_values(used), "constants": constants, "as_printed": as_printed}
-        case = conclusion.counterexample and arguments(laws, conclusion.counterexample, family)
-        row = {
-            "n": laws.n,
-            "parameters": ", ".join(f"{key} = {x}" for key, x in (used | constants).items()),
-            **_described(conclusion, laws.m),
-        }
-        if case:
-            case = case | {key: x for key, x in options.items() if x}
-        title = ", ".join(filter(None, [name, f"n = {laws.n}", row["parameters"]]))
-        found = conclusion.verdict, conclusion.parts, conclusion.counterexample
-        row["evidence"] = partial(evidence.of_claim, laws, title, *found)
+            question = Question(
+                laws, restricted(partial(statement, **choice.values, **constants), where), choice.ranges
+            )
+            conclusion = proof(question, request.evaluations, gauge)
+            row = _described(question, conclusion)
+        words = [*choice.words(statement.free_variables), *(f"{key} = {x}" for key, x in constants.items())]
+        row |= {"n": laws.n, "parameters": ", ".join(words), "arguments": None}
+        point = conclusion.counterexample
+        if point:
+            row["arguments"] = arguments(question, point, family, choice.defaults | choice.values) | options
+        stated = evidence.Stated(", ".join([name, f"n = {laws.n}", *words]), laws, question.domain)
+        row["evidence"] = partial(evidence.of_claim, stated, conclusion.verdict, conclusion.parts, point)
         if conclusion.verdict:
-            rows.append(row | {"arguments": case})
+            rows.append(row)
+    covered = scope(spaces[-1], where)
     if not rows:
-        raise ValueError(f"{checked_claim.name} asserts nothing of {scope(spaces[-1])}, so there is nothing to prove")
-    return Proofs(name, scope(spaces[-1]), rows, relied_on(spaces), doubts(spaces))
+        cause = "; perhaps no law meets it" if where else ""
+        raise ValueError(f"{checked_claim.name} asserts nothing of {covered}, so there is nothing to prove{cause}")
+    return Proofs(name, covered, rows, relied_on(spaces))
 
 
-def _described(conclusion: Conclusion, m: int) -> Row:
+def _described(question: Question, conclusion: Conclusion) -> Row:
     row = {
         name: getattr(conclusion, name)
         for name in ("verdict", "vacuous", "partial", "conditional", "low", "high", "evaluations")
     }
     violated = next((judged for judged in conclusion.rows if judged["verdict"] == "violated"), None)
     row["sides"] = violated and f" {SIGNS[violated['relation']]} ".join(distinguished(violated))
-    row["remaining"] = np.concatenate(
-        [np.empty((0, m, m)), *(search.regions.masses for search in conclusion.remaining)]
-    )
-    row["highs"] = np.concatenate([[], *(search.highs for search in conclusion.remaining)])
-    return row | {"masses": masses(conclusion.counterexample)}
+    m = question.laws.m
+    remaining = conclusion.remaining
+    row["remaining"] = np.concatenate([np.empty((0, m, m)), *(search.regions.laws.masses for search in remaining)])
+    row["why_open"] = remaining and why_open(question, remaining, proving=True)
+    point = conclusion.counterexample
+    return row | {"masses": masses(point and point[0]), "point": point and point_in_words(question, point)}

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from riskbounds.api.all_laws import Request, Saved, arguments, as_values, doubts, masses, relied_on, scope, searching
+from riskbounds.api.all_laws import Request, Saved, arguments, masses, relied_on, scope, searching, why_open
 from riskbounds.api.evaluate import as_statement, name_of
+from riskbounds.api.quantifiers import admit, choice_of, restricted
 from riskbounds.proofs import evidence
+from riskbounds.proofs.question import Question
 from riskbounds.proofs.suprema import supremum
 from riskbounds.support.options import Refused
 from riskbounds.verdicts.claim import Claim, claim
@@ -26,7 +28,8 @@ class Brackets(Saved):
     _rows: list[Row]
     _one: bool
     """Whether n was one number."""
-    _doubts: Sequence[str] = ()
+    _causes: Sequence[str] = ()
+    """Of the brackets that are not closed."""
     _hidden: ClassVar[tuple[str, ...]] = ("arguments",)
 
     def _each(self, column: str) -> Any:
@@ -74,7 +77,7 @@ class Brackets(Saved):
     def __repr__(self) -> str:
         lines = [self._title, self.table.to_string(index=False, float_format="{:.6g}".format)]
         if not self.table["closed"].all():
-            lines += ["A bracket that is not closed is right, but wider than the tolerance.", *self._doubts]
+            lines += ["A bracket that is not closed is right, but wider than the tolerance.", *self._causes]
         return "\n".join(lines)
 
 
@@ -100,11 +103,16 @@ def worst(
     evaluations: int | None = None,
     whole_list: bool = False,
     absolute: bool = False,
+    where: Callable[..., Any] | None = None,
 ) -> Worst:
     """Bracket the supremum of a function of a cell over all laws on the population's outcomes, to a relative tolerance.
 
-    Without a population, the outcomes are all pairs of a point of the family and a label 0 or 1. ``realizable`` keeps
-    to the laws under which some function has no loss. ``evaluations`` limits the regions of laws, for each n.
+    ``quantity`` gives one number, such as ``cell.E`` or ``cell.P`` does. ``at`` gives each of its further arguments a
+    value, or a range ``{"between": [a, b]}`` over which the supremum is taken too. ``population``, ``family``,
+    ``realizable``, ``where`` and ``evaluations`` are as in ``rb.prove``.
+
+    The supremum lies between the result's ``low`` and ``high``. Its ``witness`` has the arguments of ``rb.evaluate``
+    that give ``low``, and its ``save`` writes a proof file.
 
     >>> found = worst(lambda cell: cell.Var(cell.pn @ cell.y), n=5)
     >>> round(found.low, 4), round(found.high, 3), found.witness["population"]["mass"]
@@ -114,29 +122,33 @@ def worst(
         raise Refused(["quantity"], quantity, "must be a function from a cell to a number; for a claim, use rb.prove")
     request = Request.of(n, k=k, tolerance=tolerance, evaluations=evaluations, realizable=realizable, absolute=absolute)
     name = name_of(quantity)
-    at = dict(at or {})
-    rows = []
     statement = claim(as_statement(name, quantity), whole_list=whole_list)
-    statement.admit({key: [value] for key, value in at.items()}, [])
+    admit(statement, {key: [entry] for key, entry in (at or {}).items()}, [])
+    choice = choice_of(statement, at or {})
     spaces = request.spaces(population, family, whole_list)
+    rows = []
+    causes: list[str] = []
     for laws in spaces:
         with searching(name, laws) as gauge:
-            bracket = supremum(laws, partial(statement, **at), request.tolerance, request.evaluations, gauge)
-        low, high, witness, spent, parts = bracket
+            question = Question(laws, restricted(partial(statement, **choice.values), where), choice.ranges)
+            low, high, witness, spent, parts, remaining = supremum(
+                question, request.tolerance, request.evaluations, gauge
+            )
+            closed = high - low <= max(request.tolerance * abs(low), 1e-11) < float("inf")
+            if not closed and not causes:
+                causes = why_open(question, remaining, proving=False)
         if high == -float("inf"):
-            raise ValueError(f"{name} has no value for any of {scope(laws)}, at n = {laws.n}")
-        case = witness and arguments(laws, witness, family)
-        if case and at:
-            case["at"] = as_values(at)
+            cause = "; perhaps no law meets it" if where else ""
+            raise ValueError(f"{name} has no value for any of {scope(laws, where)}, at n = {laws.n}{cause}")
+        case = witness and arguments(question, witness, family, choice.values)
         if case and whole_list:
             case["whole_list"] = True
-        closed = high - low <= max(request.tolerance * abs(low), 1e-11) < float("inf")
-        heading = ", ".join([name, f"n = {laws.n}", *(f"{key} = {x}" for key, x in at.items())])
-        saved = partial(evidence.of_supremum, laws, heading, low, high, request.tolerance, parts, witness)
-        rows.append(
-            {"n": laws.n, "low": low, "high": high, "closed": closed, "masses": masses(witness), "evaluations": spent}
-            | {"arguments": case, "evidence": saved}
-        )
+        title = ", ".join([name, f"n = {laws.n}", *choice.words(statement.free_variables)])
+        stated = evidence.Stated(title, laws, question.domain)
+        saved = partial(evidence.of_supremum, stated, (low, high, request.tolerance), parts, witness)
+        row = {"n": laws.n, "low": low, "high": high, "closed": closed, "masses": masses(witness and witness[0])}
+        rows.append(row | {"evaluations": spent, "arguments": case, "evidence": saved})
     what = "the quantity" if name == "Value" else name
-    title = "\n".join([f"The supremum of {what} over {scope(spaces[-1])}", *relied_on(spaces)])
-    return Worst(title, name, rows, not isinstance(n, Iterable), doubts(spaces))
+    covered = " and ".join([*choice.words(choice.ranges), scope(spaces[-1], where)])
+    title = "\n".join([f"The supremum of {what} over {covered}", *relied_on(spaces)])
+    return Worst(title, name, rows, not isinstance(n, Iterable), causes)

@@ -10,7 +10,19 @@ from flint import fmpq
 from riskbounds.formulas import exact
 from riskbounds.formulas.axes import ENTRIES, OUTCOMES, Axis, pairs
 from riskbounds.formulas.exact import Number
-from riskbounds.formulas.nodes import ESTIMATE, FLOAT, LAW, REPLICATES, SAMPLES, STATISTIC, Node, NoFloat, Table, node
+from riskbounds.formulas.nodes import (
+    ESTIMATE,
+    FLOAT,
+    LAW,
+    REPLICATES,
+    SAMPLES,
+    STATISTIC,
+    Free,
+    Node,
+    NoFloat,
+    Table,
+    node,
+)
 from riskbounds.formulas.operations import INF, Span
 from riskbounds.formulas.user_floats import is_exact, read, read_limits
 from riskbounds.support.arrays import Ints
@@ -69,6 +81,11 @@ def approximately(
 def masses(count: int, value: Node | None = None) -> Node:
     """The parameter that stands for the law on so many outcomes. In a check it has a table as its value."""
     return node("masses", (), value, None, OUTCOMES, (1, count), LAW)
+
+
+def parameter(free: Free, outcomes: int | None = None) -> Node:
+    """One number that is left open, or one for each of so many outcomes."""
+    return node("parameter", (), free, None, OUTCOMES if outcomes else None, (1, outcomes or 1), LAW)
 
 
 def value_of_masses(masses: Node) -> Node:

@@ -6,6 +6,7 @@ over those, it has one row or one column. An evaluator has one rule for each ``k
 =============  ========================================================================================================
 table          Given numbers. ``detail`` is a ``Table``
 masses         The masses of the outcomes: a parameter. ``detail`` is their table in a check, and None in a proof
+parameter      A further one, in a proof: a free variable, free values or a second law. ``detail`` is a ``Free``
 estimate       A table that is worked out from replicates. ``detail`` is the function that does so
 apply          An ``Operation``, entry by entry
 exceeds        1 where the first operand is above the second, and else 0. ``detail`` is an ``Exceeds``
@@ -31,6 +32,7 @@ ever           The chance that one of the operands has happened, given the last 
 
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, Final, NamedTuple
 
 from riskbounds.formulas.axes import Axis
@@ -40,7 +42,7 @@ from riskbounds.support.arrays import Ints
 
 # What a node may rest on, as bits. It rests on all that its operands do, unless its constructor says otherwise.
 LAW = 1
-"""The masses."""
+"""The masses, or another parameter."""
 SAMPLES = 2
 """A variable, or anything else that has only limits. A node without this bit is a constant."""
 REPLICATES = 4
@@ -148,6 +150,14 @@ class Table(NamedTuple):
     range: Span | None
     """Where each column lies on any sample whatever. None if the floats show that."""
     is_whole: bool = False
+
+
+class Free(NamedTuple):
+    """The detail of a parameter."""
+
+    name: str
+    ends: tuple[Fraction, Fraction] | None
+    """Each of its columns runs from the first to the second. Without them, the columns are the masses of a law."""
 
 
 class Index(NamedTuple):

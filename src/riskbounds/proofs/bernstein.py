@@ -1,12 +1,14 @@
-"""Upper bounds that are polynomials on a simplex, by their Bernstein coefficients.
+"""Upper bounds that are polynomials on a product of simplices, by their Bernstein coefficients.
 
 The basis of degree d is the multinomial probabilities of d points, in the order of ``all_counts``. These are never
 negative and sum to 1, so raising a coefficient raises the polynomial, which never passes its largest coefficient.
 
+A polynomial has a degree in each factor of the product, and its basis is the products of those of the factors.
 Coefficients run along the first axis. They are floats, which every step rounds upwards, or else exact fractions.
 """
 
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial
 from math import factorial
 from typing import Any, NamedTuple
 
@@ -14,33 +16,45 @@ import numpy as np
 from flint import fmpq
 
 from riskbounds.families.compiled import kernel
-from riskbounds.formulas.counting import all_counts, position
+from riskbounds.formulas.counting import all_counts, placements, position
 from riskbounds.formulas.operations import ULP
 from riskbounds.support.arrays import Ints
 
 HUGE = 1e150
 """A bound above this is infinite, and one below its opposite is raised to that."""
-_FLOOR, _TINY, _LEAST_WEIGHT = 1e-100, 1e-290, 1e-150
+Degree = tuple[int, ...]
+"""One for each factor. So are the sizes, which are the numbers of vertices."""
+_FLOOR, _COARSE_FLOOR, _TINY, _LEAST_WEIGHT = 1e-270, 1e-100, 1e-290, 1e-150
 as_fractions = np.frompyfunc(lambda above, below: fmpq(int(above), int(below)), 2, 1)
 
 
-def raised(values: Any, roundings: float = 1) -> Any:
+def raised(values: Any, roundings: float = 1, floor: float = _FLOOR) -> Any:
     """Above the exact values by enough to allow for so many roundings, before or in a sum with positive weights.
 
-    A 0 stays 0, and anything else ends so far from 0 that no product of two bounds underflows. NaN becomes ∞.
+    A 0 stays 0. Anything else is raised as if its size were the floor at least, which allows for a result that has
+    lost digits by underflow. NaN becomes ∞.
     """
     if values.dtype == object:
         return values
     bounds = np.array(values, order="C")
-    _raise(bounds.reshape(-1), (roundings + 2) * ULP)
+    _raise(bounds.reshape(-1), (roundings + 2) * ULP, floor)
     return bounds
 
 
+def multiplied(product: Callable[..., Any], *bounds: Any) -> Any:
+    """A product of upper bounds. One that underflowed to 0 would be no bound, so then they are first moved from 0."""
+    try:
+        with np.errstate(under="raise"):
+            return product(*bounds)
+    except FloatingPointError:
+        return product(*(raised(values, 0, _COARSE_FLOOR) for values in bounds))
+
+
 @kernel
-def _raise(values: Any, share: float) -> None:
+def _raise(values: Any, share: float, floor: float) -> None:
     for i in range(len(values)):
         value = -HUGE if values[i] < -HUGE else values[i]
-        above = value + share * (abs(value) + _FLOOR) if value != 0 else 0.0
+        above = value + share * (abs(value) + floor) if value != 0 else 0.0
         values[i] = above if value <= HUGE else np.inf
 
 
@@ -62,13 +76,17 @@ class Sums(NamedTuple):
 
     @classmethod
     def of(cls, counts: Ints, ways: Any) -> "Sums":
-        """For terms that are so many times the monomials with these powers."""
+        """For terms that are so many times the monomials of one simplex with these powers."""
         degree = sum(counts[0].tolist())
         places = position(counts, degree)
+        return cls.sorted(places, ways, multinomials(all_counts(degree, counts.shape[1]))[places])
+
+    @classmethod
+    def sorted(cls, places: Ints, above: Any, below: Any) -> "Sums":
+        """For terms that go to these coefficients, with these fractions as their weights."""
         order = np.argsort(places, kind="stable")
-        above, below = ways[order], multinomials(all_counts(degree, counts.shape[1]))[places[order]]
         starts = np.flatnonzero(np.diff(places[order], prepend=-1))
-        return cls(order, starts, above, below, (above / below).astype(np.float64))
+        return cls(order, starts, above[order], below[order], (above[order] / below[order]).astype(np.float64))
 
     def applied(self, terms: Any) -> Any:
         """To terms that are in its order."""
@@ -76,26 +94,68 @@ class Sums(NamedTuple):
         weights = weights.reshape(-1, *[1] * (terms.ndim - 1))
         terms = raised(terms, 2 + np.diff(self.starts, append=len(terms)).max())
         if terms.dtype != object and self.floats.min() < _LEAST_WEIGHT:
+            terms = raised(terms, 0, _COARSE_FLOOR)
             # A positive term gets a larger weight and a negative one gets none, so that no product underflows.
             weights = np.where(weights < _LEAST_WEIGHT, _LEAST_WEIGHT * (terms > 0), weights)
-        terms = terms * weights
+        terms = multiplied(weights.__mul__, terms)
         return raised(terms if len(terms) == len(self.starts) else np.add.reduceat(terms, self.starts))
 
 
-@lru_cache(maxsize=64)
-def pairs(first: int, second: int, m: int) -> tuple[Ints, Ints, Sums]:
-    """For a product of these degrees: the coefficient of each factor in each term, and the weights of the terms."""
-    a, b = (all_counts(degree, m).astype(np.int64) for degree in (first, second))
-    weights = Sums.of((a[:, None] + b).reshape(-1, m), np.multiply.outer(multinomials(a), multinomials(b)).ravel())
-    return weights.order // len(b), weights.order % len(b), weights
+@lru_cache(maxsize=4096)
+def shape_of(degree: Degree, sizes: Degree) -> tuple[int, ...]:
+    """The number of coefficients along each factor."""
+    return tuple(int(placements(d, m)) for d, m in zip(degree, sizes, strict=True))
 
 
-def elevated(values: Any, degree: int, higher: int, m: int) -> Any:
+def by_factor(values: Any, degree: Degree, sizes: Degree) -> Any:
+    """The same coefficients, with an axis for each factor."""
+    return values.reshape(*shape_of(degree, sizes), *values.shape[1:])
+
+
+def _along(function: Callable[[Any], Any], factor: int, values: Any, degree: Degree, sizes: Degree) -> Any:
+    """A map of the polynomials of one simplex, applied beside each term of the basis of the others."""
+    if len(sizes) == 1:
+        return function(values)
+    mapped = function(np.moveaxis(by_factor(values, degree, sizes), factor, 0))
+    return np.moveaxis(mapped, 0, factor).reshape(-1, *values.shape[1:])
+
+
+def _with(degree: Degree, factor: int, new: int) -> Degree:
+    return (*degree[:factor], new, *degree[factor + 1 :])
+
+
+@lru_cache(maxsize=256)
+def pairs(first: Degree, second: Degree, sizes: Degree) -> tuple[Ints, Ints, Sums]:
+    """For a product of these degrees: the coefficient of each polynomial in each term, and the weights of the terms."""
+    places = np.zeros((1, 1), np.int64)
+    above = below = np.ones((1, 1), object)
+    for of_first, of_second, m in zip(first, second, sizes, strict=True):
+        a, b, both = (all_counts(degree, m).astype(np.int64) for degree in (of_first, of_second, of_first + of_second))
+        within = position((a[:, None] + b).reshape(-1, m), of_first + of_second).reshape(len(a), len(b))
+        places = np.kron(places * len(both), np.ones_like(within)) + np.kron(np.ones_like(places), within)
+        above = np.kron(above, np.multiply.outer(multinomials(a), multinomials(b)))
+        below = np.kron(below, multinomials(both)[within])
+    weights = Sums.sorted(places.ravel(), above.ravel(), below.ravel())
+    return *np.divmod(weights.order, places.shape[1]), weights
+
+
+def elevated(values: Any, degree: Degree, higher: Degree, sizes: Degree) -> Any:
     """The same polynomial in the basis of a higher degree. A constant keeps its one coefficient."""
-    if degree in (0, higher):
+    if degree == higher or not any(degree):
         return values
+    for factor, (now, wanted, m) in enumerate(zip(degree, higher, sizes, strict=True)):
+        if 0 < now < wanted:
+            values = _along(partial(_elevated, now, wanted, m), factor, values, degree, sizes)
+            degree = _with(degree, factor, wanted)
+    if degree == higher:
+        return values
+    repeated = np.broadcast_to(by_factor(values, degree, sizes), (*shape_of(higher, sizes), *values.shape[1:]))
+    return repeated.reshape(-1, *values.shape[1:])
+
+
+def _elevated(degree: int, higher: int, m: int, values: Any) -> Any:
     if degree > 1:
-        of_values, _, weights = pairs(degree, higher - degree, m)
+        of_values, _, weights = pairs((degree,), (higher - degree,), (m,))
         return weights.applied(values[of_values])
     counts = all_counts(higher, m)[:, ::-1]
     shares = as_fractions(counts, higher) if values.dtype == object else counts / higher
@@ -105,9 +165,23 @@ def elevated(values: Any, degree: int, higher: int, m: int) -> Any:
 
 
 @lru_cache(maxsize=256)
-def corners(degree: int, m: int) -> Ints:
-    """The coefficients that are the values at the vertices, from the first vertex on."""
-    return position(degree * np.eye(m, dtype=np.int64), degree)
+def corners(degree: Degree, sizes: Degree) -> Ints:
+    """The coefficients that are the values at the corners. There is an axis for each factor, over its vertices."""
+    within = [position(d * np.eye(m, dtype=np.int64), d)[: m if d else 1] for d, m in zip(degree, sizes, strict=True)]
+    return np.ravel_multi_index(np.ix_(*within), shape_of(degree, sizes))
+
+
+def is_negative(values: Any, degree: Degree, sizes: Degree, is_open: Sequence[bool]) -> Any:
+    """Whether a polynomial that has no positive coefficient is negative on all of a region.
+
+    Within an open factor every term of the basis is positive, so one negative coefficient will do. In a closed one
+    only some term is, so all must be negative.
+    """
+    if all(is_open):
+        return values.min(axis=0) < 0
+    closed = tuple(factor for factor, opened in enumerate(is_open) if not opened)
+    largest = by_factor(values, degree, sizes).max(axis=closed, keepdims=True)
+    return largest.min(axis=tuple(range(len(sizes)))) < 0
 
 
 @lru_cache(maxsize=32)
@@ -118,11 +192,20 @@ def shifted(degree: int, m: int) -> Ints:
     return np.column_stack([position(powers, degree) for powers in moved]).reshape(-1, m, m)
 
 
-def linear(values: Any, degree: int, m: int) -> Any:
-    """A bound of degree 1: the plane through the values at the vertices, raised until no coefficient is above it."""
-    plane = values[corners(degree, m)[::-1]]
+def linear(values: Any, degree: Degree, factors: Iterable[int], sizes: Degree) -> tuple[Any, Degree]:
+    """A bound of degree 1 at most in these factors, and its degree."""
+    for factor in factors:
+        if degree[factor] > 1:
+            values = _along(partial(_linear, degree[factor], sizes[factor]), factor, values, degree, sizes)
+            degree = _with(degree, factor, 1)
+    return values, degree
+
+
+def _linear(degree: int, m: int, values: Any) -> Any:
+    """The plane through the values at the vertices, raised until no coefficient is above it."""
+    plane = values[corners((degree,), (m,))[::-1]]
     with np.errstate(invalid="ignore"):
-        excess = raised(values + elevated(-plane, 1, degree, m))
+        excess = raised(values + _elevated(1, degree, m, -plane))
         return raised(plane + excess.max(axis=0))
 
 

@@ -40,5 +40,6 @@ def by_lines(operation: Operation, spans: list[Span], place: int) -> tuple[Any, 
         below.append(-raised(value[:, ::-1] + line + 4 * ULP * abs(line)))
     bulge = raised(above[1] + 1.01 * np.maximum(above[1] - np.minimum(below[0], below[2]), 0), 4)
     usable = (least <= a) & (b <= most) & (b - a > 1e-9 * np.maximum(abs(a), abs(b)))
+    usable &= ((a == 0) | (abs(a) > 1e-150)) & ((b == 0) | (abs(b) > 1e-150))  # no value of a line underflows
     usable = usable[:, None] & (abs(slopes) > 1e-100) & (abs(slopes) < 1e100)
     return np.where(usable, slopes, 0), np.where(usable, np.maximum(np.maximum(above[0], above[2]), bulge), INF)

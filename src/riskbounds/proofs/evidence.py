@@ -1,7 +1,7 @@
 """What a search leaves for a proof file, and the results of such a file. ``recheck.py`` reads them."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 from math import ceil, isfinite, log10
@@ -10,27 +10,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from riskbounds import recheck
 from riskbounds.formulas.nodes import Node
-from riskbounds.proofs.laws import AllLaws, Weights
+from riskbounds.proofs.bounding import Plane
+from riskbounds.proofs.cases import Cases
+from riskbounds.proofs.domain import Domain, Point, Weights
+from riskbounds.proofs.laws import AllLaws
+from riskbounds.proofs.question import Question
 from riskbounds.proofs.steps import Step, Steps
 from riskbounds.proofs.trees import Tree
 from riskbounds.support.arrays import Ints
 from riskbounds.support.files import write_bytes
 from riskbounds.verdicts.tracing import Condition
 
-FORMAT, VERSION = "riskbounds proof", 1
 _DIGITS = 10
 """Of the ends of a bracket, unless its tolerance asks for more."""
 
 Result = dict[str, Any]
-
-
-class Covers(NamedTuple):
-    """The trees of one upper bound: one for each operand of ``split``, or else just one."""
-
-    trees: list[Tree]
-    split: Node | None
-    """A maximum or a minimum of the formula as it was traced."""
 
 
 class Part(NamedTuple):
@@ -40,7 +36,19 @@ class Part(NamedTuple):
     relation: str
     right: Node
     conditions: Sequence[Condition]
-    covers: Covers
+    cases: Cases | Tree | None
+    """None if it follows from the form of its sides."""
+
+
+class Stated(NamedTuple):
+    """What a result is about."""
+
+    title: str
+    laws: AllLaws
+    domain: Domain
+
+    def steps(self) -> Steps:
+        return Steps(self.laws.pair, self.laws.absolute, self.domain)
 
 
 def save(results: Sequence[Result], path: str | Path) -> None:
@@ -55,39 +63,48 @@ def save(results: Sequence[Result], path: str | Path) -> None:
             return "[" + ",".join(f"{indent} {lines(item, depth + 1)}" for item in value) + indent + "]"
         return json.dumps(value, separators=(",", ":"))
 
-    write_bytes(path, (lines({"format": FORMAT, "version": VERSION, "results": list(results)}, 0) + "\n").encode())
+    content = {"format": recheck.FORMAT, "version": recheck.VERSION, "results": list(results)}
+    write_bytes(path, (lines(content, 0) + "\n").encode())
 
 
-def of_claim(laws: AllLaws, title: str, verdict: str, parts: Sequence[Part], law: Weights | None) -> Result:
-    """A proof has its trees, and a refutation its law."""
-    steps = Steps(laws.pair, laws.absolute)
+def follows_by_form(question: Question, part: Part) -> bool:
+    """Whether the checker's rules of convexity and of signs give this inequality."""
+    steps = Stated("", question.laws, question.domain).steps()
+    sides = [steps(part.left), steps(part.right)]
+    content, places = steps.content(sides)
+    return recheck.follows_by_form(content, places[sides[0]], part.relation, places[sides[1]])
+
+
+def of_claim(stated: Stated, verdict: str, parts: Sequence[Part], point: Point | None) -> Result:
+    """A proof has its evidence, and a refutation its point."""
+    steps = stated.steps()
     written = []
     for part in parts:
         sides = {"left": steps(part.left), "relation": part.relation, "right": steps(part.right)}
         written.append(_with_hypotheses(steps, part, sides, with_evidence=verdict == "proved"))
-    return _result(laws, title, verdict, steps, {"parts": written} | ({"law": _masses(law)} if law else {}))
+    return _result(stated, verdict, steps, {"parts": written} | _point(stated.domain, point))
 
 
 def of_supremum(
-    laws: AllLaws, title: str, low: float, high: float, tolerance: float, parts: Sequence[Part], law: Weights | None
+    stated: Stated, bracket: tuple[float, float, float], parts: Sequence[Part], point: Point | None
 ) -> Result:
-    steps = Steps(laws.pair, laws.absolute)
+    """``bracket`` has the two ends and the tolerance."""
+    steps = stated.steps()
     written = [_with_hypotheses(steps, part, {"left": steps(part.left)}, with_evidence=True) for part in parts]
-    fields = _bracket(low, high, tolerance) | {"law": law and _masses(law), "parts": written}
-    return _result(laws, title, "supremum", steps, fields)
+    return _result(stated, "supremum", steps, _bracket(*bracket) | _point(stated.domain, point) | {"parts": written})
 
 
 def of_minimax(
-    laws: AllLaws,
-    title: str,
+    stated: Stated,
     bracket: tuple[float, float, float],
     actions: Node,
     prior: Sequence[tuple[Fraction, Weights]],
     rule: Ints,
-    trees: list[Tree],
+    cases: Cases | Tree | None,
 ) -> Result:
     """``actions`` is their matrix of losses, and ``rule`` has their whole weights on each sample."""
-    steps = Steps(laws.pair, laws.absolute)
+    laws = stated.laws
+    steps = stated.steps()
     steps.sample_of_size(laws.n)
     best_risk = steps.extreme("min", *(steps.step("risk", function=f) for f in steps.model(laws.k)))
     losses = [steps.step("subtract", steps.step("risk", function=f), best_risk) for f in steps.functions(actions)]
@@ -96,18 +113,33 @@ def of_minimax(
         "actions": losses,
         "prior": [{"weight": str(weight), "law": _masses(law)} for weight, law in prior],
         "rule": chances,
-        "evidence": {"split": best_risk if len(trees) > 1 else None, "covers": [tree.as_cover() for tree in trees]},
+        "evidence": _evidence(steps, cases),
     }
-    return _result(laws, title, "minimax", steps, fields)
+    return _result(stated, "minimax", steps, fields)
 
 
 def _with_hypotheses(steps: Steps, part: Part, sides: dict[str, Any], with_evidence: bool) -> dict[str, Any]:
     events = [steps(event) if happens else steps.step("not", steps(event)) for event, happens in part.conditions]
-    written = {"hypotheses": events} | sides
-    if with_evidence:
-        trees, split = part.covers
-        written["evidence"] = {"split": split and steps(split), "covers": [tree.as_cover() for tree in trees]}
-    return written
+    return {"hypotheses": events} | sides | ({"evidence": _evidence(steps, part.cases)} if with_evidence else {})
+
+
+def _evidence(steps: Steps, cases: Cases | Tree | None) -> dict[str, Any]:
+    if cases is None:
+        return {"by": "form"}
+    if isinstance(cases, Tree):
+        return {"by": "regions"} | cases.as_cover()
+    branches = [_evidence(steps, branch) for branch in cases.branches]
+    if isinstance(cases.on, Plane):
+        return {"by": "plane", "slopes": list(cases.on.slopes), "or_zero": cases.on.or_zero, "cases": branches}
+    return {"by": "operand", "step": steps(cases.on), "cases": branches}
+
+
+def _point(domain: Domain, point: Point | None) -> dict[str, Any]:
+    """The law, and the entries of each further parameter."""
+    if point is None:
+        return {}
+    law, *others = (list(map(str, columns)) for columns in domain.values(point).values())
+    return {"law": law, "at": others}
 
 
 def _masses(weights: Weights) -> list[str]:
@@ -124,18 +156,20 @@ def _bracket(low: float, high: float, tolerance: float) -> dict[str, str]:
     return {"low": rounded(low, ROUND_FLOOR), "high": rounded(high, ROUND_CEILING)}
 
 
-_REFERENCES = ("left", "right", "split", "hypotheses", "actions")
+_REFERENCES = ("left", "right", "step", "hypotheses", "actions")
 """The fields that hold a step, or a list of steps."""
 
 
-def _holders(fields: dict[str, Any]) -> list[dict[str, Any]]:
+def _holders(fields: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """The objects of a result that may refer to steps."""
-    holders = [fields, *fields.get("parts", ())]
-    return holders + [holder["evidence"] for holder in holders if "evidence" in holder]
+    yield fields
+    for inner in (*fields.get("parts", ()), *fields.get("cases", ()), *filter(None, [fields.get("evidence")])):
+        yield from _holders(inner)
 
 
-def _result(laws: AllLaws, title: str, kind: str, steps: Steps, fields: dict[str, Any]) -> Result:
+def _result(stated: Stated, kind: str, steps: Steps, fields: dict[str, Any]) -> Result:
     """With the outcomes, and with all that the steps in ``fields`` need."""
+    laws = stated.laws
     realizable = sorted({f for k in laws.ks for f in steps.model(k)}) if laws.realizable else None
     references = [(holder, key) for holder in _holders(fields) for key in _REFERENCES if holder.get(key) is not None]
     roots: list[Step] = [int(step) for holder, key in references for step in np.ravel(holder[key])]
@@ -143,4 +177,5 @@ def _result(laws: AllLaws, title: str, kind: str, steps: Steps, fields: dict[str
     for holder, key in references:
         is_list = isinstance(holder[key], list)
         holder[key] = [places[step] for step in holder[key]] if is_list else places[holder[key]]
-    return {"title": title, "kind": kind, "outcomes": laws.outcome_names, "realizable": realizable} | content | fields
+    content["outcomes"] = laws.outcome_names
+    return {"title": stated.title, "kind": kind, "realizable": realizable} | content | fields

@@ -43,12 +43,12 @@ class Given:
         """The tables and functions that these steps use. The steps get their new places."""
         functions = [{"name": name, "rows": list(rows.values())} for name, rows in self._functions.items()]
         content = {}
-        for operation, key, listed in (("table", "table", self._tables), ("given", "function", functions)):
+        for operation, key, listed in (("table", "tables", self._tables), ("given", "functions", functions)):
             places: dict[int, int] = {}
             for step in steps:
                 if step["op"] == operation:
-                    step[key] = places.setdefault(step[key], len(places))
-            content[key + "s"] = [listed[place] for place in places]
+                    step[operation] = places.setdefault(step[operation], len(places))
+            content[key] = [listed[place] for place in places]
         return content
 
     def floats(self, x: Node) -> Any:
@@ -67,6 +67,10 @@ class Given:
     def has_exact_value(self, x: Node) -> bool:
         """Whether it does not depend on the law, and is rational somewhere."""
         return not x.depends_on_law and any(type(number) is fmpq for number in self._evaluator.numbers(x))
+
+    def is_rational(self, x: Node) -> bool:
+        """Whether it does not depend on the law, and is rational everywhere."""
+        return not x.depends_on_law and all(type(number) is fmpq for number in self._evaluator.numbers(x))
 
     def table(self, name: str, values: list[Entry], sample: int | None, is_ordered: bool) -> int:
         """The place of a new table, unless the same exact one is there. A name that is taken gets a number."""

@@ -9,8 +9,11 @@ import numpy as np
 from riskbounds.families.finite import Finite
 from riskbounds.formulas.counting import all_counts, placements
 from riskbounds.proofs.bernstein import multinomials
+from riskbounds.proofs.cases import Cases
+from riskbounds.proofs.domain import Weights, whole
 from riskbounds.proofs.game import Game
-from riskbounds.proofs.laws import AllLaws, Weights, whole
+from riskbounds.proofs.laws import AllLaws
+from riskbounds.proofs.question import Question
 from riskbounds.proofs.suprema import Bracket, supremum
 from riskbounds.proofs.tabled import Tabled
 from riskbounds.proofs.trees import Tree
@@ -43,7 +46,7 @@ class Solution(NamedTuple):
     evaluations: int
     rule: Ints
     """The learner's whole weights of the actions, on each sample."""
-    trees: list[Tree]
+    cases: Cases | Tree | None
     """Of the search for its worst case."""
 
 
@@ -89,7 +92,7 @@ def solved(laws: AllLaws, actions: Finite, tolerance: float, evaluations: int | 
         tried.append((worst_case, rule, table))
         if is_within(1, game.prior.risk, worst_case.high) or not (seems_solved and worst_case.witness):
             break
-        game.learn(np.array([weight / sum(worst_case.witness) for weight in worst_case.witness]))
+        game.learn(np.array([weight / sum(worst_case.witness[0]) for weight in worst_case.witness[0]]))
         spent = evaluations and game.evaluations + regions + len(game) >= evaluations
         if spent or is_within(_SHARE_OF_THE_GAME, game.prior.risk, game.rule.risk):
             break
@@ -104,15 +107,15 @@ def solved(laws: AllLaws, actions: Finite, tolerance: float, evaluations: int | 
         for weight, law in zip(weights.tolist(), game.prior.laws.tolist(), strict=True)
         if weight
     ]
-    trees = worst_case.parts[0].covers.trees
-    return Solution(low, high, sorted(prior, reverse=True), rule, game.evaluations + regions, table, trees)
+    cases = worst_case.parts[0].cases
+    return Solution(low, high, sorted(prior, reverse=True), rule, game.evaluations + regions, table, cases)
 
 
 def _worst_case(laws: AllLaws, rule: Learner, tolerance: float, evaluations: int | None) -> Bracket:
     def statement(cell: Cell) -> Any:
         yield cell.E(cell.risk_of(rule)) - cell.best_risk <= np.inf
 
-    return supremum(laws, statement, tolerance, evaluations, Gauge())
+    return supremum(Question(laws, statement), tolerance, evaluations, Gauge())
 
 
 def _in_parts(chances: Floats) -> Ints:

@@ -5,23 +5,24 @@ Each rule below keeps one fact: on every law of a region, the first polynomial i
 is at least its opposite. ``bernstein.py`` says why raising a coefficient keeps that true.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from functools import reduce
-from math import comb
+from math import comb, prod
+from operator import add
 from typing import Any, NamedTuple
 
 import numpy as np
 from flint import fmpq
 
 from riskbounds.formulas import exact
-from riskbounds.formulas.counting import placements
 from riskbounds.formulas.evaluators.base import Evaluator
 from riskbounds.formulas.nodes import STATISTIC, Node, in_order
-from riskbounds.formulas.operations import INF, TINY, Operation
+from riskbounds.formulas.operations import INF, TINY, ULP, Operation
 from riskbounds.formulas.selecting import flat_places, grid_of
 from riskbounds.proofs import bernstein, curved
-from riskbounds.proofs.bernstein import as_fractions, raised
+from riskbounds.proofs.bernstein import Degree, as_fractions, multiplied, raised
+from riskbounds.proofs.domain import Domain
 from riskbounds.proofs.regions import Regions
 from riskbounds.proofs.shapes import MOST_DEGREE
 from riskbounds.proofs.simplifying import Simplified
@@ -30,8 +31,12 @@ from riskbounds.proofs.terms import Terms
 _MOST_PAIRS, _MOST_WAYS = 150_000, 1e140
 """Of the terms of a product, and of what their weights are divided by."""
 _ROUNDING, _MOST_FAILURES = 1e-11, 10
+_KEPT_SHARE = 0.9
+"""A line under a small positive function, such as a tail bound, must keep so much of its least value."""
+_MOST_ZEROS = 1000
 _AS_POLYNOMIALS = ("add", "subtract", "negative", "multiply", "maximum", "minimum")
 """The operations that have a rule of their own. Any other is enclosed between lines."""
+_as_fmpq = np.frompyfunc(lambda x: fmpq(x.numerator, x.denominator), 1, 1)
 _as_fraction = np.frompyfunc(lambda x: fmpq(*float(x).as_integer_ratio()), 1, 1)
 
 
@@ -40,7 +45,7 @@ class UpperBounds(NamedTuple):
 
     bounds: Any
     """Coefficients × 2 × regions × columns × samples. The two are upper bounds on the formula and on its opposite."""
-    degree: int
+    degree: Degree
 
     def __neg__(self) -> "UpperBounds":
         return UpperBounds(self.bounds[:, ::-1], self.degree)
@@ -62,24 +67,43 @@ class Unbounded(ArithmeticError):
     """No fraction is a bound."""
 
 
-class OnRegions(Evaluator[UpperBounds]):
-    """In floats, rounded upwards. ``kept`` holds what is the same on all regions, from one batch to the next."""
+class Shared(NamedTuple):
+    """What the evaluators of one search have in common."""
 
-    def __init__(self, formulas: Simplified, regions: Regions, kept: dict[Any, Any]) -> None:
+    formulas: Simplified
+    domain: Domain
+    kept: dict[Any, Any]
+    """What is the same on all regions, from one batch to the next."""
+
+
+class Edges(NamedTuple):
+    """Edges of events and kinks that are planes in one factor: bounds on their whole values at its vertices."""
+
+    factor: int
+    values: Any
+
+
+class OnRegions(Evaluator[UpperBounds]):
+    """In floats, rounded upwards."""
+
+    def __init__(self, shared: Shared, regions: Regions) -> None:
         super().__init__({})
-        self.formulas = formulas
+        self._shared = shared
+        self.formulas, self._domain, self._kept = shared
         self.regions = regions
-        self._kept = kept
-        self.m = regions.vertices.shape[1]
-        self._is_whole_simplex = not regions.last.any()
+        self.sizes = shared.domain.sizes
+        self._zero = (0,) * len(self.sizes)
+        """The degree of a constant."""
+        self._is_whole_simplex = not regions.laws.last.any()
         self.may_be_undefined = False
         """Whether the bounds on an argument have reached beyond the domain of a function, or to a pole."""
         self._beyond_domain: dict[Node, Any] = {}
         """For a function, the regions on which that may have happened to its argument."""
         self.in_fractions = 0
         """How often the edge of an event had to be looked at in fractions."""
-        self.edges: list[Any] = []
-        """For edges of events and kinks that are planes: bounds on their whole values at each vertex's weights."""
+        self.edges: list[Edges] = []
+        self.undecided: list[tuple[Any, Degree]] = []
+        """With several factors: for each event, the mean of its argument's coefficients where it is undecided."""
         self.work = 0.0
         """About the number of arithmetic operations so far."""
 
@@ -94,8 +118,7 @@ class OnRegions(Evaluator[UpperBounds]):
             if not x.depends_on_law:
                 result = self._once(x, lambda: self._constant(x))
             elif self._is_polynomial(x):
-                whole_simplex = Regions.faces(self.m, [range(self.m)])
-                on_whole_simplex = self._once(x, lambda: type(self)(self.formulas, whole_simplex, self._kept)(x))
+                on_whole_simplex = self._once(x, lambda: type(self)(self._shared, Regions.whole(self.sizes))(x))
                 result = self._subdivided(on_whole_simplex)
             else:
                 result = super().evaluated(x)
@@ -118,7 +141,10 @@ class OnRegions(Evaluator[UpperBounds]):
         """What does not depend on the law lies within its enclosure on one law."""
         bounds = self._limits(x)
         is_whole = (bounds % 1 == 0) & (abs(bounds) < 2**53)
-        return _of_constant(np.where(is_whole, bounds, raised(bounds, 0)))
+        return self._of_constant(np.where(is_whole, bounds, raised(bounds, 0)))
+
+    def _of_constant(self, grids: Any) -> UpperBounds:
+        return UpperBounds(np.ascontiguousarray(grids.swapaxes(1, 2))[None, :, None], self._zero)
 
     def _limits(self, x: Node) -> Any:
         """The upper limits and the opposite of the lower ones, as two grids. Both are NaN where there is no value."""
@@ -128,45 +154,75 @@ class OnRegions(Evaluator[UpperBounds]):
             least, most = np.transpose(list(map(exact.limits_of, enclosures.exact.all(x)))).reshape(2, *x.shape)
             low = np.fmax(low, least)
             high = np.fmin(high, most)
+        may_be_zero = np.flatnonzero((value == 0) & (low != high))
+        if 0 < len(may_be_zero) <= _MOST_ZEROS:  # a bound may be attained there
+            is_zero = np.zeros(x.size, bool)
+            numbers = enclosures.exact.under(last_digit=True).at(x, may_be_zero)
+            is_zero[may_be_zero] = [exact.is_whole(number) and not number for number in numbers]
+            low, high = np.where(is_zero.reshape(x.shape), 0.0, [low, high])
         return np.where(np.isnan(value), np.nan, np.array([high, -low]))
 
     def rule_masses(self, _: Node) -> UpperBounds:
         """A mass is a plane. Its coefficients are its values at the vertices."""
-        masses = self._masses().swapaxes(0, 1)[::-1]
-        return UpperBounds(raised(np.stack([masses, -masses], axis=1))[..., None], 1)
+        return self._plane(self._shares(0), 0)
 
-    def _masses(self) -> Any:
-        return self.regions.masses
+    def rule_parameter(self, x: Node) -> UpperBounds:
+        """Each column is a plane in one factor: a mixture of its values at the vertices of the whole."""
+        planes = []
+        for place in self._domain.places_of(x):
+            shares = self._shares(place)
+            at_vertices = self._as_numbers(np.array(self._domain.factors[place].at_vertices))
+            error = 0 if shares.dtype == object else shares @ abs(at_vertices) * (len(at_vertices) + 3) * ULP
+            planes.append(self._plane(shares @ at_vertices, place, error))
+        return self._stacked(planes)
+
+    def _plane(self, at_vertices: Any, factor: int, error: Any = 0) -> UpperBounds:
+        """From its values, as regions × vertices × columns."""
+        both = np.stack([at_vertices + error, error - at_vertices]).transpose(2, 0, 1, 3)[::-1]
+        return UpperBounds(raised(both)[..., None], tuple(int(place == factor) for place in range(len(self.sizes))))
+
+    def _shares(self, factor: int) -> Any:
+        return self.regions.factors[factor].masses
+
+    def _as_numbers(self, fractions: Any) -> Any:
+        return fractions.astype(np.float64)
 
     # Arithmetic
 
     def rule_apply(self, x: Node) -> UpperBounds:
         operands = list(map(self, x.operands))
-        if x.detail.name in ("maximum", "minimum") and not x.rows and max(a.degree for a in operands) == 1:
+        if x.detail.name in ("maximum", "minimum") and not x.rows and max(sum(a.degree) for a in operands) == 1:
             self._note_edges(self._subtract(*operands), self.formulas.slopes(x))
         if x.detail.name in _AS_POLYNOMIALS:
             return getattr(self, f"_{x.detail.name}")(*operands)
         return self._function(x, operands)
 
-    def _aligned(self, *operands: UpperBounds) -> tuple[list[Any], int]:
+    def _aligned(self, *operands: UpperBounds) -> tuple[list[Any], Degree]:
         """In one basis. Beside a variable, a polynomial of a high degree is enclosed between planes."""
         if any(a.has_samples for a in operands):
-            operands = tuple(self._linear(a) if a.degree > MOST_DEGREE else a for a in operands)
-        degree = max(a.degree for a in operands)
-        operands = tuple(a if self._affords(a.degree, degree - a.degree) else self._linear(a) for a in operands)
-        return [bernstein.elevated(a.bounds, a.degree, degree, self.m) for a in operands], degree
+            operands = tuple(map(self._lowered, operands))
+        degree = tuple(map(max, self._zero, *(a.degree for a in operands)))
+        aligned = []
+        for a in operands:
+            if not self._affords(a.degree[:1], (degree[0] - a.degree[0],)):
+                a = self._linear(a, [0])
+            aligned.append(bernstein.elevated(a.bounds, a.degree, degree, self.sizes))
+        return aligned, degree
 
-    def _affords(self, first: int, second: int) -> bool:
-        """Whether polynomials of these degrees can be multiplied."""
-        if min(first, second) < 2:
+    def _affords(self, first: Degree, second: Degree) -> bool:
+        """Whether polynomials of these degrees, in the first factors, can be multiplied."""
+        if min(max(first), max(second)) < 2:
             return True
-        pairs = placements(first, self.m) * placements(second, self.m)
-        return pairs <= _MOST_PAIRS and comb(first + second, first) < _MOST_WAYS
+        sizes = self.sizes[: len(first)]
+        pairs = prod(bernstein.shape_of(first, sizes)) * prod(bernstein.shape_of(second, sizes))
+        return pairs <= _MOST_PAIRS and comb(first[0] + second[0], first[0]) < _MOST_WAYS
 
-    def _linear(self, a: UpperBounds) -> UpperBounds:
-        if a.degree < 2:
-            return a
-        return UpperBounds(bernstein.linear(a.bounds, a.degree, self.m), 1)
+    def _linear(self, a: UpperBounds, factors: Iterable[int]) -> UpperBounds:
+        return UpperBounds(*bernstein.linear(a.bounds, a.degree, factors, self.sizes))
+
+    def _lowered(self, a: UpperBounds) -> UpperBounds:
+        """Of a degree that a variable can afford."""
+        return a if max(a.degree) <= MOST_DEGREE else self._linear(a, _above_most(a.degree))
 
     def _add(self, a: UpperBounds, b: UpperBounds) -> UpperBounds:
         (first, second), degree = self._aligned(a, b)
@@ -184,14 +240,17 @@ class OnRegions(Evaluator[UpperBounds]):
         On one law each factor is a mixture of its two polynomials. So it has coefficients between theirs, and each
         term of the product is two such coefficients times a weight that is not negative.
         """
-        is_too_high = (a.has_samples or b.has_samples) and a.degree + b.degree > MOST_DEGREE
-        if is_too_high or not self._affords(a.degree, b.degree):
-            a, b = self._linear(a), self._linear(b)
-        if not a.degree or not b.degree:
-            return UpperBounds(raised(_products(a.bounds, b.bounds)), a.degree + b.degree)
-        first, second, weights = bernstein.pairs(a.degree, b.degree, self.m)
+        if a.has_samples or b.has_samples:
+            too_high = _above_most(tuple(map(add, a.degree, b.degree)))
+            a, b = self._linear(a, too_high), self._linear(b, too_high)
+        if not self._affords(a.degree, b.degree):
+            a, b = self._linear(a, range(len(self.sizes))), self._linear(b, range(len(self.sizes)))
+        degree = tuple(map(add, a.degree, b.degree))
+        if not any(a.degree) or not any(b.degree):
+            return UpperBounds(raised(multiplied(_products, a.bounds, b.bounds)), degree)
+        first, second, weights = bernstein.pairs(a.degree, b.degree, self.sizes)
         self.work += 20 * len(first) * max(a.bounds[0].size, b.bounds[0].size)
-        return UpperBounds(weights.applied(_products(a.bounds[first], b.bounds[second])), a.degree + b.degree)
+        return UpperBounds(weights.applied(multiplied(_products, a.bounds[first], b.bounds[second])), degree)
 
     def _maximum(self, a: UpperBounds, b: UpperBounds) -> UpperBounds:
         """A maximum is convex, so it is below the larger coefficients. It is above either of its arguments."""
@@ -210,24 +269,26 @@ class OnRegions(Evaluator[UpperBounds]):
         """
         operation: Operation = x.detail
         spans = [(0.0 - a.largest[:, 1], a.largest[:, 0] + 0.0) for a in operands]
-        constant = UpperBounds(curved.by_intervals(operation, spans), 0)
+        constant = UpperBounds(curved.by_intervals(operation, spans), self._zero)
         self.work += 100 * constant.bounds.size
         at_ends = [operation.on_floats(*ends) for ends in zip(*spans, strict=True)]
         self.may_be_undefined |= not all(np.isfinite(values).all() for values in at_ends)
         is_nan = np.isnan(at_ends[0]) | np.isnan(at_ends[1])
         if is_nan.any():
             self._beyond_domain[x] = is_nan.any(axis=(0, 2, 3))
-        varying = [place for place, a in enumerate(operands) if a.degree]
+        varying = [place for place, a in enumerate(operands) if any(a.degree)]
         lines = curved.by_lines(operation, spans, varying[0]) if len(varying) == 1 else None
         if lines is None:
             return constant
         slopes, heights = lines
         argument = operands[varying[0]]
-        if slopes.shape[4] > 1 and argument.degree > MOST_DEGREE:
-            argument = self._linear(argument)
-        terms = abs(slopes) * np.where(slopes >= 0, argument.bounds, argument.bounds[:, ::-1])
+        if slopes.shape[4] > 1:
+            argument = self._lowered(argument)
+        terms = multiplied(abs(slopes).__mul__, np.where(slopes >= 0, argument.bounds, argument.bounds[:, ::-1]))
         line = raised(raised(terms) + heights)
-        return UpperBounds(np.where(line.mean(axis=0) < constant.bounds, line, constant.bounds), argument.degree)
+        keeps_size = (constant.bounds >= 0) | (line.max(axis=0) < _KEPT_SHARE * constant.bounds)
+        is_closer = (line.mean(axis=0) < constant.bounds) & keeps_size
+        return UpperBounds(np.where(is_closer, line, constant.bounds), argument.degree)
 
     # Columns
 
@@ -242,7 +303,12 @@ class OnRegions(Evaluator[UpperBounds]):
         return UpperBounds(entries.take(self._once(("places", x), places), axis=3), a.degree)
 
     def rule_stack(self, x: Node) -> UpperBounds:
-        bounds, degree = self._aligned(*map(self, x.operands))
+        return self._stacked(list(map(self, x.operands)))
+
+    def _stacked(self, columns: Sequence[UpperBounds]) -> UpperBounds:
+        if len(columns) == 1:
+            return columns[0]
+        bounds, degree = self._aligned(*columns)
         return UpperBounds(np.concatenate(np.broadcast_arrays(*bounds), axis=3), degree)
 
     def rule_sum(self, x: Node) -> UpperBounds:
@@ -277,25 +343,45 @@ class OnRegions(Evaluator[UpperBounds]):
         operand, weak = x.operands[0], x.detail
         a = self(operand)
         denominator = self.formulas.slopes(operand)
-        if a.degree == 1 and denominator:
+        is_plane = max(a.degree) == 1 and denominator
+        if is_plane:
             whole = self._note_edges(a, denominator)
-            return UpperBounds(_signs(np.where(whole < 0.5, np.minimum(a.bounds, 0), a.bounds), weak), 0)
-        signs = _signs(a.bounds, weak)
-        is_close = ((a.largest <= _ROUNDING) & (a.largest >= 0)).any(axis=1)
+            a = UpperBounds(np.where(whole < 0.5, np.minimum(a.bounds, 0), a.bounds), a.degree)
+        signs = self._signs(a, weak)
         is_open = signs.sum(axis=1) > 0
+        if len(self.sizes) > 1:
+            self._note_undecided(a, is_open[0])
+        if is_plane:
+            return UpperBounds(signs, self._zero)
+        largest = a.largest
+        is_close = ((largest <= _ROUNDING) & (largest >= 0)).any(axis=1)
         for i in np.flatnonzero((is_close & is_open).any(axis=(0, 2, 3))):
             if self._kept.setdefault((x, "failures"), 0) >= _MOST_FAILURES:
                 break
             self.in_fractions += 1
             before = signs[:, :, i].sum()
             with suppress(Unbounded):
-                exactly = InFractions(self.formulas, self.regions[i : i + 1], self._kept)(operand)
-                signs[:, :, i] = np.minimum(signs[:, :, i], _signs(exactly.bounds, weak)[:, :, 0])
+                exactly = InFractions(self._shared, self.regions[i : i + 1])(operand)
+                signs[:, :, i] = np.minimum(signs[:, :, i], self._signs(exactly, weak)[:, :, 0])
             self._kept[x, "failures"] += 1 if signs[:, :, i].sum() == before else -1
         if x.is_constant and self._beyond_domain:  # a comparison of a NaN constant is false, as in Python
             signs = np.broadcast_to(signs, (1, 2, len(self.regions), *signs.shape[3:])).copy()
             signs[0, 1, self._may_be_nan(operand)] = 0
-        return UpperBounds(signs, 0)
+        return UpperBounds(signs, self._zero)
+
+    def _signs(self, a: UpperBounds, weak: bool) -> Any:
+        """The bounds of the indicator of x > 0, or of x ≥ 0."""
+        never_above = a.bounds.max(axis=0) <= 0
+        side = 0 if weak else 1  # the one on which x = 0 decides nothing
+        is_below = bernstein.is_negative(a.bounds[:, side], a.degree, self.sizes, self.regions.is_open)
+        never_above[side] &= is_below
+        return np.array([[~never_above[0] * 1.0, never_above[1] * -1.0]])
+
+    def _note_undecided(self, a: UpperBounds, is_undecided: Any) -> None:
+        """``is_undecided`` has the axes regions × columns × samples."""
+        if any(a.degree):
+            total = np.einsum("krcs,rcs->kr", a.bounds[:, 0], is_undecided)
+            self.undecided.append((total / np.maximum(is_undecided.sum(axis=(1, 2)), 1), a.degree))
 
     def _may_be_nan(self, x: Node) -> Any:
         """For each region, whether the argument of a function in x may leave its domain there."""
@@ -308,8 +394,13 @@ class OnRegions(Evaluator[UpperBounds]):
         """Its values at the vertices' weights, times the denominator. With none there is nothing to note."""
         if not denominator:
             return None
-        whole = plane.bounds * (self.regions.totals.T[::-1, None, :, None, None] * float(denominator))
-        self.edges.append(whole[::-1].reshape(*whole.shape[:3], -1))
+        factors = [place for place, degree in enumerate(plane.degree) if degree]
+        totals = np.full((1, len(self.regions)), float(denominator))
+        for place in factors:
+            totals = (totals[:, None] * self.regions.factors[place].totals.T[::-1]).reshape(-1, len(self.regions))
+        whole = plane.bounds * totals[:, None, :, None, None]
+        if len(factors) == 1:
+            self.edges.append(Edges(factors[0], whole[::-1].reshape(*whole.shape[:3], -1)))
         return whole
 
     def rule_opposite(self, x: Node) -> UpperBounds:
@@ -323,7 +414,7 @@ class OnRegions(Evaluator[UpperBounds]):
         """Where the event is open, the larger bound of the two values holds for either."""
         event, *values = map(self, x.operands)
         if event.has_samples:
-            values = [self._linear(a) if a.degree > MOST_DEGREE else a for a in values]
+            values = list(map(self._lowered, values))
         (then, otherwise), degree = self._aligned(*values)
         possibly = event.largest[:, :1] > 0
         surely = event.largest[:, 1:] < 0
@@ -339,18 +430,18 @@ class OnRegions(Evaluator[UpperBounds]):
             total = sum(ways[0].tolist())
             shares = as_fractions(ways, total) if chances.dtype == object else ways / total
             earlier = (raised(chances, ways.shape[1] + 2)[..., index] * shares).sum(axis=5)
-            chances = self._maximum(event, UpperBounds(raised(earlier), 0)).bounds
-        return UpperBounds(chances, 0)
+            chances = self._maximum(event, UpperBounds(raised(earlier), self._zero)).bounds
+        return UpperBounds(chances, self._zero)
 
     # Over the samples
 
     def _subdivided(self, a: UpperBounds) -> UpperBounds:
-        """From coefficients on the whole simplex, for each region or for all."""
+        """A polynomial in the masses, from its coefficients on the whole simplex, for each region or for all."""
         bounds = np.moveaxis(a.bounds, 2, 0)
-        regions = self.regions
+        regions = self.regions.laws
         flat = np.ascontiguousarray(bounds).reshape(*bounds.shape[:2], -1)
-        on_each = bernstein.subdivided(flat, a.degree, self.m, regions.steps.rows, regions.last)
-        self.work += on_each.size * a.degree / self.m * (4 if len(bounds) == 1 else 20)
+        on_each = bernstein.subdivided(flat, a.degree[0], self.sizes[0], regions.steps.rows, regions.last)
+        self.work += on_each.size * a.degree[0] / self.sizes[0] * (4 if len(bounds) == 1 else 20)
         return UpperBounds(np.moveaxis(on_each.reshape(len(regions), *bounds.shape[1:]), 0, 2), a.degree)
 
     def rule_mean(self, x: Node) -> UpperBounds:
@@ -361,18 +452,20 @@ class OnRegions(Evaluator[UpperBounds]):
         """Each coefficient of the variable is averaged on its own, and then multiplied by its term of the basis."""
         bounds = a.bounds
         if bounds.dtype != object and np.isinf(bounds).any():
-            bounds = np.where(terms.can_occur(self.regions.supports)[:, None], bounds, 0)
+            bounds = np.where(terms.can_occur(self.regions.laws.supports)[:, None], bounds, 0)
         on_terms = np.moveaxis(bounds, (0, 4), (4, 0))[terms.samples[terms.weights.order]]
-        means = self._subdivided(UpperBounds(terms.weights.applied(on_terms), terms.n)).bounds
-        if not a.degree:
-            return UpperBounds(means, terms.n)
-        first, second, weights = bernstein.pairs(terms.n, a.degree, self.m)
-        return UpperBounds(weights.applied(means[first, ..., second])[..., None], terms.n + a.degree)
+        in_masses = (terms.n, *self._zero[1:])
+        means = self._subdivided(UpperBounds(terms.weights.applied(on_terms), in_masses)).bounds
+        if not any(a.degree):
+            return UpperBounds(means, in_masses)
+        first, second, weights = bernstein.pairs(in_masses, a.degree, self.sizes)
+        degree = tuple(map(add, in_masses, a.degree))
+        return UpperBounds(weights.applied(means[first, ..., second])[..., None], degree)
 
     def rule_largest(self, x: Node) -> UpperBounds:
         """A sample that cannot occur gives way to one that can."""
         a = self(x.operands[0])
-        possible = x.detail.can_occur(self.regions.supports)
+        possible = x.detail.can_occur(self.regions.laws.supports)
         places = np.where(possible, np.arange(possible.shape[1]), possible.argmax(axis=1)[:, None])
         on_possible_samples = np.take_along_axis(a.bounds, places[None, None, :, None], axis=4)
         return UpperBounds(_largest(on_possible_samples, 4), a.degree)
@@ -388,9 +481,9 @@ class OnRegions(Evaluator[UpperBounds]):
         while (high - low > 1).any():
             middle = (low + high + 1) // 2
             is_beyond = values > np.take_along_axis(ranked, middle, axis=4)
-            tail = self._mean(UpperBounds(is_beyond * 1.0, 0), level.terms)
+            tail = self._mean(UpperBounds(is_beyond * 1.0, self._zero), level.terms)
             low, high = np.where(tail.largest < allowed, (low, middle), (np.minimum(middle, high - 1), high))
-        return UpperBounds(np.take_along_axis(ranked, high, axis=4), 0)
+        return UpperBounds(np.take_along_axis(ranked, high, axis=4), self._zero)
 
 
 class InFractions(OnRegions):
@@ -399,9 +492,9 @@ class InFractions(OnRegions):
     Events, quantiles and functions such as the logarithm are still bounded in floats.
     """
 
-    def __init__(self, formulas: Simplified, regions: Regions, kept: dict[Any, Any]) -> None:
-        super().__init__(formulas, regions, kept)
-        self._in_floats = OnRegions(formulas, regions, kept)
+    def __init__(self, shared: Shared, regions: Regions) -> None:
+        super().__init__(shared, regions)
+        self._in_floats = OnRegions(shared, regions)
 
     def enters(self, x: Node) -> bool:
         return x.kind not in ("positive", "quantile") and super().enters(x)
@@ -413,10 +506,14 @@ class InFractions(OnRegions):
         for place, number in zip(places, self.formulas.constants.enclosures.exact.at(x, places), strict=True):
             if not exact.is_ball(number):
                 bounds[:, place] = number, -number
-        return _of_constant(bounds.reshape(limits.shape))
+        return self._of_constant(bounds.reshape(limits.shape))
 
-    def _masses(self) -> Any:
-        return as_fractions(self.regions.vertices, self.regions.totals[..., None])
+    def _shares(self, factor: int) -> Any:
+        simplices = self.regions.factors[factor]
+        return as_fractions(simplices.vertices, simplices.totals[..., None])
+
+    def _as_numbers(self, fractions: Any) -> Any:
+        return _as_fmpq(fractions)
 
     def _function(self, x: Node, operands: list[UpperBounds]) -> UpperBounds:
         bounds, degree = super()._function(x, [UpperBounds(_in_floats(a.bounds), a.degree) for a in operands])
@@ -432,19 +529,9 @@ class InFractions(OnRegions):
         """Only floats choose the cuts."""
 
 
-def _of_constant(grids: Any) -> UpperBounds:
-    return UpperBounds(np.ascontiguousarray(grids.swapaxes(1, 2))[None, :, None], 0)
-
-
-def _signs(bounds: Any, weak: bool) -> Any:
-    """The bounds of the indicator of x > 0, or of x ≥ 0.
-
-    On an open region, a polynomial is negative if no coefficient is positive and one is negative.
-    """
-    never_above = bounds.max(axis=0) <= 0
-    below = never_above & (bounds.min(axis=0) < 0)
-    possibly, surely = (~below[0], never_above[1]) if weak else (~never_above[0], below[1])
-    return np.array([[possibly * 1.0, surely * -1.0]])
+def _above_most(degree: Degree) -> list[int]:
+    """The factors in which this degree is more than a variable may have."""
+    return [place for place, in_factor in enumerate(degree) if in_factor > MOST_DEGREE]
 
 
 def _in_floats(bounds: Any) -> Any:

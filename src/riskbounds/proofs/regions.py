@@ -1,4 +1,4 @@
-"""Simplices of laws, each of which comes from the whole simplex by moving one vertex at a time."""
+"""Regions are products of simplices, each of which comes from a whole simplex by moving one vertex at a time."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from riskbounds.proofs.trees import Faces, Tree
 from riskbounds.support.arrays import Floats, Ints
 
 LARGEST_TOTAL = 2**51
@@ -36,11 +37,10 @@ class VertexMoves:
 
 
 @dataclass(frozen=True, eq=False)
-class Regions:
-    """Vertex j of region r is the law with the whole weights ``vertices[r, j]``. A face repeats some vertices.
+class Simplices:
+    """One factor of some regions. Vertex j of region r has the whole weights ``vertices[r, j]``.
 
-    A region is open: it has the mixtures in which every vertex has some weight. A search whose quantity is continuous
-    takes each with its boundary, and needs no regions for the faces.
+    A face repeats some vertices.
     """
 
     steps: VertexMoves
@@ -51,25 +51,21 @@ class Regions:
     """In this order, regions with many steps in common are next to each other."""
 
     @classmethod
-    def faces(cls, m: int, supports: Iterable[Sequence[int]]) -> "Regions":
+    def faces(cls, m: int, supports: Iterable[Sequence[int]]) -> "Simplices":
         """The laws on each of these sets of outcomes."""
         inside = np.array([[j in support for j in range(m)] for support in supports])
         count = len(inside)
-        first = inside.argmax(axis=1)
-        unit = np.eye(m, dtype=np.int64)
-        whole = cls(
-            VertexMoves(), np.tile(unit, (count, 1, 1)), np.zeros(count, np.int64), np.arange(count, dtype=float)
-        )
-        return whole._moved(~inside, first, unit[first], np.ones(count, np.int64), np.zeros(count, np.int64))
+        corners = np.tile(np.eye(m, dtype=np.int64), (count, 1, 1))
+        return cls(VertexMoves(), corners, np.zeros(count, np.int64), np.arange(count, dtype=float)).without(~inside)
 
     def __len__(self) -> int:
         return len(self.last)
 
-    def __getitem__(self, index: Any) -> "Regions":
-        return Regions(self.steps, self.vertices[index], self.last[index], self.places[index])
+    def __getitem__(self, index: Any) -> "Simplices":
+        return Simplices(self.steps, self.vertices[index], self.last[index], self.places[index])
 
     @classmethod
-    def joined(cls, parts: Sequence["Regions"]) -> "Regions":
+    def joined(cls, parts: Sequence["Simplices"]) -> "Simplices":
         arrays = (np.concatenate([getattr(part, name) for part in parts]) for name in ("vertices", "last", "places"))
         return cls(parts[0].steps, *arrays)
 
@@ -93,6 +89,11 @@ class Regions:
         """A bit for each outcome that has mass."""
         return self.vertices.any(axis=1) @ (1 << np.arange(self.vertices.shape[1]))
 
+    @cached_property
+    def lengths(self) -> Floats:
+        """The square of the length of each edge, as regions × vertices × vertices."""
+        return ((self.masses[:, :, None] - self.masses[:, None]) ** 2).sum(axis=3)
+
     def halves(self, gains: Floats | None) -> Ints:
         """For each region a cut near the middle of an edge: the two ends, and the whole weight of each.
 
@@ -101,7 +102,7 @@ class Regions:
         """
         m = self.vertices.shape[1]
         rows = np.arange(len(self))
-        lengths = ((self.masses[:, :, None] - self.masses[:, None]) ** 2).sum(axis=3).reshape(len(self), m * m)
+        lengths = self.lengths.reshape(len(self), m * m)
         is_long = lengths > _SHORT * lengths.max(axis=1, keepdims=True)
         gains = np.where(is_long, 0 if gains is None else gains.reshape(-1, m * m), 0)
         edge = np.where(gains.max(axis=1) > 0, gains.argmax(axis=1), lengths.argmax(axis=1))
@@ -111,7 +112,13 @@ class Regions:
         possible = (i != j) & (np.maximum(a, b) < LARGEST_TOTAL // 3)
         return np.column_stack([i, j, *(np.maximum((x + y // 2) // y, 1) * possible for x, y in ((b, a), (a, b)))])
 
-    def split(self, cuts: Ints, with_faces: bool) -> "Regions":
+    def without(self, is_dropped: Any) -> "Simplices":
+        """The face of each that lacks the marked vertices. They move onto the first of the others."""
+        stays = is_dropped.argmin(axis=1)
+        ones = np.ones(len(self), np.int64)
+        return self._moved(is_dropped, stays, self.vertices[np.arange(len(self)), stays], ones, 0 * ones)
+
+    def split(self, cuts: Ints, with_faces: bool) -> "Simplices":
         """The two sides of each cut, and with faces also the cut itself.
 
         A new vertex lies on an edge. A mixture of the old vertices can trade equal parts of that edge's ends for it,
@@ -131,12 +138,82 @@ class Regions:
         sides = [near_first, replace(near_second, places=self.places + 0.5 ** (self.depths + 1.0))]
         if with_faces:
             sides.append(near_first._moved(at_first, j, new, 0 * a + 1, 0 * a))
-        return Regions.joined(sides)
+        return Simplices.joined(sides)
 
-    def _moved(self, moving: Any, stays: Ints, to: Ints, towards: Ints, kept: Ints) -> "Regions":
+    def _moved(self, moving: Any, stays: Ints, to: Ints, towards: Ints, kept: Ints) -> "Simplices":
         vertices = np.where(moving[..., None], to[:, None], self.vertices)
         last = self.last.copy()
         for vertex in np.flatnonzero(moving.any(axis=0)).tolist():
             rows = np.flatnonzero(moving[:, vertex])
             last[rows] = self.steps.add(last[rows], stays[rows], vertex, towards[rows], kept[rows])
-        return Regions(self.steps, vertices, last, self.places)
+        return Simplices(self.steps, vertices, last, self.places)
+
+
+@dataclass(frozen=True, eq=False)
+class Regions:
+    """The first factor is that of the masses. Each region has its number in the ``Tree`` of its search.
+
+    A factor that is open has only the mixtures in which every vertex has some weight, so its faces are regions too.
+    One that is closed has its boundary.
+    """
+
+    factors: tuple[Simplices, ...]
+    is_open: tuple[bool, ...]
+    numbers: Ints
+
+    @classmethod
+    def faces(cls, sizes: Sequence[int], roots: Sequence[Faces], is_open: Sequence[bool]) -> "Regions":
+        """The first regions of a search."""
+        factors = tuple(Simplices.faces(m, [root[place] for root in roots]) for place, m in enumerate(sizes))
+        return cls(factors, tuple(is_open), np.arange(len(roots)))
+
+    @classmethod
+    def whole(cls, sizes: Sequence[int]) -> "Regions":
+        """The one region that has every point."""
+        return cls.faces(sizes, [tuple(tuple(range(m)) for m in sizes)], [False] * len(sizes))
+
+    @property
+    def laws(self) -> Simplices:
+        return self.factors[0]
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    def __getitem__(self, index: Any) -> "Regions":
+        return Regions(tuple(factor[index] for factor in self.factors), self.is_open, self.numbers[index])
+
+    @classmethod
+    def joined(cls, parts: Sequence["Regions"]) -> "Regions":
+        if len(parts) == 1:
+            return parts[0]
+        factors = tuple(map(Simplices.joined, zip(*(part.factors for part in parts), strict=True)))
+        return cls(factors, parts[0].is_open, np.concatenate([part.numbers for part in parts]))
+
+    @property
+    def depths(self) -> Ints:
+        """The number of steps from the whole to each region."""
+        return sum(factor.depths for factor in self.factors)  # type: ignore[return-value]
+
+    def vertices_of(self, region: int) -> tuple[Ints, ...]:
+        """Those of each factor."""
+        return tuple(factor.vertices[region] for factor in self.factors)
+
+    def split(self, cuts: Ints, tree: Tree) -> tuple["Regions", Ints]:
+        """The pieces, and the region that each is of. A cut names its factor, and then is as in ``Simplices``."""
+        pieces, parents = [], []
+        for place, is_open in enumerate(self.is_open):
+            rows = np.flatnonzero(cuts[:, 0] == place)
+            if len(rows):
+                parents.append(np.tile(rows, 2 + is_open))
+                halves = self.factors[place][rows].split(cuts[rows, 1:], is_open)
+                factors = (halves if at == place else factor[parents[-1]] for at, factor in enumerate(self.factors))
+                numbers = tree.add_cuts(self.numbers[rows], cuts[rows], 2 + is_open)
+                pieces.append(Regions(tuple(factors), self.is_open, numbers))
+        return Regions.joined(pieces), np.concatenate(parents)
+
+    def without(self, is_dropped: Any, tree: Tree) -> "Regions":
+        """The same, or the face that lacks the marked vertices of the law."""
+        rows = np.flatnonzero(is_dropped.any(axis=1))
+        numbers = self.numbers.copy()
+        numbers[rows] = tree.add_faces(numbers[rows], is_dropped[rows])
+        return Regions((self.laws.without(is_dropped), *self.factors[1:]), self.is_open, numbers)

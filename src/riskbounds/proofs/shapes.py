@@ -1,5 +1,7 @@
 """What the form of a simplified formula says of it as a function of the masses."""
 
+from math import lcm
+
 from riskbounds.formulas.build import is_applying
 from riskbounds.formulas.evaluators.base import Evaluator
 from riskbounds.formulas.evaluators.denominators import Denominators
@@ -40,13 +42,16 @@ class Degrees(Evaluator[float]):
 
 
 class Slopes(Denominators):
-    """A number other than 0 says that a formula is piecewise linear in the masses, with slopes that it makes whole."""
+    """A number other than 0 says that a formula is piecewise linear in the parameters, with slopes that it makes whole."""
 
     def varies(self, x: Node) -> bool:
         return x.rows is not None or x.depends_on_law
 
     def rule_masses(self, _: Node) -> int:
         return 1
+
+    def rule_parameter(self, x: Node) -> int:
+        return lcm(*(end.denominator for end in x.detail.ends or ()))
 
     def rule_product(self, x: Node) -> int:
         if all(factor.depends_on_law for factor in x.operands):
@@ -57,3 +62,19 @@ class Slopes(Denominators):
         if x.depends_on_law and is_applying(x, "power"):
             return 0
         return super().rule_apply(x)
+
+
+class Parameters(Evaluator[frozenset[Node | None]]):
+    """Those that a formula depends on. None stands for the masses."""
+
+    def enters(self, x: Node) -> bool:
+        return x.depends_on_law
+
+    def has_rule_for(self, x: Node) -> bool:
+        return True
+
+    def evaluated(self, x: Node) -> frozenset[Node | None]:
+        if x.kind == "parameter":
+            return frozenset([x])
+        of_masses = [None] if x.kind in ("masses", "mean", "largest", "quantile") else []
+        return frozenset(of_masses).union(*(self(operand) for operand in x.operands if operand.depends_on_law))

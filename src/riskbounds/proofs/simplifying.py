@@ -7,7 +7,7 @@ Every rule gives the same function of the law. What does not depend on the law i
 - there is no quotient and no absolute value, and nothing that only states a range.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial, reduce
 from typing import Any, NamedTuple
 
@@ -17,11 +17,11 @@ from riskbounds.formulas import build, exact
 from riskbounds.formulas.build import apply, is_applying
 from riskbounds.formulas.evaluators.base import Evaluator
 from riskbounds.formulas.leaves import number
-from riskbounds.formulas.nodes import LAW, STATISTIC, Index, Node, node
+from riskbounds.formulas.nodes import LAW, STATISTIC, Index, Node, in_order, node
 from riskbounds.formulas.on_law import OnLaw
 from riskbounds.formulas.operations import INF
 from riskbounds.formulas.selecting import grid_of, take, take_columns
-from riskbounds.proofs.shapes import Degrees, Slopes
+from riskbounds.proofs.shapes import Degrees, Parameters, Slopes
 from riskbounds.proofs.terms import Terms, TermsOf
 
 _LARGEST_EXPANDED_POWER, _MOST_ALTERNATIVES = 4, 64
@@ -56,6 +56,7 @@ class Simplified(Evaluator[Node]):
         self.terms = TermsOf()
         self.degree = Degrees()
         self.slopes = Slopes(constants.numbers)
+        self.parameters = Parameters({})
         self._alternatives: dict[Node, Alternatives | None] = {}
 
     def enters(self, x: Node) -> bool:
@@ -67,7 +68,7 @@ class Simplified(Evaluator[Node]):
     def evaluated(self, x: Node) -> Node:
         if x.is_estimated:
             raise ValueError("an estimate from replicates cannot enter a bound over all laws")
-        if not x.depends_on_law or x.kind == "masses":
+        if not x.depends_on_law or x.kind in ("masses", "parameter"):
             return x
         if not hasattr(self, "rule_" + x.kind):
             raise ValueError("the claim forms a quantity that cannot be bounded over all laws")
@@ -78,9 +79,23 @@ class Simplified(Evaluator[Node]):
         self.values[x] = x
         return x
 
+    def replaced(self, x: Node, replacements: Mapping[Node, Node]) -> Node:
+        """A simplified formula with some of its nodes replaced by constants."""
+        new = dict(replacements)
+        for below in in_order([x], known=new, enters=lambda below: below.depends_on_law):
+            if any(operand in new for operand in below.operands):
+                operands = [new.get(operand, operand) for operand in below.operands]
+                if below.kind == "positive":
+                    new[below] = self._positive(operands[0], below.detail, 1)
+                elif below.kind in ("mean", "largest", "quantile"):
+                    new[below] = self._over_samples(below.kind, operands[0], below.detail)
+                else:
+                    new[below] = self._final(with_operands(below, operands))
+        return new.get(x, x)
+
     def _rebuilt(self, x: Node, kind: str = "") -> Node:
         """The same step on the simplified operands."""
-        return self._final(_with_operands(x, list(map(self, x.operands)), kind))
+        return self._final(with_operands(x, list(map(self, x.operands)), kind))
 
     rule_opposite = rule_where = rule_stack = rule_sum = rule_max = rule_min = rule_product = rule_ever = _rebuilt
 
@@ -96,7 +111,7 @@ class Simplified(Evaluator[Node]):
         if not operand.rests_on & STATISTIC or operand.kind == "as_written":
             return self(operand)
         operands = [build.as_written(below) if below.rests_on & STATISTIC else below for below in operand.operands]
-        return self(_with_operands(operand, operands))
+        return self(with_operands(operand, operands))
 
     # Arithmetic
 
@@ -198,7 +213,7 @@ class Simplified(Evaluator[Node]):
             if x.kind == "take":
                 if any(part.shape != operand.shape for part in below.parts):
                     return None
-                return below._replace(parts=[self(_with_operands(x, [part])) for part in below.parts])
+                return below._replace(parts=[self(with_operands(x, [part])) for part in below.parts])
             if is_applying(x, "multiply") and not self._is_positive_constant(operands[1 - place]):
                 return None
             reverses = is_applying(x, "negative") or (is_applying(x, "subtract") and place == 1)
@@ -249,5 +264,6 @@ class Simplified(Evaluator[Node]):
         return self._over_samples("largest", self(on_each_sample), self.terms(chances))
 
 
-def _with_operands(x: Node, operands: Sequence[Node], kind: str = "") -> Node:
+def with_operands(x: Node, operands: Sequence[Node], kind: str = "") -> Node:
+    """The same step on other operands."""
     return node(kind or x.kind, operands, x.detail, x.rows, x.columns, x.shape, dropping=~x.rests_on)

@@ -9,6 +9,7 @@ import numpy as np
 from riskbounds.formulas.axes import Axis
 from riskbounds.formulas.nodes import STATISTIC, Node, bare, in_order
 from riskbounds.formulas.selecting import grid_of
+from riskbounds.proofs.domain import Domain
 from riskbounds.proofs.given import Entry, Given
 from riskbounds.samples.any_law import FamilyOnAnyLaw
 from riskbounds.samples.definitions import Definition, SampleName
@@ -19,15 +20,16 @@ Step = int
 _SAME = {"subtract", "divide", "power", "negative", "floor", "sqrt", "exp", "log", "xlogy", "kl", "binomial_tail"}
 _RENAMED = {"absolute": "abs", "entr": "entropy"} | {name: name for name in _SAME}
 _EVENTS = ("<", "<=", "==", ">=", ">", "and", "or", "not")
-_ALWAYS_FINITE = ("mass", "share", "loss", "risk", "training_error", *_EVENTS)
+_ALWAYS_FINITE = ("mass", "parameter", "share", "loss", "risk", "training_error", *_EVENTS)
 
 
 class Steps:
     """It collects the steps, and the losses, models, samples and tables that they refer to."""
 
-    def __init__(self, pair: FamilyOnAnyLaw, absolute: bool) -> None:
+    def __init__(self, pair: FamilyOnAnyLaw, absolute: bool, domain: Domain) -> None:
         self._pair = pair
         self._absolute = absolute
+        self._domain = domain
         self._m = len(pair.outcomes.y)
         self._given = Given()
         self._steps: list[dict[str, Any]] = []
@@ -52,8 +54,19 @@ class Steps:
             if "of" in step:
                 step["of"] = [places[operand] for operand in step["of"]]
         samples = [{"n": n, "ordered": s in self._ordered} for (_, n), s in self._samples.items()]
-        fields = {"losses": self._losses, "models": list(self._models.values()), "samples": samples}
+        parameters = list(map(self._described, self._domain.parameters[1:]))
+        fields = {"outcomes": [""] * self._m, "parameters": parameters}
+        fields |= {"losses": self._losses, "models": list(self._models.values()), "samples": samples}
         return fields | self._given.content(steps) | {"steps": steps}, places
+
+    def _described(self, parameter: Node) -> dict[str, Any]:
+        name, ends = parameter.detail
+        if parameter.columns is None and name in ("q", "y"):  # a free variable, beside the second law or the values
+            name += "_"
+        if not ends:
+            return {"name": name, "kind": "law"}
+        kind = "number" if parameter.columns is None else "sorted values" if self._domain.is_sorted else "values"
+        return {"name": name, "kind": kind, "between": list(map(str, ends))}
 
     # Steps
 
@@ -161,6 +174,10 @@ class Steps:
     def _rule_masses(self, x: Node, _: bool) -> list[Step]:
         return [self.step("mass", outcome=j) for j in range(self._m)]
 
+    def _rule_parameter(self, x: Node, _: bool) -> list[Step]:
+        parameter = list(self._domain.parameters).index(x) - 1
+        return [self.step("parameter", parameter=parameter, entry=j) for j in range(x.size)]
+
     def _rule_bounded(self, x: Node, in_event: bool) -> list[Step]:
         """These keep the value on each sample. They only say where it lies, or store it in another way."""
         return self.columns(x.operands[0], in_event)
@@ -180,13 +197,15 @@ class Steps:
         }
         if name in builders:
             return self._entrywise(x, in_event, builders[name])
+        if name == "power" and not self._given.is_rational(x.operands[1]):
+            return self._entrywise(x, in_event, self._as_real_power)
         if name in _RENAMED:
             return self._entrywise(x, in_event, lambda *operands: self.step(_RENAMED[name], *operands))
         may_be_whole = name in ("log2", "log10") and self._given.has_exact_value(x)
         if hasattr(self, "_as_" + name) and not may_be_whole:
             return self._entrywise(x, in_event, getattr(self, "_as_" + name))
         function = self._given.function(x, in_event)
-        return self._entrywise(x, in_event, lambda *operands: self.step("given", *operands, function=function))
+        return self._entrywise(x, in_event, lambda *operands: self.step("given", *operands, given=function))
 
     def _rule_exceeds(self, x: Node, in_event: bool) -> list[Step]:
         equal = "=" * x.detail.weak
@@ -231,7 +250,13 @@ class Steps:
 
     def _rule_choice(self, x: Node, in_event: bool) -> list[Step]:
         criteria, values = (self.columns(operand, in_event) for operand in x.operands)
-        return [self.step("first_least", *criteria, *values)]
+        value = values[-1]
+        for k in reversed(
+            range(len(criteria) - 1)
+        ):  # the first least criterion is the first that no later one undercuts
+            is_chosen = self.step("<=", criteria[k], self.extreme("min", *criteria[k + 1 :]))
+            value = self.step("if", is_chosen, values[k], value)
+        return [value]
 
     def _rule_mean(self, x: Node, in_event: bool) -> list[Step]:
         return self._means(x.operands[0], in_event)
@@ -258,6 +283,9 @@ class Steps:
         return [self.step("largest", self.extreme("max", *self.columns(x.operands[0], in_event)))]
 
     # Functions that are written with exp, log and sqrt
+
+    def _as_real_power(self, base: Step, exponent: Step) -> Step:
+        return self.step("exp", self.step("multiply", exponent, self.step("log", base)))
 
     def _as_log2(self, x: Step) -> Step:
         return self.step("divide", self.step("log", x), self.step("log", self.number(2)))

@@ -1,39 +1,32 @@
-"""A bracket on the supremum of a quantity over all laws, and a proof or a counterexample for a claim."""
+"""A bracket on the supremum of a quantity over a domain, and a proof or a counterexample for a claim."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from fractions import Fraction
-from functools import cache
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from riskbounds.formulas.ascent import ascend
 from riskbounds.formulas.build import apply
-from riskbounds.formulas.evaluators.floats import OnManyLaws
+from riskbounds.formulas.evaluators.floats import InFloats
 from riskbounds.formulas.leaves import number
-from riskbounds.formulas.nodes import Node, Undefined, in_order
-from riskbounds.formulas.operations import INF
-from riskbounds.proofs.bounding import Candidate, Search
-from riskbounds.proofs.evidence import Covers, Part
-from riskbounds.proofs.laws import AllLaws, Weights, near, simplest, whole
-from riskbounds.proofs.simplifying import Simplified
+from riskbounds.formulas.nodes import Node, Undefined
+from riskbounds.proofs import evidence
+from riskbounds.proofs.bounding import Goal, Search
+from riskbounds.proofs.cases import Splitter
+from riskbounds.proofs.domain import Candidate, Point, near, simplest
+from riskbounds.proofs.evidence import Part
+from riskbounds.proofs.question import Question
 from riskbounds.support.arrays import Floats
 from riskbounds.support.files import Failure
 from riskbounds.support.progress import Gauge
 from riskbounds.verdicts.judge import Row, Sides
-from riskbounds.verdicts.rows import Statement
-from riskbounds.verdicts.tracing import Assertion, formulas_of, meets
+from riskbounds.verdicts.tracing import Assertion
 
-_USUAL_WORK, _USUAL_EVALUATIONS = 3e10, (2000, 1_000_000)
-_MAGNIFIED = (
-    "A constant has left the claim as a plain float, and its rounding has been magnified. Compute with it by the "
-    "functions of NumPy, math or scipy.special."
-)
-_WORK_BEFORE_AN_ASCENT, _WORK_OF_A_ROUND = 5e7, 3e5
-_ROUNDS_OF_AN_ASCENT, _MICROSECONDS_OF_A_BATCH = 30, 300
-_DENOMINATOR, _LEAST_SCORE = 10**9, 1e-12
+_USUAL_WORK = 4e10
+"""About a minute."""
+_WORK_BEFORE_AN_ASCENT, _WORK_BEFORE_THE_FORM = 5e7, 2e7
+_MANY_OUTCOMES = 5
+_LEAST_SCORE = 1e-12
 _LEAST_GAP = 1e-12
 """Of a bracket, as a share of the terms of the quantity."""
 
@@ -43,21 +36,22 @@ class Bracket(NamedTuple):
 
     low: float
     high: float
-    witness: Weights | None
-    """The law that gives ``low``, if any was found to have a value."""
+    witness: Point | None
+    """The point that gives ``low``, if any was found to have a value."""
     evaluations: int
     parts: list[Part]
+    remaining: list[Search]
 
 
 class Conclusion(NamedTuple):
-    """What an attempt to prove a claim for all laws has established."""
+    """What an attempt to prove a claim on a domain has established."""
 
     verdict: str
     """Empty if the claim asserts nothing of any law."""
     low: float
     high: float
     """The most by which the smaller side of an inequality passes the larger lies between these."""
-    counterexample: Weights | None
+    counterexample: Point | None
     rows: list[Row]
     """The engine's verdicts on the counterexample."""
     remaining: list[Search]
@@ -71,234 +65,251 @@ class Conclusion(NamedTuple):
     parts: list[Part]
 
 
-def _terms(formulas: Simplified, x: Node) -> tuple[list[Node], Node | None]:
-    """A maximum of two terms, or of polynomials such as a mean risk less each risk, is bounded one term at a time.
+class _Searches:
+    """Those of all assertions of a question, with their budget. Without a number of evaluations, it is one of work."""
 
-    The terms come with the maximum or minimum of x, as it was traced, whose operands they stand for.
-    """
-    alternatives = formulas.alternatives(formulas(x))
-    if alternatives is None or not alternatives.is_largest or alternatives.source.size > 1:
-        return [x], None
-    terms = alternatives.parts
-    if len(terms) > 2 and any(formulas.degree(term) == INF for term in terms):
-        return [x], None
-    traced = in_order([x], enters=lambda below: below.depends_on_law)
-    source = next((below for below in traced if formulas.values.get(below) is alternatives.source), None)
-    return (terms, source) if source else ([x], None)
+    def __init__(self, question: Question, evaluations: int | None) -> None:
+        self._question = question
+        self._evaluations = evaluations
+        self.of_parts: list[list[Search]] = []
+        self.parts: list[Part] = []
 
+    def add(self, assertion: Assertion, x: Node, goal: Goal) -> None:
+        """Begin to bound x under the conditions of the assertion."""
+        inequality, conditions = assertion
+        splitter = Splitter(self._question.formulas, self._question.domain, conditions, goal)
+        cases = splitter.split(x)
+        self.parts.append(Part(inequality.left.node, inequality.relation, inequality.right.node, conditions, cases))
+        self.of_parts.append(splitter.searches)
 
-def _searched(
-    laws: AllLaws, formulas: Simplified, assertion: Assertion, x: Node, proving: bool = False, strict: bool = False
-) -> tuple[list[Search], Part]:
-    """The searches that bound x under the conditions of an assertion, and what a proof file will need of them."""
-    inequality, conditions = assertion
-    terms, split = _terms(formulas, x)
-    searches = [Search(formulas, term, conditions, laws.faces, laws.m, proving, strict) for term in terms]
-    covers = Covers([search.tree for search in searches], split)
-    return searches, Part(inequality.left.node, inequality.relation, inequality.right.node, conditions, covers)
+    def __iter__(self) -> Iterator[Search]:
+        return (search for searches in self.of_parts for search in searches)
 
+    @property
+    def evaluations(self) -> int:
+        return sum(search.evaluations for search in self)
 
-def _budget(evaluations: int | None, searches: list[Search]) -> int:
-    """By default, what takes a minute at most."""
-    dearest = max((search.work_of_one for search in searches), default=1)
-    return evaluations or int(np.clip(_USUAL_WORK / dearest, *_USUAL_EVALUATIONS))
+    @property
+    def work(self) -> float:
+        return self._question.work + sum(search.work for search in self)
 
+    @property
+    def high(self) -> float:
+        return max((search.high for search in self), default=-np.inf)
 
-def _rounds(budget: int, searches: list[Search], gauge: Gauge) -> Iterator[int]:
-    """The evaluations that are left, before each round."""
-    while True:
-        left = budget - sum(search.evaluations for search in searches)
-        if left <= 0:
-            return
-        gauge.share = 1 - left / budget
-        yield left
+    @property
+    def best(self) -> Candidate | None:
+        return max(filter(None, (search.best for search in self)), key=lambda best: best.value, default=None)
 
+    @property
+    def remaining(self) -> list[Search]:
+        return [search for search in self if len(search.highs)]
 
-@contextmanager
-def _where_defined() -> Iterator[None]:
-    with suppress(Undefined, ZeroDivisionError):
-        yield
+    @property
+    def is_worth_an_ascent(self) -> bool:
+        """At once if the domain is large. On a small one the bounds give good lower ends too, and cost less at first."""
+        sizes = self._question.domain.sizes
+        return sum(sizes) >= _MANY_OUTCOMES or self.work >= _WORK_BEFORE_AN_ASCENT
 
-
-def _traced(laws: AllLaws, statement: Statement) -> tuple[Simplified, list[Assertion], int]:
-    """What is asserted under each rounding of the constants must be bounded, since the truth may be any of them.
-
-    The number is that of the first assertions, which are those under the nearest floats.
-    """
-    formulas, traces = laws.assertions(statement)
-    if len(traces) > 1:
-        laws.premises.doubts[_MAGNIFIED] = None
-    return formulas, list(chain.from_iterable(traces)), len(traces[0])
+    def rounds(self, gauge: Gauge) -> Iterator[float]:
+        """The evaluations that are left, before each round."""
+        while True:
+            gauge.share = self.evaluations / self._evaluations if self._evaluations else self.work / _USUAL_WORK
+            if gauge.share >= 1:
+                return
+            yield self._evaluations - self.evaluations if self._evaluations else np.inf
 
 
-def _is_worth_an_ascent(searches: list[Search], rounds: int) -> bool:
-    """Whether the bounds, which give lower ends too, have cost so much that an ascent is cheap beside them."""
-    work = sum(search.evaluations * search.work_of_one for search in searches)
-    return work + rounds * _WORK_OF_A_ROUND >= _WORK_BEFORE_AN_ASCENT
-
-
-def _climbed(laws: AllLaws, assertions: list[Assertion], start: Candidate | None) -> Weights:
-    """A law under which the left sides are large in floats. Only the engine's value on it is a lower end."""
-    formulas = OnManyLaws(formulas_of(assertions))
-
-    def largest_left_sides(masses: Floats) -> Floats:
-        in_floats = formulas.on(masses)
-        largest = np.full(len(masses), np.nan)
-        for inequality, conditions in assertions:
-            left = in_floats(inequality.left.node)[:, 0, 0]
-            largest = np.fmax(largest, np.where(meets(conditions, in_floats), left, np.nan))
-        return np.arcsinh(largest / _LEAST_SCORE)  # the ascent rounds scores, and these digits are relative
-
-    starts = np.empty((0, laws.m)) if start is None else start.vertices.astype(np.float64)
-    batch = formulas.batch(_MICROSECONDS_OF_A_BATCH)
-    summit = ascend(largest_left_sides, starts, laws.faces, seed=0, rounds=_ROUNDS_OF_AN_ASCENT, batch=batch)
-    return whole([Fraction(round(_DENOMINATOR * mass)) for mass in summit.law / summit.law.max()])
-
-
-def supremum(laws: AllLaws, statement: Statement, tolerance: float, evaluations: int | None, gauge: Gauge) -> Bracket:
-    """Of the left sides of the statement's inequalities."""
-    formulas, assertions, nearest = _traced(laws, statement)
-    searched = [_searched(laws, formulas, assertion, assertion.inequality.left.node) for assertion in assertions]
-    searches = [search for of_assertion, _ in searched for search in of_assertion]
-    parts = [part for _, part in searched[:nearest]]
+def supremum(question: Question, tolerance: float, evaluations: int | None, gauge: Gauge) -> Bracket:
+    """Of the left sides of the question's inequalities."""
+    searches = _Searches(question, evaluations)
+    for assertion in question.assertions:
+        searches.add(assertion, assertion.inequality.left.node, Goal())
+    parts = searches.parts[: len(question.stated)]
     scale = max((search.scale for search in searches), default=0)
 
-    @cache
-    def value(weights: Weights) -> float:
-        with _where_defined():
-            return max((row["left_low"] for row in laws.judged(statement, weights)), default=-np.inf)
-        return -np.inf
+    def value(point: Point) -> float:
+        return max((row["left_low"] for row in question.rows(point) or ()), default=-np.inf)
 
     def bar(low: float, share: float = 1) -> float:
         if low > -np.inf:
             return low + share * max(tolerance * abs(low), _LEAST_GAP * min(scale, 1e3))
         return low
 
-    def best() -> Candidate | None:
-        candidates = filter(None, (search.best for search in searches))
-        return max(candidates, key=lambda candidate: candidate.value, default=None)
-
-    climbed: list[Weights] = []
-    """The law at which the ascent has ended, once it has run."""
-    for round_number, left in enumerate(_rounds(_budget(evaluations, searches), searches, gauge)):
-        if not climbed and _is_worth_an_ascent(searches, round_number):
-            climbed.append(_climbed(laws, assertions, best()))
-        lows = [search.best.value for search in searches if search.best] + list(map(value, climbed))
-        level = bar(max(lows, default=-np.inf), 0.9)
-        highest_first = sorted(searches, key=lambda search: -search.high)
+    climbed: list[Point] = []
+    """The point at which the ascent has ended, once it has run."""
+    for left in searches.rounds(gauge):
+        best = searches.best
+        if not climbed and searches.is_worth_an_ascent:
+            climbed.append(question.climbed(_left_side, best))
+        level = bar(max([best.value if best else -np.inf, *map(value, climbed)]), 0.9)
+        highest_first = sorted(searches.remaining, key=lambda search: -search.high)
         if not any(search.refine(level, left) for search in highest_first):
             break
-    high = max((search.high for search in searches), default=-np.inf)
-    spent = sum(search.evaluations for search in searches)
-    unsettled = (
-        Candidate(0, 0, search.regions.vertices[search.highs.argmax()]) for search in searches if len(search.highs)
-    )
-    candidate = best() or next(unsettled, None)
+    high = searches.high
+    candidate = searches.best or next(map(highest_region, searches.remaining), None)
     tried = [*(near(candidate) if candidate else ()), *climbed]
     if not tried:
-        return Bracket(-np.inf, high, None, spent, parts)
-    witness = next((weights for weights in tried if bar(value(weights)) >= high), None)
+        return Bracket(-np.inf, high, None, searches.evaluations, parts, searches.remaining)
+    witness = next((point for point in tried if bar(value(point)) >= high), None)
     if witness is None:
-        witness = max([*tried, _climbed(laws, assertions, candidate)], key=value)
+        witness = max([*tried, question.climbed(_left_side, candidate)], key=value)
     least = value(witness)
 
-    def serves_as_well(weights: Weights) -> bool:
-        return laws.allows(weights) and (value(weights) >= least or bar(value(weights)) >= high)
+    def serves_as_well(point: Point) -> bool:
+        return question.domain.allows(point) and (value(point) >= least or bar(value(point)) >= high)
 
     witness = simplest(witness, serves_as_well)
-    if value(witness) > high:
-        raise Failure(f"the quantity is {value(witness)} at the masses {witness}, above its bound {high} over all laws")
-    return Bracket(value(witness), high, witness if value(witness) > -np.inf else None, spent, parts)
+    low = value(witness)
+    if low > high:
+        raise Failure(f"the quantity is {low} at the masses {witness[0]}, above its bound {high} over all laws")
+    return Bracket(low, high, witness if low > -np.inf else None, searches.evaluations, parts, searches.remaining)
 
 
-def proof(laws: AllLaws, statement: Statement, evaluations: int | None, gauge: Gauge) -> Conclusion:
-    """A counterexample is the engine's own verdict on one law. So is the proof for a region that is a single law."""
-    formulas, assertions, nearest = _traced(laws, statement)
-    searched = []
-    for assertion in assertions:
+def highest_region(search: Search) -> Candidate:
+    """The first corner of the open region with the highest bound, and of those the smallest."""
+    region = int(np.lexsort([search.regions.depths, search.highs])[-1])
+    return Candidate(-np.inf, (0,) * len(search.regions.factors), search.regions.vertices_of(region))
+
+
+def _left_side(assertion: Assertion, in_floats: InFloats) -> Floats:
+    """The ascent rounds scores, and these digits are relative."""
+    return np.arcsinh(in_floats(assertion.inequality.left.node)[:, 0, 0] / _LEAST_SCORE)
+
+
+def _relative_excess(assertion: Assertion, in_floats: InFloats) -> Floats:
+    """Of the small side over the large. Where they are equal, as on a face where both are 0, nothing is to be gained."""
+    sides = Sides(assertion.inequality)
+    small, large = (in_floats(side)[:, 0, 0] for side in (sides.small, sides.large))
+    return np.where(small == large, -1, (small - large) / (abs(small) + abs(large)))
+
+
+def proof(question: Question, evaluations: int | None, gauge: Gauge) -> Conclusion:
+    """A counterexample is the engine's own verdict at one point. So is the proof for a region that is a single point."""
+    searches = _Searches(question, evaluations)
+    for assertion in question.assertions:
         sides = Sides(assertion.inequality)
         if sides.small is sides.large:  # the gap is 0, but only where the side has a value
             gap = apply("multiply", sides.small, number(0))
         else:
             gap = apply("subtract", sides.small, sides.large)
-        searched.append(_searched(laws, formulas, assertion, gap, True, sides.is_strict))
-    searches = [search for of_assertion, _ in searched for search in of_assertion]
-
-    @cache
-    def rows(weights: Weights) -> list[Row] | None:
-        with _where_defined():
-            return laws.judged(statement, weights)
-        return None
-
-    def fails(weights: Weights) -> bool:
-        return laws.allows(weights) and any(row["verdict"] == "violated" for row in rows(weights) or ())
-
-    def holds(weights: Weights) -> bool:
-        judged = rows(weights)
-        return judged is not None and all(row["verdict"] in ("holds", "vacuous") and not row["tie"] for row in judged)
-
-    tried: dict[Search, Candidate] = {}
-
-    def suspects(search: Search) -> Iterator[Weights]:
-        """The best candidate, if it is new and may fail; and the regions that are single laws."""
-        if search.best and search.best is not tried.get(search) and search.best.value > -_LEAST_GAP * search.scale:
-            tried[search] = search.best
-            yield from near(search.best) if len(search.highs) else ()
-        vertices = search.regions.vertices
-        points = np.flatnonzero((vertices == vertices[:, :1]).all(axis=(1, 2)))
-        singles = [tuple(weights) for weights in vertices[points, 0].tolist()]
-        yield from singles
-        settled = [place for place, weights in zip(points, singles, strict=True) if holds(weights)]
-        if settled:
-            search.keep(~np.isin(np.arange(len(vertices)), settled), 0.0)
-
-    def counterexample() -> Weights | None:
-        return next((weights for search in searches for weights in suspects(search) if fails(weights)), None)
-
-    failing_law = counterexample()
-    if not failing_law and any(len(search.highs) for search in searches):
-        # The bounds cannot point to a law at which the sides are below the smallest float.
-        centres = (tuple(int(j in face) for j in range(laws.m)) for face in laws.faces)
-        failing_law = next(filter(fails, centres), None)
-    for left in _rounds(_budget(evaluations, searches), searches, gauge) if not failing_law else ():
-        least_refined_first = sorted(searches, key=lambda search: search.evaluations)
-        refined = any(search.refine(-np.inf, left) for search in least_refined_first)
-        failing_law = counterexample()
-        if failing_law or not refined:
+        searches.add(assertion, gap, Goal(proving=True, strict=sides.is_strict))
+    refuter = _Refuter(question, searches)
+    failing = refuter.among_suspects() or refuter.among_centres()
+    has_tried_the_form = has_climbed = False
+    for left in searches.rounds(gauge) if not failing else ():
+        if not has_tried_the_form and searches.work >= _WORK_BEFORE_THE_FORM:
+            has_tried_the_form = True
+            _settle_by_form(question, searches)
+        if not has_climbed and searches.remaining and searches.work >= _WORK_BEFORE_AN_ASCENT:
+            has_climbed = True
+            failing = refuter.by_an_ascent()
+        least_refined_first = sorted(searches.remaining, key=lambda search: search.evaluations)
+        refined = not failing and any(search.refine(-np.inf, left) for search in least_refined_first)
+        failing = failing or refuter.among_suspects()
+        if failing or not refined:
             break
-    failing_law = failing_law and simplest(failing_law, fails)
-    remaining = [search for search in searches if len(search.highs)]
-    high = max((search.high for search in searches), default=-np.inf)
-    low = max((search.best.value for search in searches if search.best), default=-np.inf)
-    if failing_law:
+    if not failing and not has_tried_the_form:
+        _settle_by_form(question, searches)
+
+    failing = failing and simplest(failing, refuter.fails)
+    remaining = [] if failing else searches.remaining
+    if failing:
         verdict = "refuted"
     elif remaining:
         verdict = "open"
-    elif high > -np.inf:
-        verdict = "proved"
     else:
-        verdict = ""
+        verdict = "proved" if searches.high > -np.inf else ""
+    best = searches.best
     partial = any(search.may_be_undefined for search in searches)
-    vacuous = verdict == "proved" and _spot_check(laws, searches, rows, partial)
-    spent = sum(search.evaluations for search in searches)
-    failed = (rows(failing_law) or []) if failing_law else []
-    conditional = any(conditions for _, conditions in assertions)
-    remaining = [] if failing_law else remaining
-    parts = [part for _, part in searched[:nearest]]
-    return Conclusion(verdict, low, high, failing_law, failed, remaining, spent, vacuous, partial, conditional, parts)
+    return Conclusion(
+        verdict,
+        best.value if best else -np.inf,
+        searches.high,
+        failing,
+        (question.rows(failing) or []) if failing else [],
+        remaining,
+        searches.evaluations,
+        verdict == "proved" and _spot_check(question, searches, partial),
+        partial,
+        any(conditions for _, conditions in question.assertions),
+        searches.parts[: len(question.stated)],
+    )
 
 
-def _spot_check(
-    laws: AllLaws, searches: list[Search], rows: Callable[[Weights], list[Row] | None], partial: bool
-) -> bool:
-    """Hold a proof against the engine on a few laws, and say whether the claim says nothing on any of them."""
-    spread = [tuple(1 + 3 * j if j in face else 0 for j in range(laws.m)) for face in laws.faces]
-    corners = [tuple(int(i == j) for i in range(laws.m)) for face in laws.faces for j in face] * partial
-    closest = [weights for search in searches if search.best for weights in near(search.best) if laws.allows(weights)]
-    for weights in spread + corners:
-        judged = rows(weights)
-        if judged is None:
-            raise Undefined(f"a side of the claim has no value at the masses {weights}; guard it with if or np.where")
-        if any(row["verdict"] == "violated" for row in judged):
-            raise Failure(f"the claim is violated at the masses {weights}, although its enclosures say that it is not")
-    return all(row["verdict"] == "vacuous" for weights in spread + closest for row in rows(weights) or ())
+def _settle_by_form(question: Question, searches: _Searches) -> None:
+    """Where the sides meet on a whole face, no bound on regions closes. Convexity or a known sign may settle it."""
+    for place, (part, of_part) in enumerate(zip(searches.parts, searches.of_parts, strict=True)):
+        if any(len(search.highs) for search in of_part) and evidence.follows_by_form(question, part):
+            searches.parts[place] = part._replace(cases=None)
+            for search in of_part:
+                search.keep(np.zeros(len(search.highs), bool), 0.0)
+
+
+class _Refuter:
+    """It looks for a point at which the engine finds the claim violated."""
+
+    def __init__(self, question: Question, searches: _Searches) -> None:
+        self._question = question
+        self._searches = searches
+        self._tried: dict[Search, Candidate] = {}
+
+    def fails(self, point: Point) -> bool:
+        rows = self._question.rows(point) if self._question.domain.allows(point) else None
+        return any(row["verdict"] == "violated" for row in rows or ())
+
+    def _holds(self, point: Point) -> bool:
+        rows = self._question.rows(point)
+        return rows is not None and all(row["verdict"] in ("holds", "vacuous") and not row["tie"] for row in rows)
+
+    def among_suspects(self) -> Point | None:
+        suspects = (point for search in self._searches.remaining for point in self._suspects(search))
+        return next(filter(self.fails, suspects), None)
+
+    def among_centres(self) -> Point | None:
+        """The bounds cannot point to a law at which the sides are below the smallest float."""
+        domain = self._question.domain
+        centres = (domain.with_law([int(j in face) for j in range(domain.sizes[0])]) for face in domain.faces)
+        return next(filter(self.fails, centres), None) if self._searches.remaining else None
+
+    def by_an_ascent(self) -> Point | None:
+        point = self._question.climbed(_relative_excess, self._searches.best)
+        return point if self.fails(point) else None
+
+    def _suspects(self, search: Search) -> Iterator[Point]:
+        """The best candidate, if it is new and may fail; and the regions that are single points."""
+        best = search.best
+        if best and best is not self._tried.get(search) and best.value > -_LEAST_GAP * search.scale:
+            self._tried[search] = best
+            yield from near(best)
+        factors = [factor.vertices for factor in search.regions.factors]
+        places = np.flatnonzero(
+            np.all([(vertices == vertices[:, :1]).all(axis=(1, 2)) for vertices in factors], axis=0)
+        )
+        points = [tuple(tuple(vertices[place, 0].tolist()) for vertices in factors) for place in places]
+        yield from points
+        settled = [place for place, point in zip(places, points, strict=True) if self._holds(point)]
+        if settled:
+            search.keep(~np.isin(np.arange(len(search.highs)), settled), 0.0)
+
+
+def _spot_check(question: Question, searches: _Searches, partial: bool) -> bool:
+    """Hold a proof against the engine at a few points, and say whether the claim says nothing at any of them."""
+    domain = question.domain
+    m = domain.sizes[0]
+    spread = [domain.with_law([1 + 3 * j if j in face else 0 for j in range(m)]) for face in domain.faces]
+    corners = [domain.with_law([int(i == j) for i in range(m)]) for face in domain.faces for j in face] * partial
+    for point in spread + corners:
+        rows = question.rows(point)
+        if rows is None:
+            raise Undefined(f"a side of the claim has no value at the masses {point[0]}; guard it with if or np.where")
+        if any(row["verdict"] == "violated" for row in rows):
+            raise Failure(f"the claim is violated at the masses {point[0]}, although its enclosures say that it is not")
+    closest = (point for search in searches if search.best for point in near(search.best) if domain.allows(point))
+
+    def are_vacuous(points: Iterable[Point]) -> bool:
+        return all(row["verdict"] == "vacuous" for point in points for row in question.rows(point) or ())
+
+    if not are_vacuous(chain(spread, closest)):
+        return False
+    return len(domain.factors) == 1 or are_vacuous([question.climbed(_relative_excess, None)])

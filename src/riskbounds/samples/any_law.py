@@ -8,7 +8,7 @@ import numpy as np
 
 from riskbounds.formulas import leaves
 from riskbounds.formulas.axes import Axis
-from riskbounds.formulas.nodes import Node
+from riskbounds.formulas.nodes import Free, Node
 from riskbounds.formulas.quantity import Quantity, where
 from riskbounds.samples.definitions import Definition
 from riskbounds.samples.detail import Detail
@@ -22,6 +22,7 @@ class FamilyOnAnyLaw(FamilyOnLaw):
 
     has_solver = False
     least_detail = Detail.COUNTS
+    free_values: Node | None = None
 
     @cached_property
     def definitions(self) -> WeakKeyDictionary[Node, Definition]:
@@ -47,8 +48,14 @@ class FamilyOnAnyLaw(FamilyOnLaw):
     @cached_property
     def q(self) -> Quantity:
         if self.outcomes.test_mass is None:
-            raise ValueError("only the first law is left open; give the population a test_mass, which is held fixed")
+            return Quantity(leaves.parameter(Free("q", None), len(self.outcomes.y)))
         return super().q
+
+    @property
+    def parameters(self) -> list[Node]:
+        """What is left open besides the masses: the values, and a second law that has been asked for."""
+        is_q_free = self.has_shown_q and self.outcomes.test_mass is None
+        return [*filter(None, [self.free_values]), *([self.q.node] if is_q_free else [])]
 
     @cached_property
     def X(self) -> Floats:

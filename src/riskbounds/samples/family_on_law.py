@@ -100,6 +100,9 @@ class FamilyOnLaw:
         """The same quantity. Only a proof needs a note of what it means."""
         return x
 
+    def admit_statistic(self, name: str, is_built_in: bool) -> None:
+        """Refuse one that needs numbers which are left open. On one law there are none."""
+
     def note_name(self, key: Node | Axis, name: Hashable) -> None:
         """Of a user's statistic, or of the sample that an axis runs over. Only a proof needs it."""
 

@@ -168,6 +168,7 @@ class Samples(ABC):
 
     def variable(self, statistic: Statistic, copy: int = 0) -> Quantity:
         """That of a statistic, worked out once. A key may be dear, so it is taken only if there is one to match."""
+        self.problem.pair.admit_statistic(statistic.name, statistic.is_built_in)
         self.digests.clear()
         namesakes = self._variables.setdefault((statistic.name, copy), {})
         key_before = statistic.key(self) if namesakes else None

@@ -6,6 +6,7 @@ keyword-only arguments are the statement's constants, and a control is a call wi
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property, partial
 from inspect import Parameter, cleandoc, signature
 from math import isfinite
@@ -191,10 +192,15 @@ class Claim:
         raise Misuse(f"{place(self.function)} must {way}")
 
     def _meant(self, name: str, x: Any) -> Any:
-        """A free variable of 3 · 0.05, as np.linspace gives, is the 0.15 that its row shows."""
+        """A free variable of 3 · 0.05, as np.linspace gives, is the 0.15 that its row shows.
+
+        A fraction in the place of a float, as a counterexample may have, becomes a constant as that float would.
+        """
         is_free = name in self.parameters and self.parameters[name].kind is Parameter.POSITIONAL_OR_KEYWORD
         if is_free and type(x) is float and isfinite(x):
             return float(fraction_meant(x))
+        if is_free and type(x) is Fraction and not isinstance(self.parameters[name].default, Fraction):
+            return Quantity.of(x)
         return x
 
     def __repr__(self) -> str:

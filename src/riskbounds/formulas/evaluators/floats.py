@@ -3,7 +3,7 @@
 Each value has three axes: the laws, the samples and the columns. One that it does not run over has the length 1.
 """
 
-from collections.abc import MutableMapping, Sequence
+from collections.abc import Mapping, MutableMapping, Sequence
 from functools import reduce
 from typing import Any
 
@@ -224,10 +224,13 @@ class OnManyLaws:
         """How many laws take about so long, within the limits that suit an ascent."""
         return int(np.clip(microseconds / self.microseconds_of_a_law, _LEAST_BATCH, _LARGEST_BATCH))
 
-    def on(self, laws: Floats) -> InFloats:
-        """An evaluator for these laws, each a row of masses. The work of evaluating all the formulas is charged."""
+    def on(self, laws: Floats, parameters: Mapping[Node, Floats] | None = None) -> InFloats:
+        """An evaluator for these laws, each a row of masses, with the values of any further parameters beside each.
+
+        The work of evaluating all the formulas is charged.
+        """
         charge(self._microseconds_of_a_batch + len(laws) * self.microseconds_of_a_law)
-        return InFloats(laws, dict(self._fixed_values))
+        return InFloats(laws, {**self._fixed_values, **(parameters or {})})
 
 
 def _entries(x: Node) -> int:

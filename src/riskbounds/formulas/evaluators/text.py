@@ -29,6 +29,9 @@ class Text(Evaluator[str]):
     def rule_masses(self, _: Node) -> str:
         return "p"
 
+    def rule_parameter(self, x: Node) -> str:
+        return x.detail.name
+
     def rule_apply(self, x: Node) -> str:
         name = x.detail.name
         if name in _INFIX:

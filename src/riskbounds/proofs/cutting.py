@@ -1,0 +1,124 @@
+"""Where to cut a region. Any cut is valid, so all this only saves work.
+
+A cut is a row: a factor, two of its vertices, and the whole weight of each in the new vertex. A region that cannot be
+cut has the weights 0.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from riskbounds.formulas.counting import all_counts
+from riskbounds.proofs.bernstein import Degree, by_factor, corners, shifted
+from riskbounds.proofs.on_regions import Edges, UpperBounds
+from riskbounds.proofs.regions import Regions, Simplices
+from riskbounds.support.arrays import Floats, Ints
+
+_FEW_EDGES, _LARGEST_CUT = 3, 2**40
+_LAGGING = 30**2
+"""A factor is cut anyway once the square of its longest edge is so many times that of the edge with the most gain."""
+
+
+def halves(regions: Regions, used: Sequence[int], bounds: UpperBounds, undecided: Sequence[tuple[Any, Degree]]) -> Ints:
+    """A cut near the middle of an edge, in one of the factors that the formula depends on.
+
+    It is the edge along which the arguments of the undecided events change most. Without those it is the longest,
+    or for the masses alone that along which the bound bends most.
+    """
+    sizes = tuple(factor.vertices.shape[1] for factor in regions.factors)
+    if list(used) == [0]:
+        in_masses = regions.laws.halves(_bends(bounds.bounds, bounds.degree[0], sizes[0]))
+        return np.column_stack([np.zeros(len(regions), np.int64), in_masses])
+    rows = np.arange(len(regions))
+    changes = _changes(undecided, sizes, len(regions))
+    cuts = np.array([regions.factors[place].halves(changes[place]) for place in used])
+    longest = np.array([regions.factors[place].lengths.max(axis=(1, 2)) for place in used]) * (cuts[..., 2] > 0)
+    gains = np.array([changes[place][rows, cut[:, 0], cut[:, 1]] for place, cut in zip(used, cuts, strict=True)])
+    best = (gains * (longest > 0)).argmax(axis=0)
+    is_in_step = (gains[best, rows] > 0) & (longest.max(axis=0) <= _LAGGING * longest[best, rows])
+    chosen = np.where(is_in_step, best, longest.argmax(axis=0))
+    return np.column_stack([np.take(used, chosen), cuts[chosen, rows]])
+
+
+def _changes(undecided: Sequence[tuple[Any, Degree]], sizes: Degree, count: int) -> list[Floats]:
+    """For each factor, region and edge: by how much the arguments change along it, as shares of their spreads."""
+    changes = [np.zeros((count, m, m)) for m in sizes]
+    for coefficients, degree in undecided:
+        with np.errstate(invalid="ignore", divide="ignore"):
+            at_corners = np.nan_to_num(coefficients[corners(degree, sizes)] / np.ptp(coefficients, axis=0), posinf=0)
+        for place in np.flatnonzero(degree):
+            by_vertex = np.moveaxis(at_corners, place, 0).reshape(sizes[place], -1, count)
+            changes[place] += abs(by_vertex[:, None] - by_vertex).mean(axis=2).transpose(2, 0, 1)
+    return changes
+
+
+def _bends(bounds: Any, degree: int, m: int) -> Floats | None:
+    """For each region and edge, how far the bend along that edge lifts the largest coefficient above the polynomial.
+
+    It is 0 where the enclosure is wider than all the bends together, so that the region must shrink in every direction.
+    """
+    if degree < 2:
+        return None
+    rows = np.arange(bounds.shape[2])
+    top = bounds[:, 0].argmax(axis=0)
+    counts = all_counts(degree, m)[top]
+    peak = bounds[top, 0, rows, None, None]
+    with np.errstate(invalid="ignore"):
+        drops = peak - bounds[shifted(degree, m)[top], 0, rows[:, None, None]]
+        bends = (drops + drops.swapaxes(1, 2)) * counts[:, :, None] * counts[:, None] / degree
+        all_bends = bends.sum(axis=(1, 2), keepdims=True)
+        width = peak + bounds[top, 1, rows, None, None]
+        return np.where(all_bends > width, bends, 0)
+
+
+def along_edges(cuts: Ints, regions: Regions, edges: Sequence[Edges]) -> Ints:
+    """The same cuts, but along the edge of an event or a kink where only a few cross a region.
+
+    Halving alone stalls where the edges of several events coincide, since every region on them counts them all.
+    """
+    for place in sorted({edge.factor for edge in edges}) if len(regions) else ():
+        values = np.concatenate([edge.values for edge in edges if edge.factor == place], axis=3)
+        above, opposite = np.moveaxis(values, 1, 0)
+        crosses = (above.max(axis=0) > 0.5) & (above.min(axis=0) < -0.5) & (above + opposite < 0.5).all(axis=0)
+        region, entry = np.nonzero(crosses)
+        planes = np.rint(above[:, region, entry].T).astype(np.int64)
+        planes //= np.gcd.reduce(planes, axis=1, keepdims=True)
+        marks = abs(planes @ np.sqrt(np.arange(2, 2 + planes.shape[1]) * np.pi))
+        order = np.lexsort([marks, region])
+        distinct = order[(np.diff(region[order], prepend=-1) != 0) | (np.diff(marks[order], prepend=-1) != 0)]
+        edges_in_region = np.bincount(region[distinct], minlength=len(regions))
+        distinct = distinct[edges_in_region[region[distinct]] <= _FEW_EDGES]
+        _cut_along(cuts, place, regions.factors[place], region[distinct], planes[distinct])
+    return cuts
+
+
+def along_conditions(cuts: Ints, regions: Regions, values: Ints, bounds: UpperBounds) -> Ints:
+    """The same cuts, but along a plane of the case where the largest coefficient is infinite or on its wrong side.
+
+    ``values`` has those of the planes, as regions × vertices × planes. They are negative on the wrong side.
+    """
+    sizes = tuple(factor.vertices.shape[1] for factor in regions.factors)
+    by_masses = by_factor(bounds.bounds[:, 0], bounds.degree, sizes).max(axis=tuple(range(1, len(sizes))))
+    powers = all_counts(bounds.degree[0], sizes[0])[by_masses.argmax(axis=0)] + 0.01
+    heights = values / regions.laws.totals[..., None]
+    crosses = (values.max(axis=1) > 0) & (values.min(axis=1) < 0)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        at_top = np.where(crosses, np.einsum("rv,rvk->rk", powers, heights) / np.ptp(heights, axis=1), np.inf)
+    allowed = np.where(np.isinf(by_masses.max(axis=0)), np.inf, 0)
+    region = np.flatnonzero(at_top.min(axis=1) < allowed)
+    _cut_along(cuts, 0, regions.laws, region, values[region, :, at_top[region].argmin(axis=1)])
+    return cuts
+
+
+def _cut_along(cuts: Ints, place: int, simplices: Simplices, region: Ints, planes: Ints) -> None:
+    """Give these regions the cut at which a plane, with these whole values at their vertices, is 0."""
+    rows = np.arange(len(region))
+    heights = planes / simplices.totals[region]
+    i = heights.argmax(axis=1)
+    j = heights.argmin(axis=1)
+    weights = np.column_stack([-planes[rows, j], planes[rows, i]])
+    weights //= np.gcd.reduce(weights, axis=1, keepdims=True)
+    totals = np.column_stack([simplices.totals[region, i], simplices.totals[region, j]])
+    is_small = (weights * 1.0 * totals).sum(axis=1) < _LARGEST_CUT
+    cuts[region[is_small]] = np.column_stack([np.full(len(region), place), i, j, weights])[is_small]

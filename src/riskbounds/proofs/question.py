@@ -1,0 +1,144 @@
+"""A statement that has been traced on its whole domain, and the engine's own verdict at any one point of that."""
+
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from functools import partial
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from riskbounds import recheck
+from riskbounds.formulas import leaves
+from riskbounds.formulas.ascent import ascend
+from riskbounds.formulas.evaluators.floats import InFloats, OnManyLaws
+from riskbounds.formulas.nodes import Free, Undefined, in_order
+from riskbounds.formulas.quantity import Comparison, Quantity
+from riskbounds.formulas.user_floats import fraction_meant, written
+from riskbounds.proofs.domain import Candidate, Domain, Point, Weights, whole
+from riskbounds.proofs.laws import AllLaws, Case
+from riskbounds.proofs.steps import Steps
+from riskbounds.support.arrays import Floats
+from riskbounds.verdicts.judge import Row
+from riskbounds.verdicts.tracing import Assertion, formulas_of, meets
+
+Ends = tuple[Fraction, Fraction]
+
+_MAGNIFIED = (
+    "A constant has left the claim as a plain float, and its rounding has been magnified. Compute with it by the "
+    "functions of NumPy, math or scipy.special."
+)
+_ROUNDS_OF_AN_ASCENT, _MICROSECONDS_OF_A_BATCH = 30, 300
+_DENOMINATOR = 10**9
+_ON_AN_EDGE = np.linspace(0.1, 0.9, 9)
+_WORK_OF_A_MICROSECOND = 1000
+
+
+class Located(NamedTuple):
+    """A point of the domain, in the terms of ``rb.check``."""
+
+    case: Case
+    at: dict[str, Any]
+
+
+class Question:
+    """``statement`` takes a cell, and by name each free variable that has one of the ``ranges``."""
+
+    def __init__(
+        self, laws: AllLaws, statement: Callable[..., Iterable[Comparison]], ranges: Mapping[str, Ends] | None = None
+    ) -> None:
+        self.laws = laws
+        self._statement = statement
+        self._free = {name: leaves.parameter(Free(name, ends)) for name, ends in (ranges or {}).items()}
+        self.formulas, traces = laws.assertions(partial(statement, **{k: Quantity(x) for k, x in self._free.items()}))
+        if len(traces) > 1:
+            laws.premises.doubts[_MAGNIFIED] = None
+        self.assertions = list(chain.from_iterable(traces))
+        """What is asserted under each rounding of the constants must be bounded, since the truth may be any of them."""
+        self.stated = traces[0]
+        """The first of those, which the nearest floats give."""
+        traced = {x for x in in_order(formulas_of(self.assertions)) if x.kind == "parameter"}
+        of_the_law = [x for x in laws.pair.parameters if x in traced or x is laws.pair.free_values]
+        self.domain = Domain([laws.pair.p.node, *of_the_law, *self._free.values()], laws.faces)
+        if laws.pair.free_values and self._is_symmetric():
+            self.domain = Domain(self.domain.parameters, laws.faces, is_sorted=True)
+        self._rows: dict[Point, list[Row] | None] = {}
+        self.work = 0.0
+        """About the number of arithmetic operations in its ascents."""
+
+    def _is_symmetric(self) -> bool:
+        """Whether the checker of proof files can see that permuting the outcomes changes no assertion."""
+        steps = Steps(self.laws.pair, self.laws.absolute, self.domain)
+        roots = list(map(steps, formulas_of(self.assertions)))
+        content, places = steps.content(roots)
+        return recheck.is_symmetric(content, [places[root] for root in roots])
+
+    def located(self, point: Point) -> Located:
+        values = self.domain.values(point)
+        pair = self.laws.pair
+        y = values.get(pair.free_values) if pair.free_values else None
+        q = next((whole(values[x]) for x in pair.parameters if x in values and not x.detail.ends), None)
+        case = Case(point[0], y and tuple(map(plain, y)), q)
+        return Located(case, {name: plain(values[x][0]) for name, x in self._free.items()})
+
+    def rows(self, point: Point) -> list[Row] | None:
+        """The verdicts at one point, as ``rb.check`` gives them. None if a side has no value there."""
+        if point not in self._rows:
+            case, at = self.located(point)
+            try:
+                self._rows[point] = self.laws.judged(partial(self._statement, **at), case)
+            except (Undefined, ZeroDivisionError):
+                self._rows[point] = None
+        return self._rows[point]
+
+    def climbed(self, score: Callable[[Assertion, InFloats], Floats], start: Candidate | None) -> Point:
+        """A point at which some assertion has a high score in floats. Only the engine's verdict there counts."""
+        domain = self.domain
+        formulas = OnManyLaws(formulas_of(self.assertions))
+
+        def highest(rows: Floats) -> Floats:
+            shares = domain.split(rows)
+            in_floats = formulas.on(shares[0], domain.in_floats(shares))
+            scores = np.full(len(rows), np.nan)
+            for assertion in self.assertions:
+                is_meant = meets(assertion.conditions, in_floats)
+                scores = np.fmax(scores, np.where(is_meant, score(assertion, in_floats), np.nan))
+            return np.where(np.isnan(np.hstack(shares)).any(axis=1), np.nan, scores)
+
+        m, total = domain.sizes[0], sum(domain.sizes)
+        faces = [[*face, *range(m, total)] for face in domain.faces]
+        batch = formulas.batch(_MICROSECONDS_OF_A_BATCH)
+        summit = ascend(highest, self._starts(start, batch), faces, seed=0, rounds=_ROUNDS_OF_AN_ASCENT, batch=batch)
+        self.work += _WORK_OF_A_MICROSECOND * formulas.microseconds_of_a_law * summit.laws_tried
+        if summit.score == -np.inf:
+            return domain.with_law([int(j in domain.faces[0]) for j in range(m)])
+        return tuple(_in_whole_numbers(shares[0]) for shares in domain.split(summit.law[None]))
+
+    def _starts(self, start: Candidate | None, batch: int) -> Floats:
+        """Laws along each edge and in the middle of each triangle, as far as that is cheap, and near the start."""
+        m = self.domain.sizes[0]
+        corners = np.eye(m)
+        edges = [(corners[i], corners[j]) for j in range(m) for i in range(j)]
+        triangles = [a + b + corners[k] for a, b in edges for k in range(int(b.argmax()) + 1, m)]
+        laws = np.array([*corners, *(t * a + (1 - t) * b for a, b in edges for t in _ON_AN_EDGE), *triangles])
+        rng = np.random.default_rng(0)
+        laws = laws[rng.permutation(len(laws))[: 8 * batch]]
+        others = [rng.dirichlet([0.3] * size, len(laws)) for size in self.domain.sizes[1:]]
+        starts = np.hstack([laws, *others])
+        if start is None:
+            return starts
+        at_corner = [vertices[v] / vertices[v].sum() for v, vertices in zip(start.corner, start.vertices, strict=True)]
+        around = [np.hstack([law / law.sum(), *at_corner[1:]]) for law in start.vertices[0]]
+        return np.vstack([around, starts])
+
+
+def _in_whole_numbers(shares: Floats) -> Weights:
+    return whole([Fraction(round(_DENOMINATOR * share)) for share in shares / shares.max()])
+
+
+def plain(value: Fraction) -> Any:
+    """As a user would write it: an integer, a float that is read as this very number, or else the fraction."""
+    if value.denominator == 1:
+        return int(value)
+    is_read_so = written(float(value)) is not None and fraction_meant(float(value)) == value
+    return float(value) if is_read_so else value
