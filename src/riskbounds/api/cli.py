@@ -1,23 +1,17 @@
-"""The command ``riskbounds``."""
+"""The command ``riskbounds``. Each subcommand imports its own libraries, so that ``recheck`` starts without any."""
 
 import argparse
 import os
 import sys
 from importlib import import_module
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
 
-import yaml
-from pydantic import ValidationError
-
-from riskbounds.stages.config import files as config_files
-from riskbounds.support.files import BadFile
-from riskbounds.support.options import Refused, refusal
 from riskbounds.support.sources import project
 
 _RUN = """run the workflow in the current folder. All further arguments go to Snakemake, with --cores all unless given.
 config/NAME.yaml and profiles/NAME stand for the packaged ones if this folder has none"""
+_RECHECK = "check proof files in exact arithmetic, as python recheck.py does. The exit status is 0 if all is confirmed"
 _SELECT = "choose a small model for a column with two classes, certify its error, and save it"
 _PREDICT = "apply a saved model, and write a prediction for each row to standard output as CSV"
 _TABLE = "a CSV or other delimited file, a workbook, or a Parquet file"
@@ -28,6 +22,18 @@ def main(arguments: list[str] | None = None) -> None:
     words = sys.argv[1:] if arguments is None else arguments
     if words[:1] == ["run"] and not {"-h", "--help"} & set(words):
         _run(words[1:])
+    if words[:1] == ["recheck"]:
+        from riskbounds.recheck import main as recheck
+
+        sys.exit(recheck(words[1:]))
+    _parse_and_run(words)
+
+
+def _parse_and_run(words: list[str]) -> None:
+    """Print the help or the version, or run a command on a table."""
+    from pydantic import ValidationError
+
+    from riskbounds.support.options import refusal
     from riskbounds.tables.commands.terminal import as_flags, say
     from riskbounds.tables.layout import Layout
 
@@ -48,6 +54,8 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _worded(error: ValueError) -> str:
+    from riskbounds.support.options import Refused
+
     if not isinstance(error, Refused):
         return str(error)
     key, *inner = error.key or ("",)
@@ -59,11 +67,14 @@ def _worded(error: ValueError) -> str:
 
 
 def _parser(layout: dict[str, Any]) -> argparse.ArgumentParser:
+    from importlib.metadata import version
+
     parser = argparse.ArgumentParser(prog="riskbounds", description="Check learning theory by exact computation.")
     parser.add_argument("--version", action="version", version=f"riskbounds {version('riskbounds')}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND", dest="command")
     usage = "riskbounds run [SNAKEMAKE ARGUMENTS]"
     commands.add_parser("run", help=_RUN, description=_RUN, usage=usage, allow_abbrev=False)
+    commands.add_parser("recheck", help=_RECHECK)
 
     select = commands.add_parser("select", help=_SELECT, description=_SELECT, allow_abbrev=False)
     add = select.add_argument
@@ -107,6 +118,8 @@ def _kind(text: str) -> tuple[str, str]:
 
 
 def _setting(text: str) -> object:
+    import yaml
+
     try:
         return yaml.safe_load(text)
     except yaml.YAMLError:
@@ -115,6 +128,9 @@ def _setting(text: str) -> object:
 
 def _run(arguments: list[str]) -> NoReturn:
     """Snakemake takes this process's place, and so its signals and its exit code."""
+    from riskbounds.stages.config import files as config_files
+    from riskbounds.support.files import BadFile
+
     cores = [] if any(word.startswith(("--profile", "--executor")) for word in arguments) else ["--cores", "all"]
     parser = argparse.ArgumentParser(prog="riskbounds run", add_help=False, allow_abbrev=False)
     parser.add_argument("--configfile", "--configfiles", nargs="+", action="extend", default=[])
