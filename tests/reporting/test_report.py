@@ -139,7 +139,7 @@ def test_the_csv_tables_hold_the_numbers_in_full(finished):
     table = pd.read_csv(finished.folder / "results/paper/verdicts.csv")
     assert table["tightest"].max() == pytest.approx(rows["ratio"].max(), rel=1e-14) and set(
         table["format_version"]
-    ) == {3}
+    ) == {4}
 
 
 def test_latex_is_escaped():

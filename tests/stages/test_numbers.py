@@ -121,12 +121,12 @@ def test_every_file_has_a_version_and_the_documented_columns(finished):
 
     for stage in STAGES:
         schema = pq.read_schema(next((finished.folder / "results" / stage).rglob("*.parquet")))
-        assert schema.metadata[b"riskbounds.format_version"] == b"3"
+        assert schema.metadata[b"riskbounds.format_version"] == b"4"
         assert set(schema.names) <= documented(stage)
         assert set(pd.read_parquet(finished.folder / "results" / stage)["population"]) == {"steps", "clinic"}
     files = finished.files()
     verdicts = pq.read_schema(finished.folder / "results/verdicts.parquet")
-    assert verdicts.metadata[b"riskbounds.format_version"] == b"3"
+    assert verdicts.metadata[b"riskbounds.format_version"] == b"4"
     for name in ("vc_oracle", "oracle", "srm", "classifier", "complexity", "growth"):
         assert set(finished.figure(name).columns) <= documented("verdicts" if name == "vc_oracle" else name)
         assert files[f"figures/{name}.pdf"].startswith(b"%PDF") and files[f"figures/{name}.png"][1:4] == b"PNG"

@@ -11,7 +11,8 @@ rule pack:
     """Zip the project's sources, the user's shared files, and the results.
 
     It reads report.html, config.yaml, verdicts.parquet, hunts.parquet, hunts/NAME.yaml and proofs.parquet under results/,
-    this study's files in figures/ and paper/, and its CSV files of proofs and quantities. Samples and fits stay out.
+    this study's files in figures/ and paper/, its proof files, and its CSV files of proofs and quantities.
+    Samples and fits stay out.
     """
     input:
         settings=job.settings,

@@ -13,7 +13,8 @@ rule run_proofs:
         settings=job.settings,
         rows=job.reads("results/rows/{population}.parquet"),
     output:
-        multiext("results/proofs/{name}", ".parquet", ".csv"),
+        "results/unchecked/proofs/{name}.parquet",
+        "results/proofs/{name}.proof.json",
     log:
         job.log,
     benchmark:

@@ -37,7 +37,8 @@ rule run_worst:
         settings=job.settings,
         rows=job.reads("results/rows/{population}.parquet"),
     output:
-        multiext("results/worst/{name}", ".parquet", ".csv"),
+        "results/unchecked/worst/{name}.parquet",
+        "results/worst/{name}.proof.json",
     log:
         job.log,
     benchmark:
@@ -60,7 +61,8 @@ rule run_minimax:
         settings=job.settings,
         rows=job.reads("results/rows/{population}.parquet"),
     output:
-        multiext("results/minimax/{name}", ".parquet", ".csv"),
+        "results/unchecked/minimax/{name}.parquet",
+        "results/minimax/{name}.proof.json",
     log:
         job.log,
     benchmark:

@@ -99,9 +99,9 @@ job = Planned("gate/{target}")
 rule gate:
     """Print the summary of a target. Fail if a theorem is violated or refuted, or if a control stands.
 
-    It reads the tables in results/verdicts/, hunts/ and proofs/ that the target makes or rests on. It only waits for the
-    target's other files, so that they are there even if it fails. Results that a command names by their paths make up
-    the target requested-files.
+    It reads the tables in results/verdicts/, hunts/, proofs/, worst/ and minimax/ that the target makes or rests on. It
+    only waits for the target's other files, so that they are there even if it fails. Results that a command names by
+    their paths make up the target requested-files.
     """
     input:
         settings=job.settings,

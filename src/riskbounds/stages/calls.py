@@ -5,11 +5,12 @@ from typing import Any
 
 import pyarrow as pa
 
-from riskbounds.stages.storage import laws, store
+from riskbounds.stages.storage import laws
 from riskbounds.stages.storage.models import load_family
 from riskbounds.support.files import Failure
 
-Rows = Iterable[dict[str, Any]]
+Row = dict[str, Any]
+Rows = Iterable[Row]
 
 _SETTING = dict.fromkeys(["label", "population", "family"], "string") | {"realizable": "bool", "n": "int64"}
 _SCHEMAS = {
@@ -24,9 +25,9 @@ _SCHEMAS = {
 }
 
 
-def write(output: list[str], stage: str, rows: Callable[..., Rows], calls: list[dict[str, Any]]) -> None:
-    """As Parquet and as CSV. ``rows`` gets the arguments of each call, with its law and its family rebuilt."""
-    found = []
+def rows_of_calls(rows_of_call: Callable[..., Rows], calls: list[dict[str, Any]]) -> list[Row]:
+    """``rows_of_call`` gets the arguments of each call, with its law and its family rebuilt."""
+    rows = []
     for call in calls:
         law, family = call["population"] and laws.load(call["population"]["law"]), load_family(call["family"])
         if law:
@@ -35,15 +36,14 @@ def write(output: list[str], stage: str, rows: Callable[..., Rows], calls: list[
         given = call | {"population": law, "family": family if call["family"]["name"] else None}
         setting["label"] = given.pop("label")
         try:
-            found += [setting | row for row in rows(**given)]
+            rows += [setting | row for row in rows_of_call(**given)]
         except (ValueError, ArithmeticError) as error:
             what = call["claim"][1] if "claim" in call else call.get("curve") or ", ".join(call["quantities"])
             raise Failure(f"{what}, for {family}{f' on {law.name}' if law else ''}: {error}") from None
+    return rows
+
+
+def as_table(rows: list[Row], stage: str) -> pa.Table:
+    """With the columns of ``proofs`` or of ``quantities``, less those that a recheck adds."""
     schema = pa.schema((name, pa.type_for_alias(kind)) for name, kind in _SCHEMAS[stage].items())
-    store.write_with_csv(pa.Table.from_pylist(found, schema), stage, *output)
-
-
-def brackets(table: Any, curve: str, parameters: str = "") -> Rows:
-    """From the table of ``rb.worst`` or ``rb.minimax``. The value is the lower end, which a law or a prior attains."""
-    shared = {"name": curve, "parameters": parameters, "method": "all_laws"}
-    return (row | shared | {"value": row["low"]} for row in table.to_dict("records"))
+    return pa.Table.from_pylist(rows, schema)

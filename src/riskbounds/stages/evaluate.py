@@ -3,12 +3,17 @@
 from typing import Any
 
 from riskbounds.api.evaluate import evaluate
-from riskbounds.stages.calls import Rows, write
+from riskbounds.stages.calls import Rows, as_table, rows_of_calls
+from riskbounds.stages.storage import store
 from riskbounds.stages.storage.models import load_function
+from riskbounds.stages.storage.rechecks import not_rechecked
 
 
 def run(output: list[str], calls: list[dict[str, Any]]) -> None:
-    write(output, "quantities", _rows, calls)
+    """The table has the same columns as those of worst cases and minimax values, so that they can be stacked."""
+    table = as_table(rows_of_calls(_rows, calls), "quantities")
+    table = not_rechecked(table, "a value under one law has no proof file")
+    store.write_with_csv(table, "quantities", *output)
 
 
 def _rows(quantities: dict[str, list[str]], **given: Any) -> Rows:

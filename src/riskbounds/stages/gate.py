@@ -4,6 +4,7 @@ import sys
 from collections import Counter
 from typing import Any
 
+from riskbounds.reporting import rechecks
 from riskbounds.stages.storage import store
 from riskbounds.support.files import write_bytes
 from riskbounds.verdicts.summary import failures, summary, violation
@@ -14,13 +15,14 @@ def run(
     verdicts: dict[str, str],
     hunts: list[str],
     proofs: list[str],
+    brackets: list[str],
     proved: list[str],
     strict: list[str],
     after: list[str],
 ) -> None:
     """Only a claim that is ``proved`` can fail the run. The controls of those in ``strict`` must be refuted.
 
-    ``after`` has the files that it waits for.
+    ``brackets`` has the tables of worst cases and minimax values, and ``after`` the files that it waits for.
     """
     rows = store.read_verdicts(verdicts)
     failed = [line for claim in rows if claim in proved for line in failures(claim, rows[claim], claim in strict)]
@@ -41,6 +43,7 @@ def run(
     if variants := Counter(row["verdict"] for row in attempts if row["variant"] != "theorem"):
         counts = ", ".join(f"{count} {verdict}" for verdict, count in variants.items())
         lines.append(f"Cases over all laws with other constants, or as printed: {counts}.")
+    lines += _rechecks({"proofs": proofs, "quantities": brackets})
     for claim, row in {row["claim"]: row for row in reversed(attempts) if _is_refuted(row)}.items():
         (failed if claim in proved else lines).append(row["finding"].replace(" is refuted ", " is REFUTED ", 1))
     sys.stdout.buffer.write("\n".join(["", *lines, "", ""]).encode())
@@ -52,6 +55,18 @@ def run(
 
 def _rows(paths: list[str], stage: str) -> list[dict[str, Any]]:
     return [row for path in paths for row in store.read_table(path, stage).to_pylist()]
+
+
+def _rechecks(tables: dict[str, list[str]]) -> list[str]:
+    """``tables`` has the paths by their stage. None of their results is wrong, or its recheck would have failed."""
+    rows_by_table = {path: _rows([path], stage) for stage, paths in tables.items() for path in paths}
+    if not rows_by_table:
+        return []
+    lines = [rechecks.tally([row for rows in rows_by_table.values() for row in rows])]
+    for path, rows in rows_by_table.items():
+        reasons = Counter(row["recheck_note"] for row in rows if not row["rechecked"])
+        lines += [f"    {count} in {path}: {reason}." for reason, count in reasons.items()]
+    return lines
 
 
 def _evidence(tables: dict[str, list[str]], made: list[str]) -> list[str]:

@@ -3,7 +3,8 @@
 from typing import Any
 
 from riskbounds.api.minimax import minimax
-from riskbounds.stages.calls import Rows, brackets, write
+from riskbounds.stages.calls import Rows
+from riskbounds.stages.searches import brackets, write
 from riskbounds.stages.storage.models import load_family
 
 
@@ -12,4 +13,4 @@ def run(output: list[str], calls: list[dict[str, Any]]) -> None:
 
 
 def _rows(curve: str, actions: dict[str, Any] | None, **given: Any) -> Rows:
-    return brackets(minimax(actions=actions and load_family(actions), **given).table, curve)
+    return brackets(minimax(actions=actions and load_family(actions), **given), curve)

@@ -107,7 +107,7 @@ def _agrees(label: str, path: Path, name: str, recomputed: Path) -> bool:
     if not recomputed.is_file():
         _say(f"{label}: DIFFERENT: the run does not make it")
         return False
-    if path.suffix not in TABLES:
+    if not name.endswith(TABLES):
         if checksum(path) != checksum(recomputed):
             _say(f"{label}: a picture, with other bytes than the one drawn here")
         return True

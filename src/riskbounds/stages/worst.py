@@ -5,7 +5,8 @@ from itertools import product
 from typing import Any
 
 from riskbounds.api.worst import worst
-from riskbounds.stages.calls import Rows, brackets, write
+from riskbounds.stages.calls import Rows
+from riskbounds.stages.searches import brackets, write
 from riskbounds.stages.storage.models import load_function
 from riskbounds.verdicts.rows import control_label
 
@@ -18,4 +19,4 @@ def _rows(curve: str, quantity: list[str], at: dict[str, list[float]], **given: 
     function = load_function(*quantity)
     at = {name: values for name, values in at.items() if name in signature(function).parameters}
     for free in (dict(zip(at, values, strict=True)) for values in product(*at.values())):
-        yield from brackets(worst(function, at=free, **given).table, curve, control_label(free))
+        yield from brackets(worst(function, at=free, **given), curve, control_label(free))

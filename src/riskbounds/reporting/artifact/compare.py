@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 
 import pyarrow.parquet as pq
 
-TABLES = (".parquet", ".csv", ".tex", ".html", ".yaml")
+from riskbounds.recheck import findings
+
+TABLES = (".parquet", ".csv", ".tex", ".html", ".yaml", ".proof.json")
 RELATIVE, ABSOLUTE = 1e-8, 1e-14
 """Another processor or library may round differently by so much."""
 _SIDES = ("left", "right", "ratio", "truth", "bound", "tightest", "lhs", "rhs")
@@ -59,6 +61,8 @@ def _listed(cells: list[str]) -> str:
 
 def _cells(path: Path) -> tuple[list[Any], Cells]:
     """The header, and the rows, which count from 1. Of the report, only the words count, without its versions."""
+    if path.name.endswith(".proof.json"):
+        return _findings(path)
     if path.suffix == ".parquet":
         with path.open("rb") as file:
             table = pq.ParquetFile(file).read()
@@ -72,6 +76,14 @@ def _cells(path: Path) -> tuple[list[Any], Cells]:
     if path.suffix == ".html":
         lines = [[html.unescape(_NOT_WORDS.sub("", part)) for part in line] for line in lines]
     return [], {f"line {i}": {str(j): part for j, part in enumerate(line, 1)} for i, line in enumerate(lines, 1)}
+
+
+def _findings(path: Path) -> tuple[list[Any], Cells]:
+    """Another processor may find other evidence, so the statements count, and what the checker says of each."""
+    rows = {}
+    for number, (status, reason, lines) in enumerate(findings(path), start=1):
+        rows[f"result {number}"] = {"status": status, "reason": reason, "statement": "\n".join(lines)}
+    return ["status", "reason", "statement"], rows
 
 
 def _close(a: Any, b: Any, absolute: float) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
+from riskbounds.reporting import rechecks
 from riskbounds.reporting.figures import svg
 from riskbounds.reporting.figures.lead import grouped
 from riskbounds.reporting.figures.sheet import Look, sheet
@@ -52,6 +53,7 @@ def run(
     notes = [text for method, text in _CAPTIONS.items() if any(row["method"] == method for row in rows)]
     described = {"title": title, "beside": beside, "caption": " ".join(filter(None, [caption, *notes]))}
     described["finding"] = " ".join(_finding(own, len(groups) > 1) for own in groups)
+    described["rechecks"] = rechecks.sentences([row for row in rows if row["method"] == "all_laws"], "bracket")
     svg.write(for_report, pictures=pictures, table=[_line(row) for own in groups for row in own], **described)
 
 
@@ -67,7 +69,8 @@ def _line(row: Row) -> dict[str, Any]:
     exact = row["method"] == "exact" or row["high"] - row["low"] <= 1e-9 * abs(row["value"])
     ends = "" if exact else _bracket(row, 4)
     place = {"setting": row["setting"], "curve": row["name"], "n": row["n"], "at": values(row["parameters"])}
-    return place | {"value": row["value"], "limits": ends}
+    rechecked = rechecks.entry(row) if row["method"] == "all_laws" else ""
+    return place | {"value": row["value"], "limits": ends, "rechecked": rechecked}
 
 
 def _finding(rows: list[Row], several: bool) -> str:

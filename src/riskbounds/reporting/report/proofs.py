@@ -3,6 +3,7 @@
 from collections import defaultdict
 from itertools import groupby
 
+from riskbounds.reporting import rechecks
 from riskbounds.reporting.report.lecture import erratum, title
 from riskbounds.reporting.report.tables import PrintedTable
 from riskbounds.reporting.words import Row, listed, values, words
@@ -15,12 +16,13 @@ _SUBJECTS = {"theorem": "It", "control": "With {}, it", "as_printed": "The versi
 def table(rows: Rows) -> tuple[PrintedTable, list[str]]:
     """With the claim of each line."""
     body, claims = [], []
-    for own in _alike(rows):
+    for own in _alike(rows, "rechecked", "recheck_note"):
         row = own[0]
         where = [_scope(row), sizes(own), _at(row)]
-        body.append([title(row["claim"]), _version(row), *where, row["verdict"], _vacuous(own)])
+        body.append([title(row["claim"]), _version(row), *where, row["verdict"], _vacuous(own), rechecks.entry(row)])
         claims.append(row["claim"])
-    return PrintedTable(["claim", "version", "laws", "n", "at", "verdict", "vacuous at n"], body).without(), claims
+    header = ["claim", "version", "laws", "n", "at", "verdict", "vacuous at n", "rechecked"]
+    return PrintedTable(header, body).without(), claims
 
 
 def sentences(rows: Rows) -> str:
@@ -32,14 +34,17 @@ def sentences(rows: Rows) -> str:
         at, last = f", with {_at(row)}" * bool(_at(row)), scope
         found.append(f"{subject} {_VERBS[row['verdict']]} {laws}, at n = {sizes(own)}{at}.")
         found += [f"At n = {_vacuous(own)} the bound is vacuous on each law that was tried."] * bool(_vacuous(own))
+    if rows:
+        found.append(rechecks.sentences(rows, "result"))
     return " ".join(found)
 
 
-def _alike(rows: Rows) -> list[Rows]:
-    """The rows that differ only in n."""
+def _alike(rows: Rows, *further_columns: str) -> list[Rows]:
+    """The rows that have the same statement and verdict at different n, and agree in the further columns too."""
+    columns = ("claim", "twin", "scope", "parameters", "verdict", *further_columns)
     groups = defaultdict(list)
     for row in rows:
-        groups[row["claim"], row["twin"], row["scope"], row["parameters"], row["verdict"]].append(row)
+        groups[tuple(row[column] for column in columns)].append(row)
     return list(groups.values())
 
 

@@ -1,4 +1,4 @@
-"""The jobs that call ``rb.prove``, ``rb.evaluate``, ``rb.worst`` and ``rb.minimax``, and those of their figures."""
+"""The jobs that call ``rb.prove``, ``rb.evaluate``, ``rb.worst`` and ``rb.minimax``, their rechecks and figures."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ from riskbounds.stages.planning.figures import OVERVIEW_FILES, figure_job
 from riskbounds.stages.planning.job import Job
 from riskbounds.stages.planning.looks import Looks
 from riskbounds.stages.planning.populations import NamedLaw, load_law
+from riskbounds.stages.planning.rechecks import recheck_job
 from riskbounds.stages.storage.models import family_modules, family_recipe, function_recipe
 from riskbounds.statistics.catalogue import MODULES
 from riskbounds.support.options import Refused
@@ -59,13 +60,19 @@ class Calls:
 
     def proofs(self) -> list[Job]:
         """The last has the table of all."""
-        jobs = [self._job("prove", name) for name in self._calls if name.startswith("proofs/")]
-        return jobs and [*jobs, Job("join", "proofs", {"stage": "proofs", "tables": [job.output for job in jobs]})]
+        searches = [self._search("prove", name) for name in self._calls if name.startswith("proofs/")]
+        if not searches:
+            return []
+        rechecks = [recheck_job(search) for search in searches]
+        joined = Job("join", "proofs", {"stage": "proofs", "tables": [job.output for job in rechecks]})
+        return [*searches, *rechecks, joined]
 
     def quantities(self) -> Iterator[Job]:
         for name, entries in self._figures.items():
-            kinds = [kind for kind in ("evaluate", "worst", "minimax") if f"{kind}/{name}" in self._calls]
-            yield from (jobs := [self._job(kind, f"{kind}/{name}") for kind in kinds])
+            kinds = [kind for kind in ("worst", "minimax") if f"{kind}/{name}" in self._calls]
+            searches = [self._search(kind, f"{kind}/{name}") for kind in kinds]
+            jobs = [*self._evaluations(f"evaluate/{name}"), *map(recheck_job, searches)]
+            yield from (*searches, *jobs)
             arguments = {
                 "tables": [job.output for job in jobs],
                 "dashed": [curve for entry in entries for curve in entry.dashed],
@@ -137,8 +144,17 @@ class Calls:
     def _law(self, given: Any) -> NamedLaw:
         return self._cells.law(given) if isinstance(given, str) else load_law(given.kind, given)
 
-    def _job(self, script: str, name: str) -> Job:
-        writes, imports = [f"{name}.parquet", f"{name}.csv"], [*self._imports[name], *MODULES]
+    def _evaluations(self, name: str) -> list[Job]:
+        """The job of this name, if there is one."""
+        if name not in self._calls:
+            return []
+        return [self._job("evaluate", name, [f"{name}.parquet", f"{name}.csv"])]
+
+    def _search(self, script: str, name: str) -> Job:
+        return self._job(script, name, [f"unchecked/{name}.parquet", f"{name}.proof.json"])
+
+    def _job(self, script: str, name: str, writes: list[str]) -> Job:
+        imports = [*self._imports[name], *MODULES]
         costs: dict[str, Any] = {"megabytes": self._megabytes[name], "seconds": self._seconds[name]}
         return Job(script, name, {"calls": self._calls[name]}, writes, imports, **costs)
 

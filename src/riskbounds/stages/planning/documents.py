@@ -18,6 +18,7 @@ from riskbounds.stages.config.schema import Config, Experiment
 from riskbounds.stages.planning import durations
 from riskbounds.stages.planning.code import PACKAGES
 from riskbounds.stages.planning.job import Job, with_upstream
+from riskbounds.stages.planning.rechecks import rechecked_tables
 from riskbounds.stages.planning.user_inputs import INPUTS, UserInputs
 from riskbounds.support.files import checksum
 from riskbounds.support.sources import sources
@@ -56,7 +57,8 @@ class Documents:
         private = tuple(f"results/data/{name}/" for name in self._private_populations())
         telling = (name for name, job in results.items() if any(path.startswith(private) for path in job.inputs))
         withheld = [name.partition("/")[2] for name in telling]  # the figures that show rows of such a table
-        self._results = {name: job for name, job in results.items() if name.partition("/")[2] not in withheld}
+        hidden = {f"{kind}/{name}" for kind in ("summaries", "figures") for name in withheld}
+        self._results = {name: job for name, job in results.items() if name not in hidden}
         self._figures = {name[8:]: job for name, job in self._results.items() if name.startswith("figures/")}
         follows = config.inherit and any(name in CLAIMS.own for name in config.claims)
         self._heading = {"follows": follows, "title": config.title, "source": config.source, "withheld": withheld}
@@ -106,6 +108,7 @@ class Documents:
             "claims": self._config.claims,
             "quantities": [one.name for one in self._config.quantities],
             "proofs": "proofs" in self._results,
+            "rechecked": rechecked_tables(self._results.values()),
             "costs": {name: whole if name in OVERVIEWS else _cost([job]) for name, job in figures.items()},
             "total": _cost([self.report]),
             "tables": {place: (content, place not in self._private) for place, content in self._checksums.items()},

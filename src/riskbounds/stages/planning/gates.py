@@ -3,26 +3,28 @@
 from riskbounds.lecture.catalogue import CLAIMS
 from riskbounds.stages.config.schema import Config
 from riskbounds.stages.planning.job import Job, with_upstream
+from riskbounds.stages.planning.rechecks import rechecked_tables
 from riskbounds.support.options import Refused
 
 
 def gate_after(name: str, jobs: list[Job], config: Config) -> list[Job]:
-    """The gate for all the verdicts, hunts and proofs that these jobs make or rest on. Empty if there are none.
+    """The gate for all the verdicts, hunts, proofs and brackets that these jobs make or rest on. Empty if none.
 
     It waits for all the jobs, so that their files are there if it fails.
     """
     needed = with_upstream(jobs)
     verdicts = {job.arguments["claim"]: job.output for job in needed if job.script == "verdicts"}
     hunts = [job.output for job in needed if job.script == "hunt"]
-    proofs = [job.output for job in needed if job.script == "prove"]
-    if not (verdicts or hunts or proofs):
+    rechecked = rechecked_tables(needed)
+    if not (verdicts or hunts or any(rechecked.values())):
         return []
     theorems = [claim for claim in config.all_claims if CLAIMS[claim].proved]
     controlled = [claim for claim in theorems if claim in verdicts and _has_control(claim, config)]
     arguments = {
         "verdicts": verdicts,
         "hunts": hunts,
-        "proofs": proofs,
+        "proofs": rechecked["proofs"],
+        "brackets": rechecked["quantities"],
         "proved": theorems,
         "strict": controlled if config.strict else [],
         "after": [job.output for job in jobs],

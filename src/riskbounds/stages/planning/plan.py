@@ -16,6 +16,7 @@ from riskbounds.stages.planning.figures import claim_figure, comparison_figures,
 from riskbounds.stages.planning.gates import gate_after, require_controls
 from riskbounds.stages.planning.hunts import hunt_jobs
 from riskbounds.stages.planning.job import Job, with_upstream
+from riskbounds.stages.planning.rechecks import rechecks_of
 from riskbounds.stages.planning.tables import table_jobs
 from riskbounds.stages.planning.user_inputs import UserInputs
 from riskbounds.support.tracking.watching import watching
@@ -67,7 +68,7 @@ class Plan:
             self._add_gated(name, [job, drawings[name], *joined * (len(verdicts) == 1)])
         self._add_gated("hunt", [*hunts, *(job for job in documents.copies if hunts and job.name.endswith(".py"))])
         self._add_gated("proofs", proofs)
-        self._targets["quantities"] = quantities
+        self._add_gated("quantities", quantities)
         later = {"verdicts": [*verdicts.values(), *joined], "figures": results, "report": report}
         for name, jobs in (later | {"artifact": [*report, documents.artifact]}).items():
             self._add_gated(name, jobs)
@@ -87,7 +88,8 @@ class Plan:
 
     def gate_for_files(self, paths: Collection[str]) -> list[str]:
         """Plan a gate for results that are asked for by their paths, and return its file, if they need one."""
-        self._add_gated(_FILES, [job for job in self.jobs.values() if not set(job.outputs).isdisjoint(paths)])
+        asked = [job for job in self.jobs.values() if not set(job.outputs).isdisjoint(paths)]
+        self._add_gated(_FILES, [*asked, *rechecks_of(asked, self.jobs.values())])
         gates = [job for job in self.target(_FILES) if job.name == f"gate/{_FILES}"]
         self.jobs |= {job.name: job for job in gates}
         return [str(job.output) for job in gates]

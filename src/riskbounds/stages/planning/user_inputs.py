@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from riskbounds.populations.table_config import TableConfig
+from riskbounds.reporting.artifact import CHECKER, CHECKSUMS, CONFIG
 from riskbounds.stages.config.schema import Config
 from riskbounds.stages.planning.code import helper_modules
 from riskbounds.support.options import Refused
@@ -20,7 +21,7 @@ from riskbounds.support.tracking.mentions import Mentions
 from riskbounds.support.user_files import PATHS
 
 INPUTS = Path("results/inputs")
-_MADE_BY_THE_ARTIFACT = ("REFEREE.md", "SHA256SUMS", "config/artifact.yaml")
+_MADE_BY_THE_ARTIFACT = ("REFEREE.md", CHECKSUMS, CONFIG, CHECKER)
 
 
 class UserInputs:

@@ -16,10 +16,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from riskbounds.stages.storage.rechecks import not_rechecked
 from riskbounds.support.files import BadFile, replacing, write_bytes
 from riskbounds.support.spreadsheet import guarded
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
+_FIRST_FORMAT_WITH_RECHECKS = 4
 
 Columns = dict[str, NDArray[Any]]
 Parts = Iterable[Mapping[str, Any]]
@@ -83,9 +85,14 @@ def read(path: str, stage: str, columns: Sequence[str] | None = None, n: int | N
 
 
 def read_table(path: str, stage: str, columns: Sequence[str] | None = None, n: int | None = None) -> pa.Table:
-    """The whole of it, or the rows of one sample size."""
+    """The whole of it, or the rows of one sample size. Older proofs and quantities come as not rechecked."""
     with _opened(path, stage) as file:
-        return file.read_row_groups(_row_groups(file, n), columns, use_threads=False)
+        row_groups = _row_groups(file, n)
+        if not _lacks_rechecks(file, stage):
+            return file.read_row_groups(row_groups, columns, use_threads=False)
+        table = file.read_row_groups(row_groups, use_threads=False)
+    table = not_rechecked(table, "it was computed by a release that wrote no proof files")
+    return table if columns is None else table.select(columns)
 
 
 def groups(paths: Sequence[str], stage: str, n: int, columns: Sequence[str]) -> Iterator[Columns]:
@@ -147,6 +154,12 @@ def _opened(path: str | Path, stage: str | None = None) -> Iterator[pq.ParquetFi
             yield file
     except (OSError, ValueError) as error:
         raise BadFile(f"cannot read {path}: {error}. Delete it, and it will be computed again.") from None
+
+
+def _lacks_rechecks(file: pq.ParquetFile, stage: str) -> bool:
+    if stage not in ("proofs", "quantities"):
+        return False
+    return int(file.schema_arrow.metadata[b"riskbounds.format_version"]) < _FIRST_FORMAT_WITH_RECHECKS
 
 
 def _row_groups(file: pq.ParquetFile, n: int | None) -> list[int]:
