@@ -182,3 +182,55 @@ def test_it_is_written_for_python_3_9_and_its_standard_library():
     modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
     modules += [name.name for node in nodes if isinstance(node, ast.Import) for name in node.names]
     assert {module.partition(".")[0] for module in modules} <= sys.stdlib_module_names
+
+
+def by_hand(left, relation, right, **fields):
+    """A result on two outcomes. A formula is a number, or a tuple of an operation, its operands and any fields."""
+    steps = []
+
+    def step(formula):
+        operation, *operands = formula if isinstance(formula, tuple) else ("number", {"value": str(formula)})
+        own = operands.pop() if operands and isinstance(operands[-1], dict) else {}
+        steps.append({"op": operation, "of": list(map(step, operands))} | own)
+        return len(steps) - 1
+
+    evidence = {"by": "regions", "open": [False], "trees": {"0 1": [None]}}
+    part = {"hypotheses": [], "left": step(left), "relation": relation, "right": step(right), "evidence": evidence}
+    result = dict.fromkeys(["parameters", "losses", "models", "samples", "tables", "functions"], ())
+    result |= {
+        "title": "",
+        "kind": "proved",
+        "outcomes": ["a", "b"],
+        "realizable": None,
+        "steps": steps,
+        "parts": [part],
+    }
+    return {"format": recheck.FORMAT, "version": recheck.VERSION, "results": [result | fields]}
+
+
+P = ("mass", {"outcome": 0})
+REFUTED = {"kind": "refuted", "law": ["1", "0"]}
+NAN_ROW = {"functions": [{"name": "f", "rows": [["nan", "100"], [["0", "1"], ["-9", "9"]]]}]}
+
+
+@pytest.mark.parametrize(
+    ("content", "status"),
+    [
+        (by_hand(("max", P, 0), "<=", 1), "confirmed"),
+        (by_hand(("max", P, 0, {"outcome": 1}), "<=", 1), "damaged"),
+        (by_hand(("exp", ("add",)), "<=", 1), "damaged"),
+        (by_hand(P, "\n\ud800", 1, kind="open"), "damaged"),
+        (by_hand(("given", "1/2", {"given": 0}), ">=", 100, **NAN_ROW), "damaged"),
+        (by_hand(("power", -1, 100001), ">=", 0), "could not confirm"),
+        (by_hand(("power", -1, ("divide", ("log", 8), ("log", 2))), ">=", 0), "could not confirm"),
+        (by_hand(("power", ("power", 3, 100000), 100000), ">=", 0), "could not confirm"),
+        (by_hand(("power", ("subtract", P, 1), 7), ">=", 0), "wrong"),
+        (by_hand(("kl", 1, ("add", P, 2)), ">=", 0), "could not confirm"),
+        (by_hand(("kl", 1, 2), "<", 0, **REFUTED), "could not confirm"),
+        (by_hand(("xlogy", 0, -1), ">", 0, **REFUTED), "could not confirm"),
+        (by_hand(("divide", 0, 0), "<=", 0), "could not confirm"),
+        (by_hand(("add", ("divide", 1, P), 1), ">", ("divide", 1, P)), "could not confirm"),
+    ],
+)
+def test_files_that_were_written_to_mislead(content, status, tmp_path):
+    assert status_of(content, tmp_path) == status

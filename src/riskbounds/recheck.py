@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Check a proof file of riskbounds:  python recheck.py NAME.proof.json
+"""Check a proof file of riskbounds:  python recheck.py [--tables] NAME.proof.json
 
 This one file is all that has to be trusted. It needs Python 3.9 and nothing else, and runs no code from a proof file.
 All arithmetic is in integers and fractions, except for exp, ln and sqrt, which the module decimal rounds correctly.
@@ -29,7 +29,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from fractions import Fraction
 from functools import cache, lru_cache, partial, reduce
-from itertools import combinations, compress, count, product
+from itertools import combinations, compress, count, islice, product
 from math import comb, factorial, floor, gcd, inf, isqrt, lcm, prod
 from operator import mul, sub
 from pathlib import Path
@@ -38,11 +38,12 @@ from typing import Any, NamedTuple
 FORMAT, VERSION = "riskbounds proof", 1
 CONFIRMED, WRONG, UNCONFIRMED, DAMAGED = "confirmed", "wrong", "could not confirm", "damaged"
 
-# These limit the work. No "confirmed" depends on their values.
+# These limit the work. With other values, no false statement would be confirmed either.
 DIGITS = 30
 HUGE = 10**300
 LARGEST_EXPONENT = 10**5
 MOST_SAMPLES = 3_000_000
+FEW = 3
 MOST_BITS = 10**7
 MOST_PAIRS = 200_000
 MOST_ALTERNATIVES = 64
@@ -299,7 +300,7 @@ class Node:
         self.is_polynomial: bool = operation in ("mass", "sum", "product", "mean")
         self.is_polynomial &= all(x.is_polynomial for x in operands)
         self.degree: int = max((x.degree for x in operands), default=0)
-        """About that of its bounds, and 0 if intervals bound it. It only chooses among rules, all of which are valid."""
+        """0 if it is bounded by the rules for intervals alone, and else about the degree of its bounds."""
         if span:
             self.is_real = self.is_polynomial = span.has_value and span.is_finite
         elif operation == "product":
@@ -489,7 +490,7 @@ class Distribution:
 
 
 def mean(n: int, terms: dict[Node, dict[Counts, int]]) -> Node:
-    """A term that the variable has on every sample is taken out of its mean."""
+    """A term that the variable has on every sample is taken out. If it is infinite, so is the mean either way."""
     first, *others = (terms_of(value) for value in terms)
     common = [term for term in first if all(first.count(term) == other.count(term) for other in others)]
     rests = [linear(term for term in terms_of(value) if term not in common) for value in terms]
@@ -578,8 +579,8 @@ def horner_steps(degrees: Counts, sizes: Counts, i: int, j: int) -> tuple[list[t
 def substituted(sizes: Counts, i: int, j: int, a: int, b: int, divisor: int, old: Polynomial) -> Polynomial:
     """The polynomial of a region, after its vertex vⱼ has been replaced by (a vᵢ + b vⱼ) / divisor.
 
-    Then λⱼ becomes b λⱼ / divisor, and λᵢ becomes λᵢ + a λⱼ / divisor. The division leaves no remainder, since the
-    result comes from putting whole vertices into a polynomial with whole coefficients.
+    Then λⱼ becomes b λⱼ / divisor, and λᵢ becomes λᵢ + a λⱼ / divisor. The division leaves no remainder. All that is
+    handed down comes from the region without a parent, so it is a whole polynomial of whole vertices.
     """
     pairs, ends = horner_steps(old.degrees, sizes, i, j)
     if not pairs:
@@ -648,6 +649,10 @@ class Region:
         """Of the whole: the point that is in proportion to these weights."""
         return Region([Simplex([own], True) for own in weights], self, partial(at_point, self.sizes, sum(weights, ())))
 
+    @property
+    def centre(self) -> tuple[Counts, ...]:
+        return tuple(reduce(plus, factor.vertices) for factor in self.factors)
+
     def with_factor(self, f: int, vertices: list[Counts], is_open: bool, restriction: Any) -> Region:
         return Region([*self.factors[:f], Simplex(vertices, is_open), *self.factors[f + 1 :]], self, restriction)
 
@@ -707,7 +712,7 @@ class Region:
         return tuple(degree * (other == f) for other in range(len(self.factors)))
 
     def at_most(self, value: Real) -> Polynomial | None:
-        """A constant bound. None stands for +∞, and any number is a bound on −∞."""
+        """A constant bound. None stands for +∞. Any number is a bound on −∞, and no rule asks more of a bound."""
         if isinstance(value, float):
             return None if value > 0 else self.at_most(-HUGE)
         return Polynomial((0,) * len(self.sizes), (value.numerator,), value.denominator)
@@ -790,7 +795,7 @@ class Region:
     # Functions of the law on it
 
     def span(self, x: Node) -> Span:
-        """Where x lies on this region. If it is one number on the parent, it is so here."""
+        """Where x lies, at each point where it has a value. What holds on the parent holds here, as its part."""
         span = x.span or self.spans.get(x)
         if span:
             return span
@@ -884,6 +889,7 @@ class Region:
         return self.upper_max(x, sign) if sign > 0 or self.positive.issuperset(self.variables[0]) else None
 
     def upper_if(self, x: Node, sign: int) -> Polynomial | None:
+        """At each point it is one of its two values."""
         return self.termwise(max, [self.upper(value, sign) for value in self.relevant(x)[1:]])
 
     def upper_flat(self, x: Node, sign: int) -> Polynomial | None:
@@ -938,6 +944,7 @@ class Region:
         return self.lowest_of([bound, self.termwise(sum, [self.multiple(slope, argument), self.at_most(height)])])
 
     def upper_mean(self, x: Node, sign: int) -> Polynomial | None:
+        """A value with the probability 0 adds nothing, whatever its bound is."""
         possible = set(self.relevant(x))
         return self.averaged(x.detail, [self.upper(value if value in possible else ZERO, sign) for value in x.operands])
 
@@ -1095,7 +1102,7 @@ class Parameter:
         self.first = first
         self.sizes = {"law": [m], "number": [2], "values": [2] * m, "sorted values": [m + 1]}[self.kind]
         self.count = 1 if self.kind == "number" else m
-        self.low, self.high = (0, 1) if self.kind == "law" else map(fraction, given["between"])
+        self.low, self.high = map(fraction, ["0", "1"] if self.kind == "law" else given["between"])
         require(self.low < self.high, "a range is empty")
         is_plain = re.fullmatch("[a-z][a-z_]*", given["name"]) and given["name"] not in (
             *OPERANDS,
@@ -1489,7 +1496,7 @@ class Form:
         return frozenset([1] * (operation in ("abs", "kl")) + [-1] * (operation == "entropy"))
 
     def keeps_sign(self, place: int, strictly: bool) -> bool:
-        """Whether an affine step is never negative, or always positive. It is least where each sample has one outcome."""
+        """Whether an affine step is never negative, or always positive. It is least at a corner of the shares."""
         statement = self.statement
         corners = [Sample(counts, None) for counts in compositions(1, statement.m)]
         for samples in product(corners, repeat=len(statement.free[place])):
@@ -1616,8 +1623,8 @@ class Printer:
         ]
         return self.call(name, [step["sample"]] if "sample" in step else (), *fields, *map(self.text, of)), 7
 
-    def setting(self) -> Iterator[str]:
-        """What the formulas speak of, and what is taken as given."""
+    def setting(self, most: int) -> Iterator[str]:
+        """What the formulas speak of, and what is taken as given, with so many values of each table."""
         statement = self.statement
         yield from self.definitions
         for s, (n, _) in enumerate(statement.samples):
@@ -1627,13 +1634,25 @@ class Printer:
         for k, model in enumerate(statement.models):
             yield f"F{k} is the model {', '.join(f'f{f}' for f in model)}."
         for table, entries in zip(statement.tables, statement.entries):
-            values = [shown(statement.whole.span(entry)) for entry in entries[:4]] + ["..."] * (len(entries) > 4)
-            rows = "sequences" if table["ordered"] is True else "vectors of counts"
-            what = "" if table["sample"] is None else f", on each of {len(entries)} {rows}"
-            yield f"Taken as given: {table['name']!a}{what}: {', '.join(values)}"
+            keys: Iterable[Any] = [""]
+            if table["sample"] is not None and table["ordered"] is True:
+                orders = product(range(statement.m), repeat=statement.samples[table["sample"]][0])
+                keys = (f"on the points {order} " for order in orders)
+            elif table["sample"] is not None:
+                keys = (
+                    f"on the counts {counts} "
+                    for counts in compositions(statement.samples[table["sample"]][0], statement.m)
+                )
+            yield listed(ascii(table["name"]), zip(keys, map(statement.whole.span, entries)), len(entries), most)
         for function in statement.functions:
-            rows = [f"at {', '.join(map(shown, box))} it is {shown(value)}" for box, value in function.values.items()]
-            yield f"Taken as given: {len(rows)} values of {function.name}: {'; '.join([*rows[:2], '...'][: len(rows)])}"
+            keys = (f"at {', '.join(map(shown, box))} " for box in function.values)
+            yield listed(function.name, zip(keys, function.values.values()), len(function.values), most)
+
+
+def listed(name: str, values: Iterable[tuple[str, Span]], count: int, most: int) -> str:
+    texts = [f"{key}is {shown(value)}" for key, value in islice(values, most)]
+    rest = f"; and {count - most} more values, which --tables lists" * (count > most)
+    return f"Taken as given: {name} {'; '.join(texts)}{rest}"
 
 
 def decimal(x: Real, upwards: bool) -> str:
@@ -1690,7 +1709,7 @@ class Check:
         self.statement = Statement(result)
         self.whole = self.statement.whole
         self.realizable = result["realizable"]
-        self.may_lack_value = False
+        self.may_lack_value = self.has_meaning = False
         self.kind = result["kind"]
         require(self.kind in ("proved", "refuted", "open", "supremum", "minimax"), "the kind of result is unknown")
         self.parts = [] if self.kind == "minimax" else result["parts"]
@@ -1698,7 +1717,7 @@ class Check:
         is_claim = self.kind not in ("supremum", "minimax")
         require(not is_claim or all(part["relation"] in ("<", "<=", ">=", ">") for part in self.parts), "no relation")
 
-    def lines(self) -> Iterator[str]:
+    def lines(self, most: int) -> Iterator[str]:
         result, printer = self.result, Printer(self.statement)
         outcomes = ", ".join(f"{j}: {outcome!a}" for j, outcome in enumerate(result["outcomes"]))
         yield f"p is a law on the {self.statement.m} outcomes {outcomes}."
@@ -1714,7 +1733,7 @@ class Check:
         if self.kind in ("supremum", "minimax"):
             ends = f"lies from {decimal(real(result['low']), False)} to {decimal(real(result['high']), True)}"
         if self.kind == "minimax":
-            yield f"The least, over all rules that draw an action on seeing the sample, of the largest mean loss {ends}."
+            yield f"The least, over all rules that draw an action given the sample, of the largest mean loss {ends}."
             yield from (f"    Action {a} loses {printer.text(loss)}" for a, loss in enumerate(result["actions"]))
         elif self.kind == "supremum":
             yield f"The supremum over all {free} of the following {ends}:"
@@ -1726,10 +1745,12 @@ class Check:
             if self.kind != "supremum":
                 text += f" {part['relation']} {printer.text(part['right'], 2)}"
             yield f"    if {hypotheses}, then {text}" if hypotheses else f"    {text}"
-        yield from printer.setting()
+        yield from printer.setting(most)
 
     def run(self) -> None:
         getattr(self, "check_" + self.kind)()
+        if self.may_lack_value and not self.has_meaning:
+            raise Unconfirmed("no law was found at which the formulas have a value")
 
     # Points and regions
 
@@ -1788,8 +1809,8 @@ class Check:
                     yield region
                 elif len(item) == 2:
                     rest, face = region.split_off(*map(whole, item))
-                    if not inequality.is_shown_on(rest):
-                        raise Unconfirmed("a region is narrowed to a face, but the rest is not shown to be void")
+                    if not inequality.is_void_on(rest):
+                        yield region
                     pending.append(face)
                 else:
                     pending += reversed(region.cut(*map(whole, item)))
@@ -1839,8 +1860,14 @@ class Check:
     def settles(self, inequality: Inequality, region: Region) -> bool:
         if not inequality.is_shown_on(region):
             return False
-        self.may_lack_value = self.may_lack_value or not inequality.has_value_on(region)
+        self.note_values(inequality, region)
         return True
+
+    def note_values(self, inequality: Inequality, region: Region) -> None:
+        """What is shown there holds of the points with a value. One at least must be known, or it may say nothing."""
+        self.may_lack_value = self.may_lack_value or not inequality.has_value_on(region)
+        if not self.has_meaning and not inequality.is_void_on(region):
+            self.has_meaning = inequality.has_value_on(self.whole.point(region.centre))
 
     def cut_further(self, stated: Inequality, case: Inequality, regions: list[Region]) -> None:
         """Where a leaf is too large for the rules of this program. The highest bound comes first."""
@@ -1852,7 +1879,7 @@ class Check:
             if not pending:
                 return
             *_, region = heapq.heappop(pending)
-            centre = tuple(reduce(plus, factor.vertices) for factor in region.factors)
+            centre = region.centre
             for weights in sorted({centre, *product(*(factor.vertices for factor in region.factors))} - tried):
                 tried.add(weights)
                 if stated.fails_at(self.whole.point(weights)):
@@ -1885,7 +1912,7 @@ class Check:
         if part["evidence"]["by"] != "form" or self.kind != "proved":
             self.confirm(inequality, inequality, part["evidence"])
         elif follows_by_form(self.result, part["left"], part["relation"], part["right"]):
-            self.may_lack_value |= not inequality.has_value_on(self.whole)
+            self.note_values(inequality, self.whole)
         else:
             raise Unconfirmed("it does not follow from the form of its sides")
 
@@ -1983,11 +2010,11 @@ class Finding(NamedTuple):
     """The statement."""
 
 
-def recheck(result: dict[str, Any]) -> Finding:
+def recheck(result: dict[str, Any], most: int = FEW) -> Finding:
     lines = [f"Result {result['title']!a}"]
     try:
         check = Check(result)
-        lines += ["  " + line for line in check.lines()]
+        lines += ["  " + line for line in check.lines(most)]
         check.run()
     except Wrong as fault:
         return Finding(WRONG, str(fault), lines)
@@ -1999,7 +2026,7 @@ def recheck(result: dict[str, Any]) -> Finding:
     return Finding(CONFIRMED, caveat if check.may_lack_value else "", lines)
 
 
-def findings(path: str | Path) -> list[Finding]:
+def findings(path: str | Path, most: int = FEW) -> list[Finding]:
     """One for each result of the file, or else one that says why the file cannot be read."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 5000))
     try:
@@ -2007,21 +2034,22 @@ def findings(path: str | Path) -> list[Finding]:
         require(content["format"] == FORMAT, "it is no proof file")
         require(content["version"] == VERSION, f"its format is not version {VERSION}; it may need a later recheck.py")
         require(content["results"], "it has no results")
-        return list(map(recheck, content["results"]))
+        return [recheck(result, most) for result in content["results"]]
     except KeyError as key:
-        return [Finding(DAMAGED, f"it lacks {key!a:.60}", [])]
+        return [Finding(DAMAGED, f"it lacks {key.args[0]!a:.60}", [])]
     except (OSError, ValueError, TypeError, IndexError, AttributeError, RecursionError) as error:
         return [Finding(DAMAGED, ascii(str(error))[1:-1][:200], [])]
 
 
-def main(paths: Sequence[str]) -> int:
+def main(arguments: Sequence[str]) -> int:
     """Print what each file states, and what has been found of it. Return the exit status."""
+    paths = [argument for argument in arguments if argument != "--tables"]
     if not paths or paths[0] in ("-h", "--help"):
         print(__doc__.splitlines()[0], file=sys.stderr)
         return 3
     statuses = set()
     for path in paths:
-        for status, reason, lines in findings(path):
+        for status, reason, lines in findings(path, MOST_SAMPLES if "--tables" in arguments else FEW):
             statuses.add(status)
             verdict = f"{status.upper()}: {reason}." if reason else f"{status.upper()}."
             print(f"{path!a} is damaged: {reason}" if status == DAMAGED else "\n".join([*lines, verdict, ""]))

@@ -117,10 +117,7 @@ def test_the_printout_has_the_formula_and_names_what_is_given(rechecked):
     ((status, _, lines),) = rechecked(rb.prove(claim, THREE, n=3))
     assert status == "confirmed"
     assert "      E('median') * '1.0986122886681098' <= 12501/10000" in lines
-    assert [line.split(":")[1] for line in lines if "Taken as given" in line] == [
-        " 'median', on each of 10 vectors of counts",
-        " '1.0986122886681098'",
-    ]
+    assert [line.split()[3] for line in lines if "Taken as given" in line] == ["'median'", "'1.0986122886681098'"]
 
 
 def test_built_in_statistics_are_computed_and_not_given(rechecked):

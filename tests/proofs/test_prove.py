@@ -8,6 +8,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import riskbounds as rb
 from riskbounds.api.all_laws import Request
+from riskbounds.proofs.laws import Case
 
 STEPS = rb.family("finite", functions=[[0, 0], [0, 1], [1, 1]])
 THREE = rb.law("outcomes", y=[0, 0.5, 1])
@@ -101,7 +102,6 @@ def test_a_second_law_is_held_fixed_and_named():
         (lambda c: float(c.best_risk), {}, "np.sqrt"),
         (lambda c: c.E(c.risk_of(lambda s: s.rng.integers(2))), {}, "draws at random"),
         (lambda c: c.E(c.risk_of(lambda s: np.random.rand())), {}, "random generator"),  # noqa: NPY002
-        (lambda c: c.E(c.losses_of() @ c.q), {}, "test_mass"),
         (lambda c: c.E(c.risk), {"n": [2, 10**6]}, "too many samples"),
         (lambda c: c.E(c.risk), {"family": "thresholds"}, "no points of its own"),
         (lambda c: c.E(c.risk), {"population": rb.law("line", pieces=2)}, "finitely many outcomes"),
@@ -136,7 +136,9 @@ def test_a_statistic_that_holds_its_cell_is_never_reused_for_another_law():
         return [cell.E(cell.of(lambda s: float(cell.p[0]))) <= 1]
 
     (laws,) = Request.of(1).spaces(None, None)
-    assert [laws.judged(statement, (1, j))[0]["left"] for j in range(1, 30)] == pytest.approx(1 / np.arange(2, 31))
+    assert [laws.judged(statement, Case((1, j)))[0]["left"] for j in range(1, 30)] == pytest.approx(
+        1 / np.arange(2, 31)
+    )
 
 
 def test_the_printout_says_why_a_proof_is_open_and_that_one_has_hypotheses():

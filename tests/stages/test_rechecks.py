@@ -190,11 +190,12 @@ def test_a_change_to_the_checker_repeats_no_search_and_a_new_search_is_rechecked
     assert project.run("proofs", **STUDY) == ["proofs", "proofs/symmetrization", "recheck/proofs/symmetrization"]
 
 
-def test_only_rechecks_run_the_checker_and_they_import_little():
+def test_rechecks_import_little():
     jobs = jobs_of(Plan(full_config(**STUDY)), "artifact")
-    rechecks = [job for job in jobs if "riskbounds.recheck" in job.code.modules]
+    rechecks = [job for job in jobs if job.name.startswith("recheck/")]
     assert {job.name for job in rechecks} == {f"recheck/{name}" for name in SEARCHES}
     for job in rechecks:
+        assert "riskbounds.recheck" in job.code.modules
         assert {name for name in job.code.modules if not name.startswith("riskbounds")} == {"numpy", "pyarrow"}
         assert not job.settings["needs_pandas"]
 

@@ -202,8 +202,8 @@ def searching(name: str, laws: AllLaws) -> Iterator[Gauge]:
         error.add_note(f"while bounding {name} over {scope(laws)}, n = {laws.n}")
         if isinstance(error, TypeError | IndexError):
             error.add_note(
-                "Over all laws, what depends on the law or on a range is no plain number. Write it with cell.p, outside "
-                "any statistic, and with the functions of NumPy, math or scipy.special, such as np.where and "
+                "Over all laws, what depends on the law or on a range is no plain number. Write it with cell.p, "
+                "outside any statistic, and with the functions of NumPy, math or scipy.special, such as np.where and "
                 "scipy.special.ndtr for the normal distribution function."
             )
         raise

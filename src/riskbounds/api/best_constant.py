@@ -90,7 +90,7 @@ def best_constant(
     its value in ``constants``, and keeps its sign. The other arguments are those of ``rb.prove``.
 
     The result has a value that is ``proved`` and one that is ``refuted``, within the relative ``tolerance`` of each
-    other if it is ``closed``. Either may be None. It has a ``counterexample``, and ``save`` writes a proof file of both.
+    other if it is ``closed``. Either may be None. It has a ``counterexample``, and ``save`` writes a proof file.
 
     >>> def variance(cell, *, c=1):
     ...     return cell.Var(cell.pn @ cell.y) <= c / cell.n

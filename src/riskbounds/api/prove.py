@@ -153,8 +153,8 @@ def prove(
 
     ``at`` gives each free variable a value, a list of them, or a range ``{"between": [a, b]}``. One that it leaves out
     has its default. ``constants`` gives values to keyword-only arguments. ``realizable`` keeps to the laws under which
-    some function has no loss, and ``where`` to those at which a function of the cell is true. ``evaluations`` limits the
-    regions, for each n and value; by default a search ends after about a minute's work.
+    some function has no loss, and ``where`` to those at which a function of the cell is true. ``evaluations`` limits
+    the regions, for each n and value; by default a search ends after about a minute's work.
 
     The result has a ``verdict``, which is "proved", "refuted" or "open", and a ``counterexample`` for ``rb.check``.
     Its ``save`` writes a proof file.
@@ -212,4 +212,4 @@ def _described(question: Question, conclusion: Conclusion) -> Row:
     row["remaining"] = np.concatenate([np.empty((0, m, m)), *(search.regions.laws.masses for search in remaining)])
     row["why_open"] = remaining and why_open(question, remaining, proving=True)
     point = conclusion.counterexample
-    return row | {"masses": masses(point and point[0]), "point": point and point_in_words(question, point)}
+    return row | {"masses": masses(point[0] if point else None), "point": point and point_in_words(question, point)}

@@ -146,7 +146,13 @@ def worst(
         title = ", ".join([name, f"n = {laws.n}", *choice.words(statement.free_variables)])
         stated = evidence.Stated(title, laws, question.domain)
         saved = partial(evidence.of_supremum, stated, (low, high, request.tolerance), parts, witness)
-        row = {"n": laws.n, "low": low, "high": high, "closed": closed, "masses": masses(witness and witness[0])}
+        row = {
+            "n": laws.n,
+            "low": low,
+            "high": high,
+            "closed": closed,
+            "masses": masses(witness[0] if witness else None),
+        }
         rows.append(row | {"evaluations": spent, "arguments": case, "evidence": saved})
     what = "the quantity" if name == "Value" else name
     covered = " and ".join([*choice.words(choice.ranges), scope(spaces[-1], where)])

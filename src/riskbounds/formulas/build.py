@@ -105,6 +105,10 @@ def compare(left: Node, relation: str, right: Node) -> Node:
     if relation in ("==", "!="):
         equal = apply("minimum", compare(left, "<=", right), compare(left, ">=", right))
         return equal if relation == "==" else opposite(equal)
+    for x, other, is_above in ((left, right, ">" in relation), (right, left, "<" in relation)):
+        if x.kind == "bounded" and x.detail.exceeds and not other.plain_shape:
+            event = x.detail.exceeds(other, ("=" in relation) == is_above)
+            return event if is_above else opposite(event)
     detail = Exceeds(weak="=" in relation, first_is_left=">" in relation)
     above_and_below = (left, right) if detail.first_is_left else (right, left)
     return entrywise(above_and_below, _exceeding, detail)

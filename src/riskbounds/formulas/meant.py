@@ -25,6 +25,7 @@ from riskbounds.support.arrays import Floats
 _MOVE = 2.0**-43
 """Relative, and about 500 roundings: more than a user's sum loses, and less than is allowed for in a user's float."""
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
+_INTEGERS = (int, np.integer, np.bool_)
 _NEAR = fmpq(1, 10**12)
 
 
@@ -87,11 +88,12 @@ class ExactRun:
         """None for what is not rational. A float that stands for no simple number stands for itself."""
         if isinstance(given, Meant):
             return given.number
-        if isinstance(given, int | np.integer | np.bool_):
+        if isinstance(given, _INTEGERS):
             return fmpq(int(given))
-        fraction = given.fraction() if isinstance(given, Quantity) else given
-        if isinstance(fraction, Fraction):
-            return fmpq(fraction.numerator, fraction.denominator)
+        if not isinstance(given, float):
+            fraction = given.fraction() if isinstance(given, Quantity) else given
+            if isinstance(fraction, Fraction):
+                return fmpq(fraction.numerator, fraction.denominator)
         value = float(given)
         if value in self.floats or not math.isfinite(value):
             return None
@@ -190,6 +192,8 @@ class Meant:
         return lambda *others: function(float(self), *map(float, others))
 
     def __array_ufunc__(self, function: np.ufunc, method: str, *operands: Any, **options: Any) -> Any:
+        if function in _SMOOTH and method == "__call__" and not options:
+            return function(float(self))
         return _called(function, method, operands, options)
 
     def __repr__(self) -> str:
@@ -218,6 +222,9 @@ _EXACTLY: dict[str, Callable[[fmpq, fmpq], Any]] = {
     "pow": _power,
 }
 _COMPARISONS = ("lt", "le", "gt", "ge", "eq", "ne")
+_OPERANDS = (Meant, int, float, np.number, np.bool_, Quantity, Fraction)
+_SMOOTH = frozenset({np.exp, np.expm1, np.log, np.log1p, np.log2, np.log10, np.tanh})
+"""Functions that take the float of a single number at once, without an array of objects."""
 
 
 def _operator(name: str, reflected: bool) -> Callable[[Meant, Any], Any]:
@@ -226,9 +233,7 @@ def _operator(name: str, reflected: bool) -> Callable[[Meant, Any], Any]:
     in_floats = getattr(operator, name)
 
     def method(self: Meant, other: Any) -> Any:
-        if isinstance(other, Quantity) and other.shape:
-            return NotImplemented
-        if not isinstance(other, Meant | Quantity | int | float | Fraction | np.number | np.bool_):
+        if not isinstance(other, _OPERANDS) or (isinstance(other, Quantity) and other.shape):
             return NotImplemented
         run = self.run
         operand = run.operand(other)
@@ -238,14 +243,14 @@ def _operator(name: str, reflected: bool) -> Callable[[Meant, Any], Any]:
                 is_computed = self.is_computed or (isinstance(other, Meant) and other.is_computed)
                 if is_computed and abs(a - b) <= _NEAR * max(abs(a), abs(b), 1):
                     run.has_met_a_tie = True
-                return np.bool_(exactly(a, b))
+                return np.True_ if exactly(a, b) else np.False_
             run.has_met_a_tie = run.has_met_a_tie or name in ("floordiv", "mod")
             result = exactly(a, b)
             if result is not None:
                 return Meant(result, run)
         floats = np.float64(float(self)), np.float64(float(other))
         result = in_floats(*floats[::-1] if reflected else floats)
-        run.has_left_the_reals = run.has_left_the_reals or bool(np.isnan(result))
+        run.has_left_the_reals = run.has_left_the_reals or math.isnan(result)
         return result
 
     return method

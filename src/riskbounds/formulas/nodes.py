@@ -188,6 +188,8 @@ class Bounds(NamedTuple):
     """Whether the operand's own range holds as well. Otherwise this takes its place."""
     snaps: bool = False
     """Whether a float that rounding alone may have moved away from 0 is put back."""
+    exceeds: Callable[[Node, bool], Node] | None = None
+    """A plainer formula for the event that the operand is above a number, or with True that it is at least that."""
 
 
 def in_order(

@@ -173,7 +173,7 @@ class Search:
                     done[i], highs[i] = True, 0
         self._dropped = float(highs.max(where=possibly & done, initial=self._dropped))
         kept = possibly & ~done
-        return regions[kept], highs[kept], self._cuts_of(on_regions, UpperBounds(bounds, degree), kept)
+        return regions[kept], highs[kept], self._cuts_of(on_regions, UpperBounds(bounds, degree), kept, bar)
 
     def _count(self, on_regions: OnRegions) -> None:
         count = len(on_regions.regions)
@@ -183,14 +183,14 @@ class Search:
         in_fractions = _WORK_OF_A_FRACTION * self.work_of_one * on_regions.in_fractions
         self.work += on_regions.work + _WORK_OF_A_REGION * count + overhead + in_fractions
 
-    def _cuts_of(self, on_regions: OnRegions, bounds: UpperBounds, kept: Any) -> Ints:
+    def _cuts_of(self, on_regions: OnRegions, bounds: UpperBounds, kept: Any, bar: float) -> Ints:
         if not kept.any():
             return self._cuts[:0]
         regions = on_regions.regions[kept]
         bounds = UpperBounds(bounds.bounds[:, :, kept], bounds.degree)
-        undecided = [(coefficients[:, kept], degree) for coefficients, degree in on_regions.undecided]
         edges = [edge._replace(values=edge.values[:, :, kept]) for edge in on_regions.edges]
-        cuts = cutting.along_edges(cutting.halves(regions, self.used, bounds, undecided), regions, edges)
+        cuts = cutting.halves(on_regions, kept, self.used, bounds, 0 if self._goal.proving else bar)
+        cuts = cutting.along_edges(cuts, regions, edges)
         if len(self._or_zero):
             return cutting.along_conditions(cuts, regions, regions.laws.vertices @ self._slopes, bounds)
         return cuts

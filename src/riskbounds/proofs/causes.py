@@ -47,8 +47,8 @@ def cause(question: Question, remaining: Sequence[Search], proving: bool, words:
         )
     if limit:
         return (
-            f"The bounds do not narrow near {words(limit)}, where an event switches or a ratio is 0/0. More evaluations "
-            "will not help."
+            f"The bounds do not narrow near {words(limit)}, where an event switches or a ratio is 0/0. "
+            "More evaluations will not help."
         )
     return BUDGET
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from riskbounds.formulas.counting import all_counts
 from riskbounds.proofs.bernstein import Degree, by_factor, corners, shifted
-from riskbounds.proofs.on_regions import Edges, UpperBounds
+from riskbounds.proofs.on_regions import Edges, OnRegions, UpperBounds
 from riskbounds.proofs.regions import Regions, Simplices
 from riskbounds.support.arrays import Floats, Ints
 
@@ -20,31 +20,53 @@ _LAGGING = 30**2
 """A factor is cut anyway once the square of its longest edge is so many times that of the edge with the most gain."""
 
 
-def halves(regions: Regions, used: Sequence[int], bounds: UpperBounds, undecided: Sequence[tuple[Any, Degree]]) -> Ints:
-    """A cut near the middle of an edge, in one of the factors that the formula depends on.
+def halves(on_regions: OnRegions, kept: Any, used: Sequence[int], bounds: UpperBounds, bar: float) -> Ints:
+    """For the regions that are kept, a cut near the middle of an edge. ``bounds`` are theirs.
 
-    It is the edge along which the arguments of the undecided events change most. Without those it is the longest,
-    or for the masses alone that along which the bound bends most.
+    Among several factors it is the edge along which the arguments of the undecided events change most, or else those of
+    the functions. A factor in which the bound is an exact polynomial is cut only if its bend keeps that above the bar.
     """
-    sizes = tuple(factor.vertices.shape[1] for factor in regions.factors)
+    regions, sizes = on_regions.regions[kept], on_regions.sizes
     if list(used) == [0]:
         in_masses = regions.laws.halves(_bends(bounds.bounds, bounds.degree[0], sizes[0]))
         return np.column_stack([np.zeros(len(regions), np.int64), in_masses])
     rows = np.arange(len(regions))
-    changes = _changes(undecided, sizes, len(regions))
+    of_events = _changes(on_regions.undecided, sizes, kept)
+    has_events = np.any([changes.any(axis=(1, 2)) for changes in of_events], axis=0)[:, None, None]
+    of_functions = of_events if has_events.all() else _changes(on_regions.arguments, sizes, kept)
+    changes = [np.where(has_events, *both) for both in zip(of_events, of_functions, strict=True)]
     cuts = np.array([regions.factors[place].halves(changes[place]) for place in used])
     longest = np.array([regions.factors[place].lengths.max(axis=(1, 2)) for place in used]) * (cuts[..., 2] > 0)
     gains = np.array([changes[place][rows, cut[:, 0], cut[:, 1]] for place, cut in zip(used, cuts, strict=True)])
     best = (gains * (longest > 0)).argmax(axis=0)
-    is_in_step = (gains[best, rows] > 0) & (longest.max(axis=0) <= _LAGGING * longest[best, rows])
-    chosen = np.where(is_in_step, best, longest.argmax(axis=0))
+    is_curved = np.isin(used, list(on_regions.curved))[:, None]
+    needed = longest * np.array([_is_bent(bounds, place, sizes, bar) for place in used])
+    is_needed = (needed * ~is_curved).any(axis=0)
+    lagging = longest * is_curved
+    is_in_step = (gains[best, rows] > 0) & (lagging.max(axis=0) <= _LAGGING * longest[best, rows])
+    fallback = np.where(lagging.any(axis=0), lagging.argmax(axis=0), longest.argmax(axis=0))
+    chosen = np.where(is_needed, (needed * ~is_curved).argmax(axis=0), np.where(is_in_step, best, fallback))
     return np.column_stack([np.take(used, chosen), cuts[chosen, rows]])
 
 
-def _changes(undecided: Sequence[tuple[Any, Degree]], sizes: Degree, count: int) -> list[Floats]:
+def _is_bent(bounds: UpperBounds, place: int, sizes: Degree, bar: float) -> Any:
+    """For each region, whether half of its excess would go if only the values at this factor's vertices counted."""
+    if bounds.degree[place] < 2:
+        return np.zeros(bounds.bounds.shape[2], bool)
+    high = bounds.bounds[:, 0].max(axis=0)
+    low = np.maximum(bar, -bounds.bounds[corners(bounds.degree, sizes).ravel(), 1].min(axis=0))
+    vertices = corners((bounds.degree[place],), (sizes[place],))
+    at_vertices = by_factor(bounds.bounds[:, 0], bounds.degree, sizes).take(vertices, axis=place)
+    with np.errstate(invalid="ignore"):
+        return 2 * at_vertices.max(axis=tuple(range(len(sizes)))) < high + low
+
+
+def _changes(undecided: Sequence[tuple[Any, Degree]], sizes: Degree, kept: Any) -> list[Floats]:
     """For each factor, region and edge: by how much the arguments change along it, as shares of their spreads."""
+    count = int(kept.sum())
     changes = [np.zeros((count, m, m)) for m in sizes]
-    for coefficients, degree in undecided:
+    for of_all, degree in undecided:
+        coefficients = of_all[:, kept]
         with np.errstate(invalid="ignore", divide="ignore"):
             at_corners = np.nan_to_num(coefficients[corners(degree, sizes)] / np.ptp(coefficients, axis=0), posinf=0)
         for place in np.flatnonzero(degree):

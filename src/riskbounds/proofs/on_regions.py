@@ -5,7 +5,7 @@ Each rule below keeps one fact: on every law of a region, the first polynomial i
 is at least its opposite. ``bernstein.py`` says why raising a coefficient keeps that true.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from functools import reduce
 from math import comb, prod
@@ -104,6 +104,10 @@ class OnRegions(Evaluator[UpperBounds]):
         self.edges: list[Edges] = []
         self.undecided: list[tuple[Any, Degree]] = []
         """With several factors: for each event, the mean of its argument's coefficients where it is undecided."""
+        self.arguments: list[tuple[Any, Degree]] = []
+        """The same for the arguments of functions and of maxima, wherever they are."""
+        self.curved: set[int] = set()
+        """The factors in which some bound loses more than rounding."""
         self.work = 0.0
         """About the number of arithmetic operations so far."""
 
@@ -193,9 +197,17 @@ class OnRegions(Evaluator[UpperBounds]):
         operands = list(map(self, x.operands))
         if x.detail.name in ("maximum", "minimum") and not x.rows and max(sum(a.degree) for a in operands) == 1:
             self._note_edges(self._subtract(*operands), self.formulas.slopes(x))
+        if x.detail.name not in ("add", "subtract", "negative", "multiply"):
+            for a in operands:
+                self._note_argument(a)
         if x.detail.name in _AS_POLYNOMIALS:
             return getattr(self, f"_{x.detail.name}")(*operands)
         return self._function(x, operands)
+
+    def _note_argument(self, a: UpperBounds) -> None:
+        if any(a.degree) and len(self.sizes) > 1 and a.bounds.dtype != object:
+            self.arguments.append((a.bounds[:, 0].mean(axis=(2, 3)), a.degree))
+            self.curved.update(np.flatnonzero(a.degree).tolist())
 
     def _aligned(self, *operands: UpperBounds) -> tuple[list[Any], Degree]:
         """In one basis. Beside a variable, a polynomial of a high degree is enclosed between planes."""
@@ -217,7 +229,8 @@ class OnRegions(Evaluator[UpperBounds]):
         pairs = prod(bernstein.shape_of(first, sizes)) * prod(bernstein.shape_of(second, sizes))
         return pairs <= _MOST_PAIRS and comb(first[0] + second[0], first[0]) < _MOST_WAYS
 
-    def _linear(self, a: UpperBounds, factors: Iterable[int]) -> UpperBounds:
+    def _linear(self, a: UpperBounds, factors: Sequence[int]) -> UpperBounds:
+        self.curved.update(factor for factor in factors if a.degree[factor] > 1)
         return UpperBounds(*bernstein.linear(a.bounds, a.degree, factors, self.sizes))
 
     def _lowered(self, a: UpperBounds) -> UpperBounds:
@@ -326,11 +339,13 @@ class OnRegions(Evaluator[UpperBounds]):
 
     def rule_max(self, x: Node) -> UpperBounds:
         a = self(x.operands[0])
+        self._note_argument(a)
         return UpperBounds(_largest(a.bounds, 3), a.degree)
 
     def rule_min(self, x: Node) -> UpperBounds:
         """A minimum is the opposite of the maximum of the opposites."""
         a = self(x.operands[0])
+        self._note_argument(a)
         return -UpperBounds(_largest((-a).bounds, 3), a.degree)
 
     # Events
@@ -380,6 +395,7 @@ class OnRegions(Evaluator[UpperBounds]):
     def _note_undecided(self, a: UpperBounds, is_undecided: Any) -> None:
         """``is_undecided`` has the axes regions × columns × samples."""
         if any(a.degree):
+            self.curved.update(np.flatnonzero(a.degree).tolist())
             total = np.einsum("krcs,rcs->kr", a.bounds[:, 0], is_undecided)
             self.undecided.append((total / np.maximum(is_undecided.sum(axis=(1, 2)), 1), a.degree))
 
@@ -465,6 +481,7 @@ class OnRegions(Evaluator[UpperBounds]):
     def rule_largest(self, x: Node) -> UpperBounds:
         """A sample that cannot occur gives way to one that can."""
         a = self(x.operands[0])
+        self._note_argument(a)
         possible = x.detail.can_occur(self.regions.laws.supports)
         places = np.where(possible, np.arange(possible.shape[1]), possible.argmax(axis=1)[:, None])
         on_possible_samples = np.take_along_axis(a.bounds, places[None, None, :, None], axis=4)
@@ -473,6 +490,8 @@ class OnRegions(Evaluator[UpperBounds]):
     def rule_quantile(self, x: Node) -> UpperBounds:
         """It is at most t if P(x > t) < 1 − q, and at least −t if P(−x > t) < q. Each least t is found by bisection."""
         a, level = self(x.operands[0]), x.detail
+        self._note_argument(a)
+        self.curved.add(0)
         values = np.broadcast_to(a.largest, (1, 2, len(self.regions), 1, a.bounds.shape[4]))
         ranked = np.sort(values, axis=4)
         allowed = np.reshape([level.least_rest, level.least_q], (2, 1, 1, 1))

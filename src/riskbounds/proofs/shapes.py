@@ -42,7 +42,7 @@ class Degrees(Evaluator[float]):
 
 
 class Slopes(Denominators):
-    """A number other than 0 says that a formula is piecewise linear in the parameters, with slopes that it makes whole."""
+    """A number other than 0 says that a formula is piecewise linear, with slopes that it makes whole."""
 
     def varies(self, x: Node) -> bool:
         return x.rows is not None or x.depends_on_law

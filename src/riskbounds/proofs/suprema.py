@@ -107,7 +107,7 @@ class _Searches:
 
     @property
     def is_worth_an_ascent(self) -> bool:
-        """At once if the domain is large. On a small one the bounds give good lower ends too, and cost less at first."""
+        """At once if the domain is large. On a small one the bounds give good lower ends too, for less at first."""
         sizes = self._question.domain.sizes
         return sum(sizes) >= _MANY_OUTCOMES or self.work >= _WORK_BEFORE_AN_ASCENT
 
@@ -178,14 +178,14 @@ def _left_side(assertion: Assertion, in_floats: InFloats) -> Floats:
 
 
 def _relative_excess(assertion: Assertion, in_floats: InFloats) -> Floats:
-    """Of the small side over the large. Where they are equal, as on a face where both are 0, nothing is to be gained."""
+    """Of the small side over the large. Where they are equal, as on a face where both are 0, nothing is gained."""
     sides = Sides(assertion.inequality)
     small, large = (in_floats(side)[:, 0, 0] for side in (sides.small, sides.large))
     return np.where(small == large, -1, (small - large) / (abs(small) + abs(large)))
 
 
 def proof(question: Question, evaluations: int | None, gauge: Gauge) -> Conclusion:
-    """A counterexample is the engine's own verdict at one point. So is the proof for a region that is a single point."""
+    """A counterexample is the engine's own verdict at one point. So is the proof for a region that is one point."""
     searches = _Searches(question, evaluations)
     for assertion in question.assertions:
         sides = Sides(assertion.inequality)

@@ -6,9 +6,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from riskbounds.formulas import leaves
+from riskbounds.formulas import build, leaves
 from riskbounds.formulas.axes import Axis
-from riskbounds.formulas.nodes import Free, Node
+from riskbounds.formulas.nodes import Bounds, Free, Node, like
 from riskbounds.formulas.quantity import Quantity, where
 from riskbounds.samples.definitions import Definition
 from riskbounds.samples.detail import Detail
@@ -99,4 +99,12 @@ class FamilyOnAnyLaw(FamilyOnLaw):
         """The least |2η − 1| over the points that have mass."""
         zeros, ones = self._masses_by_label
         margins = np.minimum(abs(ones - zeros) / (ones + zeros), 1)
-        return where(zeros + ones > 0, margins, 1).min()
+        margin = where(zeros + ones > 0, margins, 1).min()
+
+        def exceeds(level: Node, or_equals: bool) -> Node:
+            """Multiplied out, its edges are planes. A point without mass has no say."""
+            sizes, least = abs(ones - zeros), Quantity(level) * (ones + zeros)
+            at_points = sizes >= least if or_equals else (sizes > least) | (ones + zeros <= 0)
+            return build.reduced("min", at_points.node)
+
+        return Quantity(like(margin.node, "bounded", Bounds(0, 1, narrows=True, exceeds=exceeds)))

@@ -93,7 +93,8 @@ def _require_fixed(constant: Node) -> None:
     """Refuse to give the value of a constant that depends on the law."""
     if constant.depends_on_law:
         raise NoFloat(
-            f"{Text()(constant)} depends on the law or on a range, so it has no float; use NumPy's functions, such as np.sqrt"
+            f"{Text()(constant)} depends on the law or on a range, so it has no float; use NumPy's functions, such "
+            "as np.sqrt"
         )
 
 
