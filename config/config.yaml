@@ -287,8 +287,20 @@ proofs:
     label: the three thresholds
     family: {name: finite, functions: [[0, 0], [0, 1], [1, 1]]}
     n: [2, 3, 4, 5, 6, 7, 8, 9, 10]
-  - {<<: *three_thresholds, claim: rademacher_upper_tail, n: [2, 3, 5, 10], at: {z: 0.1}}
-  - {<<: *three_thresholds, claim: rademacher_lower_tail, n: [2, 3, 4, 5], at: {epsilon: 0.1}}
+  # Throughout each range, the bound is below 1 and the event is possible under some law.
+  - <<: *three_thresholds
+    claim: [rademacher_upper_tail, rademacher_lower_tail]
+    population: {kind: outcomes, x: [0, 1], y: [0, 1]}  # signed Rₙ does not depend on the labels
+    n: [2, 3, 4, 5, 6]
+    at: {epsilon: {between: [0.01, 0.1]}}
+  - &two_constants
+    name: lecture
+    claim: bounded_differences
+    label: the two constant functions
+    family: {name: finite, functions: [[0], [1]]}
+    n: [2, 5, 10]
+    at: {t: {between: [0.05, 0.7]}}
+  - {<<: *two_constants, claim: penalty_tail, n: 50, at: {delta: {between: [0.1, 0.4]}}}
   - name: lecture
     claim: rademacher_oracle
     label: one constant function and then both

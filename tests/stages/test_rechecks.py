@@ -180,13 +180,13 @@ def test_snakemake_fails_on_a_wrong_result_however_it_is_asked_for(tmp_path):
         assert "factor = 0.5 (row 3)' is WRONG" in done.stderr and "Traceback" not in done.stderr
 
 
-def test_a_change_to_the_checker_repeats_no_search_and_a_new_search_is_rechecked(tmp_path):
+def test_a_search_follows_the_checkers_rules_and_a_change_to_the_stage_repeats_only_the_recheck(tmp_path):
     project = Project(tmp_path)
     project.edit("recheck.py", "")
     project.run("proofs", **STUDY)
-    project.edit("recheck.py", "# another checker\n")
+    project.edit("stages/recheck.py", "# another stage\n")
     assert project.run("proofs", **STUDY) == ["proofs", "recheck/proofs/symmetrization"]
-    project.edit("proofs/evidence.py", "# another search\n")
+    project.edit("recheck.py", "# another checker\n")
     assert project.run("proofs", **STUDY) == ["proofs", "proofs/symmetrization", "recheck/proofs/symmetrization"]
 
 

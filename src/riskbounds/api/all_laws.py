@@ -82,7 +82,10 @@ class Request(Options):
         elif not k:
             points = min(max(self.n), len(outcomes.X))
             k = usual_models(None, fixed_family.models(points))[0]
-        return [AllLaws(outcomes, fixed_family, n, k, self.realizable, self.absolute, values) for n in self.n]
+        is_private = getattr(population, "is_private", False)
+        return [
+            AllLaws(outcomes, fixed_family, n, k, self.realizable, self.absolute, values, is_private) for n in self.n
+        ]
 
 
 def _outcomes(population: Any, family: Family) -> Outcomes:
@@ -145,13 +148,15 @@ def scope(laws: AllLaws, where: Any = None) -> str:
     words = "all realizable laws" if laws.realizable else "all laws"
     if laws.values:
         words += f" on at most {laws.m} value{'s' * (laws.m > 1)} in {interval_in_words(laws.values)}"
+    elif laws.is_private:
+        words += f" on the outcomes {', '.join(laws.outcome_names)} of data that is not shared"
     else:
         words += f" on the outcomes {'(x, y)' if 'x' in population else 'y'} = {', '.join(laws.outcome_names)}"
     if where is not None:
         name = getattr(where, "__name__", "")
         words += f" that meet the condition {name if name.isidentifier() else 'in `where`'}"
     if laws.pair.has_shown_q and laws.outcomes.test_mass is not None:
-        words += f", with q fixed at {masses(population['test_mass'])}"
+        words += ", with q fixed" if laws.is_private else f", with q fixed at {masses(population['test_mass'])}"
     elif laws.pair.has_shown_q:
         words += ", with every second law q on the same outcomes"
     if laws.absolute:
@@ -171,7 +176,9 @@ def relied_on(spaces: Sequence[AllLaws]) -> list[str]:
         sentences.append("No family was given, so the class is the one function whose loss is y.")
     if names:
         sentences.append(f"It relies on the declared symmetry of {', '.join(names)}.")
-    if floats:
+    if floats and any(laws.is_private for laws in spaces):  # they may be values of its outcomes
+        sentences.append("It takes as given, to 12 digits, the floats that were computed outside it.")
+    elif floats:
         shown = ", ".join(map(repr, floats[:_FLOATS_SHOWN]))
         more = f" and {len(floats) - _FLOATS_SHOWN:,} more" if len(floats) > _FLOATS_SHOWN else ""
         sentences.append(f"It takes as given, to 12 digits, the floats that were computed outside it: {shown}{more}.")

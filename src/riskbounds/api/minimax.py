@@ -85,7 +85,7 @@ def minimax(
         )
     among = "the family's functions" if actions is None else f"{len(choices[-1].rows):,} actions"
     title = f"The minimax mean estimation error of learners that draw one of {among}, over {scope(spaces[-1])}"
-    return Minimax(title, "Minimax", rows, not isinstance(n, Iterable))
+    return Minimax(title, "Minimax", rows, not isinstance(n, Iterable), scope=scope(spaces[-1]))
 
 
 def admitted_actions(laws: AllLaws, given: Any) -> Finite:

@@ -30,6 +30,8 @@ class Brackets(Saved):
     """Whether n was one number."""
     _causes: Sequence[str] = ()
     """Of the brackets that are not closed."""
+    scope: str = ""
+    """The laws and the class, in words."""
     _hidden: ClassVar[tuple[str, ...]] = ("arguments",)
 
     def _each(self, column: str) -> Any:
@@ -157,4 +159,4 @@ def worst(
     what = "the quantity" if name == "Value" else name
     covered = " and ".join([*choice.words(choice.ranges), scope(spaces[-1], where)])
     title = "\n".join([f"The supremum of {what} over {covered}", *relied_on(spaces)])
-    return Worst(title, name, rows, not isinstance(n, Iterable), causes)
+    return Worst(title, name, rows, not isinstance(n, Iterable), causes, scope(spaces[-1], where))

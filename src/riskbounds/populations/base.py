@@ -110,6 +110,8 @@ class Law(ABC):
     """Whether Y is 0 or 1. Only then has it a partition."""
     name = "law"
     """It enters the seeds of the samples."""
+    is_private = False
+    """Whether its outcomes are data that is not shared, so that a result over all laws may not print them."""
     accuracy = 0.0
     """How far any risk may be from the truth, besides rounding."""
 

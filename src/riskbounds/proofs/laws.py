@@ -51,6 +51,8 @@ class AllLaws:
     absolute: bool = False
     values: tuple[Fraction, Fraction] | None = None
     """The range of each value, if the values are free."""
+    is_private: bool = False
+    """Whether the outcomes are data that is not shared."""
     premises: Premises = field(default_factory=Premises, init=False)
     _caches: MutableMapping[Hashable, Cache] = field(default_factory=dict, init=False)
 
@@ -80,7 +82,9 @@ class AllLaws:
 
     @property
     def outcome_names(self) -> list[str]:
-        """Each outcome as "(x, y)", or as "y" if there are no points."""
+        """Each outcome as "(x, y)", or as "y" if there are no points. A private one has only its number."""
+        if self.is_private:
+            return [f"no. {j}" for j in range(self.m)]
         if self.values:
             return [f"y[{j}]" for j in range(self.m)]
         population = self.population(Case([1] * self.m))

@@ -31,6 +31,14 @@ def values(text: str) -> str:
     return re.sub(r"\b[a-z]\w*", lambda name: _GREEK.get(name[0], name[0].replace("_", " ")), text)
 
 
+def scope_words(row: Row, label: str | None = None) -> str:
+    """The laws and the class of a result over all laws. The class comes last, and ``label`` may name it."""
+    laws, family, rest = row["scope"].rpartition(row["family"])
+    if not family or rest or not laws.endswith((", for ", " of ")):
+        return str(row["scope"])
+    return f"{laws}{label or words(family)}"
+
+
 def rule_words(rule: str) -> str:
     name, bracket, options = rule.partition("(")
     return words(_RULES.get(name, name) + bracket + options)

@@ -6,41 +6,56 @@ from typing import Any
 import pyarrow as pa
 
 from riskbounds.stages.storage import laws
-from riskbounds.stages.storage.models import load_family
+from riskbounds.stages.storage.models import load_family, load_function
 from riskbounds.support.files import Failure
 
 Row = dict[str, Any]
 Rows = Iterable[Row]
 
 _SETTING = dict.fromkeys(["label", "population", "family"], "string") | {"realizable": "bool", "n": "int64"}
+_POINT = dict.fromkeys(["masses", "values", "test_masses", "at"], "string")
 _SCHEMAS = {
     "quantities": {"name": "string"}
     | _SETTING
     | {"k": "int64", "parameters": "string", "value": "float64", "low": "float64", "high": "float64"}
-    | {"method": "string", "masses": "string"},
-    "proofs": dict.fromkeys(["claim", "variant", "twin"], "string")
+    | {"method": "string", "scope": "string"}
+    | _POINT,
+    "proofs": dict.fromkeys(["claim", "variant", "twin", "best_constant"], "string")
     | _SETTING
     | {"parameters": "string", "scope": "string", "verdict": "string", "vacuous": "bool"}
-    | {"masses": "string", "evaluations": "int64", "finding": "string"},
+    | _POINT
+    | {"evaluations": "int64", "finding": "string"},
 }
 
 
 def rows_of_calls(rows_of_call: Callable[..., Rows], calls: list[dict[str, Any]]) -> list[Row]:
-    """``rows_of_call`` gets the arguments of each call, with its law and its family rebuilt."""
+    """``rows_of_call`` gets the arguments of each call, with its law, its family and its ``where`` rebuilt."""
     rows = []
     for call in calls:
-        law, family = call["population"] and laws.load(call["population"]["law"]), load_family(call["family"])
-        if law:
-            law.name = call["population"]["name"]
-        setting = {"population": law and law.name, "family": str(family), "realizable": call.get("realizable", False)}
-        given = call | {"population": law, "family": family if call["family"]["name"] else None}
+        population, family = call["population"], load_family(call["family"])
+        name = population and population["name"]
+        setting = {"population": name, "family": str(family), "realizable": call.get("realizable", False)}
+        given = call | {"population": population and _rebuilt(population)}
+        given["family"] = family if call["family"]["name"] else None
+        if "where" in call:
+            given["where"] = load_function(*call["where"])
         setting["label"] = given.pop("label")
         try:
             rows += [setting | row for row in rows_of_call(**given)]
         except (ValueError, ArithmeticError) as error:
             what = call["claim"][1] if "claim" in call else call.get("curve") or ", ".join(call["quantities"])
-            raise Failure(f"{what}, for {family}{f' on {law.name}' if law else ''}: {error}") from None
+            raise Failure(f"{what}, for {family}{f' on {name}' if name else ''}: {error}") from None
     return rows
+
+
+def _rebuilt(population: dict[str, Any]) -> Any:
+    """A law, or the mapping that stands for free values."""
+    if "free_values" in population:
+        return population["free_values"]
+    law = laws.load(population["law"])
+    law.name = population["name"]
+    law.is_private = population["private"]
+    return law
 
 
 def as_table(rows: list[Row], stage: str) -> pa.Table:

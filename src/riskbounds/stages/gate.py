@@ -40,9 +40,14 @@ def run(
     attempts = _rows(proofs, "proofs")
     if theorems := [row for row in attempts if row["variant"] == "theorem"]:
         lines.append(_tally(theorems))
-    if variants := Counter(row["verdict"] for row in attempts if row["variant"] != "theorem"):
+    if variants := Counter(
+        row["verdict"] for row in attempts if row["variant"] != "theorem" and not row["best_constant"]
+    ):
         counts = ", ".join(f"{count} {verdict}" for verdict, count in variants.items())
         lines.append(f"Cases over all laws with other constants, or as printed: {counts}.")
+    lines += dict.fromkeys(
+        f"Best constant {row['best_constant']}: {row['finding']}" for row in attempts if row["best_constant"]
+    )
     lines += _rechecks({"proofs": proofs, "quantities": brackets})
     for claim, row in {row["claim"]: row for row in reversed(attempts) if _is_refuted(row)}.items():
         (failed if claim in proved else lines).append(row["finding"].replace(" is refuted ", " is REFUTED ", 1))

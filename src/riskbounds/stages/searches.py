@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from riskbounds.api.all_laws import masses
 from riskbounds.api.prove import Proofs
 from riskbounds.api.worst import Brackets
 from riskbounds.proofs import evidence
@@ -21,8 +22,26 @@ def write(output: list[str], stage: str, rows_of_call: Callable[..., Rows], call
 
 def rows_with_proofs(search: Proofs | Brackets) -> Rows:
     """The rows of its table, each with its result for the proof file under the key ``proof``."""
-    for row, proof in zip(search.table.to_dict("records"), search._proof_results(), strict=True):
-        yield row | {"proof": proof}
+    records = search.table.to_dict("records")
+    for record, row, proof in zip(records, search._rows, search._proof_results(), strict=True):
+        yield record | _point(row.get("arguments"), proof) | {"scope": search.scope, "proof": proof}
+
+
+def _point(arguments: dict[str, Any] | None, proof: evidence.Result) -> Row:
+    """What a counterexample or a worst case has besides its masses, in exact numbers.
+
+    ``arguments`` are those of ``rb.check``. Values that are not free are left out, as they may be a user's data.
+    """
+    if not arguments:
+        return {}
+    population = arguments["population"]
+    point = {"at": ", ".join(f"{name} = {value}" for name, value in arguments.get("at", {}).items())}
+    free_kinds = {parameter["kind"] for parameter in proof["parameters"]}
+    if free_kinds & {"values", "sorted values"}:
+        point["values"] = ", ".join(map(str, population["y"]))
+    if "law" in free_kinds:
+        point["test_masses"] = masses(population["test_mass"])
+    return point
 
 
 def brackets(search: Brackets, curve: str, parameters: str = "") -> Rows:

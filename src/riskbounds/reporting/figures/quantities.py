@@ -1,5 +1,7 @@
 """Named curves against n: values under one law, worst cases over all laws, and minimax risks."""
 
+import re
+from collections.abc import Iterator
 from functools import partial
 from math import inf
 from typing import Any
@@ -12,7 +14,7 @@ from riskbounds.reporting.figures.lead import grouped
 from riskbounds.reporting.figures.sheet import Look, sheet
 from riskbounds.reporting.figures.sides import draw_values
 from riskbounds.reporting.figures.style import ONE_COLUMN, TWO_COLUMNS
-from riskbounds.reporting.words import Row, capital, listed, number, values, words
+from riskbounds.reporting.words import Row, capital, listed, number, scope_words, values, words
 from riskbounds.stages.storage import store
 
 _MARGIN = 0.03
@@ -53,6 +55,7 @@ def run(
     notes = [text for method, text in _CAPTIONS.items() if any(row["method"] == method for row in rows)]
     described = {"title": title, "beside": beside, "caption": " ".join(filter(None, [caption, *notes]))}
     described["finding"] = " ".join(_finding(own, len(groups) > 1) for own in groups)
+    described["scope"] = " ".join(_scopes(rows))
     described["rechecks"] = rechecks.sentences([row for row in rows if row["method"] == "all_laws"], "bracket")
     svg.write(for_report, pictures=pictures, table=[_line(row) for own in groups for row in own], **described)
 
@@ -71,6 +74,20 @@ def _line(row: Row) -> dict[str, Any]:
     place = {"setting": row["setting"], "curve": row["name"], "n": row["n"], "at": values(row["parameters"])}
     rechecked = rechecks.entry(row) if row["method"] == "all_laws" else ""
     return place | {"value": row["value"], "limits": ends, "rechecked": rechecked}
+
+
+def _scopes(rows: list[Row]) -> Iterator[str]:
+    """What the curves over all laws cover. Those that cover the same share a sentence."""
+    over_all_laws = [row for row in rows if row["method"] == "all_laws"]
+    for alike in grouped(over_all_laws, _covered):
+        names = list(dict.fromkeys(f"“{row['name']}”" for row in alike))
+        verb = "covers" if len(names) == 1 else "cover"
+        yield f"{listed(names)} {verb} {_covered(alike[0])}."
+
+
+def _covered(row: Row) -> str:
+    ranges = re.findall(r"every \w+ in \[.*?\]", row["parameters"])
+    return " and ".join([*map(values, ranges), scope_words(row)])
 
 
 def _finding(rows: list[Row], several: bool) -> str:

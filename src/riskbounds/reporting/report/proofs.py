@@ -6,7 +6,7 @@ from itertools import groupby
 from riskbounds.reporting import rechecks
 from riskbounds.reporting.report.lecture import erratum, title
 from riskbounds.reporting.report.tables import PrintedTable
-from riskbounds.reporting.words import Row, listed, values, words
+from riskbounds.reporting.words import Row, listed, scope_words, values
 from riskbounds.verdicts.summary import Rows
 
 _VERBS = {"proved": "is proved for", "open": "was neither proved nor refuted for", "refuted": "is refuted among"}
@@ -27,6 +27,27 @@ def table(rows: Rows) -> tuple[PrintedTable, list[str]]:
 
 def sentences(rows: Rows) -> str:
     """Of one claim. A sentence does not repeat the laws of the one before."""
+    attempts = [row for row in rows if not row["best_constant"]]
+    searches = defaultdict(list)
+    for row in rows:
+        if row["best_constant"]:
+            searches[row["finding"]].append(row)
+    found = [*_verdicts(attempts), *map(_best_constant, searches.values())]
+    if rows:
+        found.append(rechecks.sentences(rows, "result"))
+    return " ".join(found)
+
+
+def _best_constant(rows: Rows) -> str:
+    """The rows are those of one search."""
+    name = values(rows[0]["best_constant"])
+    verdicts = {row["verdict"] for row in rows}
+    missing = [f"No value was found at which it is {kind}." for kind in ("proved", "refuted") if kind not in verdicts]
+    opening = f"The best value of the constant “{name}” was sought."
+    return " ".join([opening, *_verdicts(rows), *missing, "Nothing is claimed of other values."])
+
+
+def _verdicts(rows: Rows) -> list[str]:
     found, last = [], ""
     for own in _alike(rows):
         row, scope = own[0], _scope(own[0])
@@ -34,9 +55,7 @@ def sentences(rows: Rows) -> str:
         at, last = f", with {_at(row)}" * bool(_at(row)), scope
         found.append(f"{subject} {_VERBS[row['verdict']]} {laws}, at n = {sizes(own)}{at}.")
         found += [f"At n = {_vacuous(own)} the bound is vacuous on each law that was tried."] * bool(_vacuous(own))
-    if rows:
-        found.append(rechecks.sentences(rows, "result"))
-    return " ".join(found)
+    return found
 
 
 def _alike(rows: Rows, *further_columns: str) -> list[Rows]:
@@ -54,7 +73,11 @@ def _vacuous(rows: Rows) -> str:
 
 def _at(row: Row) -> str:
     """The free variables, without the constants of a control."""
-    return values(row["parameters"].removesuffix(row["twin"] * (row["variant"] == "control")).rstrip(", "))
+    parameters = row["parameters"]
+    if row["variant"] == "control":
+        first_constant = row["twin"].partition(" = ")[0]
+        parameters = f", {parameters}".partition(f", {first_constant} = ")[0].removeprefix(", ")
+    return values(parameters)
 
 
 def _version(row: Row) -> str:
@@ -63,7 +86,7 @@ def _version(row: Row) -> str:
 
 def _scope(row: Row) -> str:
     """The label, if there is one, names the class."""
-    return row["scope"].replace(row["family"], row["label"] or words(row["family"]))
+    return scope_words(row, row["label"])
 
 
 def sizes(rows: Rows) -> str:

@@ -14,12 +14,13 @@ from riskbounds.hunts.options import HuntOptions
 from riskbounds.lecture.catalogue import CLAIMS
 from riskbounds.lecture.examples import Example, as_example
 from riskbounds.lecture.quantities import QUANTITIES
-from riskbounds.populations.config import LawConfig, parse_population
+from riskbounds.populations.config import LawConfig
 from riskbounds.populations.table_config import TableConfig
 from riskbounds.reporting.figures.captions import OVERVIEWS
 from riskbounds.selection.base import Rule
 from riskbounds.selection.catalogue import as_rule
 from riskbounds.stages.config.extensions import declare_data, extension_functions, is_taken, load_extensions
+from riskbounds.stages.config.free_values import ONLY_OVER_ALL_LAWS, FreeValuesConfig, parse_population_or_free_values
 from riskbounds.stages.config.looks import FigureConfig, Text
 from riskbounds.support.options import (
     Count,
@@ -33,7 +34,7 @@ from riskbounds.support.options import (
     refusal,
     require,
 )
-from riskbounds.support.ranges import Range
+from riskbounds.support.ranges import Range, is_range
 from riskbounds.verdicts.claim import Claim
 
 Counts = Annotated[list[Count], OneOrMore, Field(min_length=1)]
@@ -175,10 +176,20 @@ class HuntConfig(HuntOptions):
         return self.name or self.claim
 
 
-def _population(given: object) -> str | LawConfig:
+def _population(given: object) -> str | LawConfig | FreeValuesConfig:
     if isinstance(given, dict) and given.get("kind") == "table":
         raise Refused(["kind"], "table", "define a table under populations, and give its name here")
-    return given if isinstance(given, str) else parse_population(given)
+    return given if isinstance(given, str) else parse_population_or_free_values(given)
+
+
+def _condition(given: object) -> Callable[..., Any]:
+    require([], [given], extension_functions(), "function of an extension")
+    function: Callable[..., Any] = extension_functions()[str(given)]
+    try:
+        signature(function).bind("cell")
+    except TypeError:
+        raise Refused([], given, "must be a function of the cell alone") from None
+    return function
 
 
 def _quantity(given: object) -> Callable[..., Any]:
@@ -192,16 +203,19 @@ def _actions(given: object) -> Family | None:
 
 
 Functions = dict[Text, Annotated[Callable[..., Any], PlainValidator(_quantity)]]
+NumberOrRange = Annotated[Integer | Real, WrapValidator(_value_or_range)]
+Tolerance = Annotated[Real, Field(gt=0, lt=1)]
 
 
 class Call(Options):
     """The arguments that ``rb.evaluate``, ``rb.worst``, ``rb.minimax`` and ``rb.prove`` share."""
 
-    population: Annotated[str | LawConfig, PlainValidator(_population)] | None = None
+    population: Annotated[str | LawConfig | FreeValuesConfig, PlainValidator(_population)] | None = None
     family: AnyFamily = Variable()
     n: Counts
     k: Count | None = None
-    at: dict[str, Annotated[list[Integer | Real], OneOrMore, Field(min_length=1)]] = Field(default={})
+    at: dict[str, Annotated[list[NumberOrRange], OneOrMore, Field(min_length=1)]] = Field(default={})
+    where: Annotated[Callable[..., Any], PlainValidator(_condition)] | None = None
     label: Text | None = None
     realizable: bool = False
     evaluations: Count | None = None
@@ -214,6 +228,8 @@ class Proof(Call):
     name: Name | None = None
     constants: dict[str, Real] = Field(default={})
     as_printed: str | None = None
+    best_constant: str | None = None
+    tolerance: Annotated[Tolerance, Field(ge=1e-9)] = 0.01
 
     @model_validator(mode="after")
     def _fits_its_claims(self) -> Self:
@@ -222,8 +238,21 @@ class Proof(Call):
             if claim.example:
                 raise Refused(["claim"], claim.name, f"speaks only of the example {claim.example}, and not of all laws")
             require(["as_printed"], [self.as_printed] if self.as_printed else [], claim.errata, "version")
-            (claim.errata[self.as_printed] if self.as_printed else claim).admit(self.at, self.constants)
+            statement = claim.errata[self.as_printed] if self.as_printed else claim
+            statement.admit({}, self.constants)
+            for name, entries in self.at.items():  # one at a time, since several may have ranges
+                statement.admit({name: entries}, [])
+            if self.best_constant:
+                self._require_start(statement, self.best_constant)
+        if "tolerance" in self.model_fields_set and not self.best_constant:
+            raise Refused(["tolerance"], self.tolerance, "is that of best_constant, which this entry does not have")
         return self
+
+    def _require_start(self, statement: Claim, constant: str) -> None:
+        require(["best_constant"], [constant], statement.constants, "constant")
+        start = self.constants.get(constant, statement.parameters[constant].default)
+        if not start or isinstance(start, bool):
+            raise Refused(["constants", constant], start, "the search starts from a number other than 0; give one here")
 
 
 class Curves(Call):
@@ -239,7 +268,7 @@ class Curves(Call):
     evaluate: Functions = Field(default={})
     worst: Functions = Field(default={})
     minimax: dict[Text, Annotated[Family | None, PlainValidator(_actions)]] = Field(default={})
-    tolerance: Annotated[Real, Field(gt=0, lt=1)] = 1e-3
+    tolerance: Tolerance = 1e-3
     replicates: Count | None = None
 
     @model_validator(mode="after")
@@ -256,6 +285,15 @@ class Curves(Call):
         require(["beside"], [self.beside] if self.beside else [], CLAIMS, "claim")
         taken = [name for one in (self.evaluate | self.worst).values() for name in list(signature(one).parameters)[1:]]
         require(["at"], self.at, taken, "argument")
+        return self
+
+    @model_validator(mode="after")
+    def _quantifies_over_all_laws_only(self) -> Self:
+        if self.where and self.evaluate:
+            raise Refused(["where"], self.where.__name__, "evaluate has one law; give it an entry of its own")
+        for name, entries in self.at.items():
+            if self.evaluate and any(map(is_range, entries)):
+                raise Refused(["at", name], entries, "evaluate takes values, and no range; give it an entry of its own")
         return self
 
 
@@ -279,7 +317,9 @@ class Config(Options):
     depends_on: Paths
     withhold: Paths
     only_for_claims: Annotated[list[Literal["hunts", "proofs", "quantities"]], OneOrMore]
-    populations: dict[str, Annotated[LawConfig | TableConfig, PlainValidator(parse_population)]]
+    populations: dict[
+        str, Annotated[LawConfig | TableConfig | FreeValuesConfig, PlainValidator(parse_population_or_free_values)]
+    ]
     experiments: list[Study]
     claims: Annotated[list[str], OneOrMore]
     checks: dict[str, list[Annotated[ExampleCheck | ExperimentCheck, PlainValidator(_check)]]]
@@ -291,6 +331,17 @@ class Config(Options):
     def runs(self, key: str, claim: str) -> bool:
         """Whether an entry about this claim is run, of those under ``hunts``, ``proofs`` or ``quantities``."""
         return claim in self.claims or key not in self.only_for_claims
+
+    def definition(self, population: Any) -> Any:
+        """Of a population that an entry gives by its name, or in full."""
+        return self.populations[population] if isinstance(population, str) else population
+
+    def _require_law(self, key: list[str | int], population: Any) -> None:
+        if isinstance(population, str):
+            require(key, [population], self.populations, "population")
+        if isinstance(self.definition(population), FreeValuesConfig):
+            shown = population if isinstance(population, str) else population.as_argument()
+            raise Refused(key, shown, ONLY_OVER_ALL_LAWS)
 
     @property
     def all_claims(self) -> list[str]:
@@ -318,9 +369,12 @@ class Config(Options):
             for i, call in enumerate(getattr(self, key)):
                 if isinstance(call.population, str):
                     require([key, i, "population"], [call.population], self.populations, "population")
+        for i, curves in enumerate(self.quantities):
+            if curves.evaluate or curves.minimax:
+                self._require_law(["quantities", i, "population"], curves.population)
         cells = set()
         for i, experiment in enumerate(self.experiments):
-            require(["experiments", i, "population"], [experiment.population], self.populations, "population")
+            self._require_law(["experiments", i, "population"], experiment.population)
             for n in experiment.n:
                 if (cell := (experiment.population, str(experiment.family), n)) in cells:
                     raise Refused(["experiments", i, "n"], n, f"may appear only once for {cell[1]} on {cell[0]}")
@@ -336,7 +390,7 @@ class Config(Options):
                 try:
                     check.fit(CLAIMS[name])
                     if isinstance(check, Experiment):
-                        require(["population"], [check.population], self.populations, "population")
+                        self._require_law(["population"], check.population)
                 except Refused as error:
                     raise error.under("checks", name, i) from None
         return self

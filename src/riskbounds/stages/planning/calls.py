@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from riskbounds.lecture.catalogue import CLAIMS
+from riskbounds.stages.config.free_values import FreeValuesConfig
 from riskbounds.stages.config.schema import Call, Config, Curves, Experiment
 from riskbounds.stages.planning import durations
 from riskbounds.stages.planning.cells import Cells, Pair, PlannedCell
@@ -14,6 +15,7 @@ from riskbounds.stages.planning.job import Job
 from riskbounds.stages.planning.looks import Looks
 from riskbounds.stages.planning.populations import NamedLaw, load_law
 from riskbounds.stages.planning.rechecks import recheck_job
+from riskbounds.stages.planning.user_inputs import UserInputs
 from riskbounds.stages.storage.models import family_modules, family_recipe, function_recipe
 from riskbounds.statistics.catalogue import MODULES
 from riskbounds.support.options import Refused
@@ -34,8 +36,8 @@ class _Rehearsal(NamedTuple):
 class Calls:
     """Each job makes the calls of one function that stand under one name."""
 
-    def __init__(self, config: Config, cells: Cells) -> None:
-        self._config, self._cells = config, cells
+    def __init__(self, config: Config, cells: Cells, inputs: UserInputs) -> None:
+        self._config, self._cells, self._inputs = config, cells, inputs
         self._calls: dict[str, list[dict[str, Any]]] = defaultdict(list)
         self._imports: dict[str, list[str]] = defaultdict(list)
         self._seconds: dict[str, float] = defaultdict(float)
@@ -45,7 +47,9 @@ class Calls:
         for i, proof in enumerate(config.proofs):
             for claim in (name for name in proof.claim if config.runs("proofs", name)):
                 module, job = CLAIMS[claim].function.__module__, f"proofs/{proof.name or proof.claim[0]}"
-                own = {"claim": [module, claim], "constants": proof.constants, "as_printed": proof.as_printed}
+                own: dict[str, Any] = {"claim": [module, claim]}
+                own |= {"constants": proof.constants, "as_printed": proof.as_printed}
+                own |= {"best_constant": proof.best_constant, "tolerance": proof.tolerance}
                 self._add_search(job, proof, own, module)
                 statement = CLAIMS[claim].errata[proof.as_printed] if proof.as_printed else CLAIMS[claim]
                 self._rehearsals[job].append(_Rehearsal(("proofs", i), "proof", proof, (statement, proof.constants)))
@@ -86,9 +90,8 @@ class Calls:
         """Raise ``Refused`` if the job would meet a limit. This takes time, so it is for a job that is about to run."""
         for key, kind, call, arguments in self._rehearsals.pop(job.name, []):
             rehearse = getattr(import_module("riskbounds.stages.planning.rehearsal"), f"rehearse_{kind}")
-            law = None if call.population is None else self._law(call.population).population
             try:
-                rehearse(call, law, *arguments)
+                rehearse(call, self._argument(call.population), *arguments)
             except Refused as error:
                 raise error.under(*key) from None
 
@@ -129,17 +132,41 @@ class Calls:
     def _add_search(self, job: str, call: Call, own: dict[str, Any], *imports: str) -> None:
         budget = {"evaluations": call.evaluations} if call.evaluations else {}
         self._add(job, call, own | budget | {"realizable": call.realizable}, *imports)
-        self._seconds[job] += len(call.n) * durations.SEARCH_SECONDS
+        if call.where:
+            self._calls[job][-1]["where"] = function_recipe(call.where)
+            self._imports[job].append(call.where.__module__)
+        attempts = durations.ATTEMPTS_FOR_A_CONSTANT if own.get("best_constant") else 1
+        self._seconds[job] += attempts * len(call.n) * durations.SEARCH_SECONDS
         self._megabytes[job] = min(_SEARCH_MEGABYTES, self._cells.megabytes)
 
     def _add(self, job: str, call: Call, own: dict[str, Any], *imports: str) -> None:
-        law = None if call.population is None else self._law(call.population)
-        shared: dict[str, Any] = {"population": law and {"name": law.name, "law": law.recipe}}
+        population = self._described(call.population)
+        shared: dict[str, Any] = {"population": population}
         shared["family"] = family_recipe(call.family)
         shared |= {key: getattr(call, key) for key in ("label", "n", "k")}
         shared |= {} if job.startswith("minimax/") else {"at": call.at, "absolute": self._config.absolute}
         self._calls[job].append(shared | own)
-        self._imports[job] += [*imports, *family_modules(call.family), *([law.module] if law else [])]
+        self._imports[job] += [*imports, *family_modules(call.family)]
+        if population and "law" in population:
+            self._imports[job].append(population["law"]["module"])
+
+    def _described(self, population: Any) -> dict[str, Any] | None:
+        """In plain data, from which the job rebuilds it."""
+        if population is None:
+            return None
+        definition = self._config.definition(population)
+        name = population if isinstance(population, str) else definition.kind
+        described = {"name": name, "private": self._inputs.is_private(definition)}
+        if isinstance(definition, FreeValuesConfig):
+            return described | {"free_values": definition.as_argument()}
+        return described | {"law": self._law(population).recipe}
+
+    def _argument(self, population: Any) -> Any:
+        """As ``rb.prove`` takes it."""
+        definition = self._config.definition(population)
+        if isinstance(definition, FreeValuesConfig):
+            return definition.as_argument()
+        return None if population is None else self._law(population).population
 
     def _law(self, given: Any) -> NamedLaw:
         return self._cells.law(given) if isinstance(given, str) else load_law(given.kind, given)

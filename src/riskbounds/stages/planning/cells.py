@@ -154,7 +154,7 @@ class Cells:
 
     def law(self, name: str) -> NamedLaw:
         if name not in self.laws:
-            self.laws[name] = load_law(name, self._config.populations[name])
+            self.laws[name] = load_law(name, self._config.definition(name))
         return self.laws[name]
 
     def of(self, experiment: Experiment, *key: str | int) -> list[PlannedCell]:

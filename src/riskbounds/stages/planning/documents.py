@@ -54,7 +54,7 @@ class Documents:
         self._private |= {place for place, path in self._files.items() if inputs.is_withheld(path)}
         self.copies = [_copy(place, path) for place, path in self._files.items() if _is_copy(place, path)]
 
-        private = tuple(f"results/data/{name}/" for name in self._private_populations())
+        private = tuple(f"results/data/{name}/" for name, law in config.populations.items() if inputs.is_private(law))
         telling = (name for name, job in results.items() if any(path.startswith(private) for path in job.inputs))
         withheld = [name.partition("/")[2] for name in telling]  # the figures that show rows of such a table
         hidden = {f"{kind}/{name}" for kind in ("summaries", "figures") for name in withheld}
@@ -70,14 +70,6 @@ class Documents:
         self.tables = Job("paper_tables", "paper_tables", self._rows, writes)
         self.report = self._report(self._shipped_config(given))
         self.artifact = self._artifact()
-
-    def _private_populations(self) -> list[str]:
-        """Those whose samples are rows of a file that is not shipped. One that an extension makes may be so."""
-        tables = [name for name, (place, _) in self._own.items() if place in self._private]
-        if self._private.isdisjoint(self._inputs.files):
-            return tables
-        makers = {name: getattr(law, "maker", None) for name, law in self._config.populations.items()}
-        return tables + [name for name, maker in makers.items() if maker and maker.__module__ in PATHS]
 
     def _report(self, config: str) -> Job:
         claims = {name: CLAIMS[name] for name in self._config.all_claims}
@@ -103,12 +95,15 @@ class Documents:
         figures = self._figures
         extension_jobs = [job for job in with_upstream(self._results.values()) if job.code.modules & PATHS.keys()]
         whole = _cost([job for name, job in figures.items() if not name.startswith("hunt_")])
+        private_rechecks = [job for job in self._results.values() if _rechecks_private_outcomes(job)]
+        private_proofs = [job.arguments["proof_file"] for job in private_rechecks]
         arguments = {
-            "results": [path for path in outputs if not _NOT_SHIPPED.fullmatch(path)],
+            "results": [path for path in outputs if not _NOT_SHIPPED.fullmatch(path) and path not in private_proofs],
+            "withheld_proofs": private_proofs,
             "claims": self._config.claims,
             "quantities": [one.name for one in self._config.quantities],
             "proofs": "proofs" in self._results,
-            "rechecked": rechecked_tables(self._results.values()),
+            "rechecked": rechecked_tables(job for job in self._results.values() if job not in private_rechecks),
             "costs": {name: whole if name in OVERVIEWS else _cost([job]) for name, job in figures.items()},
             "total": _cost([self.report]),
             "tables": {place: (content, place not in self._private) for place, content in self._checksums.items()},
@@ -132,6 +127,14 @@ class Documents:
         for name, (place, _) in self._own.items():
             plain["populations"][name] |= {"path": place, "sha256": self._checksums[place]}
         return yaml.safe_dump(plain, sort_keys=False, allow_unicode=True, default_flow_style=None, width=100)
+
+
+def _rechecks_private_outcomes(job: Job) -> bool:
+    """No proof file can hide them: its losses tell their labels and their order, and its formula may hold values."""
+    if job.script != "recheck":
+        return False
+    (search,) = job.upstream
+    return any(call["population"] and call["population"]["private"] for call in search.arguments["calls"])
 
 
 def _is_copy(place: str, path: str) -> bool:

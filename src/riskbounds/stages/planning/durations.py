@@ -53,6 +53,9 @@ def table_seconds(rows: int) -> float:
 SEARCH_SECONDS = 10.0
 """For a search over all laws at one n. It cannot be foreseen, and most take much less."""
 
+ATTEMPTS_FOR_A_CONSTANT = 6
+"""About as many searches find its best value."""
+
 CURVE_SECONDS = 0.04
 """What a trial takes beyond that of one value, if it is judged along a free variable."""
 

@@ -56,7 +56,7 @@ class Plan:
         overviews = [*overview_figures(config, [cell for cell in shown if shown[cell].judged], verdicts)]
         overviews += comparison_figures(config, [cell for cell in shown if cell.rules])
         hunts = hunt_jobs(config, self._inputs.extensions, self.megabytes)
-        self.calls = calls = Calls(config, cells)
+        self.calls = calls = Calls(config, cells, self._inputs)
         proofs, quantities = calls.proofs(), list(calls.quantities())
         results = [*verdicts.values(), *joined, *drawings.values(), *overviews, *hunts, *proofs, *quantities]
         self._left_out = _left_out(list(dict.fromkeys(cell.pair for cell in shown)), trials)

@@ -7,15 +7,18 @@ from bisect import bisect_left
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import product
 from typing import Any
 
 from riskbounds.api.all_laws import Request
 from riskbounds.api.evaluate import as_statement, name_of
 from riskbounds.api.minimax import admitted_actions
+from riskbounds.api.quantifiers import Choice, choice_of, entries_of, restricted
 from riskbounds.families.base import Family
 from riskbounds.families.finite import Variable
 from riskbounds.populations.base import Law
 from riskbounds.proofs.laws import AllLaws
+from riskbounds.proofs.question import Question
 from riskbounds.samples.problem import TooManySamples
 from riskbounds.stages.config.schema import Call
 from riskbounds.support.options import Refused
@@ -24,15 +27,30 @@ from riskbounds.verdicts.claim import Claim, claim
 
 _MOST_NANOSECONDS = 200_000_000
 
+Population = Law | dict[str, Any] | None
+"""A mapping has free values."""
 
-def rehearse_proof(call: Call, law: Law | None, statement: Claim, constants: dict[str, float]) -> None:
+
+def rehearse_proof(call: Call, law: Population, statement: Claim, constants: dict[str, float]) -> None:
     """Raise ``Refused``, with a key within the entry, if the claim cannot be bounded over all laws."""
-    first_values = {name: values[0] for name, values in call.at.items() if name in statement.parameters}
-    traced = partial(statement, **first_values, **constants)
-    _rehearse(call, law, statement.whole_list, partial(_trace, traced))
+    for choice in _choices(statement, call.at):
+        traced = restricted(partial(statement, **choice.values, **constants), call.where)
+        _rehearse(
+            call, law, statement.whole_list, partial(_trace, partial(Question, statement=traced, ranges=choice.ranges))
+        )
 
 
-def rehearse_worst(call: Call, law: Law | None, quantity: Callable[..., Any]) -> None:
+def _choices(statement: Claim, at: dict[str, list[Any]]) -> list[Choice]:
+    """The first for each set of variables that have ranges. The others ask the same of the cell."""
+    entries = {name: entries_of(statement, name, given) for name, given in at.items() if name in statement.parameters}
+    first_choices: dict[tuple[str, ...], Choice] = {}
+    for chosen in product(*entries.values()):
+        choice = choice_of(statement, dict(zip(entries, chosen, strict=True)))
+        first_choices.setdefault(tuple(choice.ranges), choice)
+    return list(first_choices.values())
+
+
+def rehearse_worst(call: Call, law: Population, quantity: Callable[..., Any]) -> None:
     """The same for the supremum of a quantity."""
     rehearse_proof(call, law, claim(as_statement(name_of(quantity), quantity)), {})
 
@@ -42,7 +60,7 @@ def rehearse_minimax(call: Call, law: Law | None, actions: Family | None) -> Non
     _rehearse(call, law, False, lambda laws: admitted_actions(laws, actions))
 
 
-def _rehearse(call: Call, law: Law | None, whole_list: bool, begin: Callable[[AllLaws], object]) -> None:
+def _rehearse(call: Call, law: Population, whole_list: bool, begin: Callable[[AllLaws], object]) -> None:
     family = None if isinstance(call.family, Variable) else call.family
 
     def is_too_large(n: int) -> bool:
@@ -66,12 +84,12 @@ def _rehearse(call: Call, law: Law | None, whole_list: bool, begin: Callable[[Al
     raise Refused(["n"], max(call.n), f"there are too many samples; {allowed} over all laws here. For more, {advice}")
 
 
-def _trace(statement: Callable[..., Any], laws: AllLaws) -> None:
+def _trace(begin: Callable[[AllLaws], object], laws: AllLaws) -> None:
     """A limit is checked before the work that it guards, so the trace stops where that work would take long."""
     token = METER.set(_Budget())
     try:
         with suppress(_Spent):
-            laws.assertions(statement)
+            begin(laws)
     finally:
         METER.reset(token)
 

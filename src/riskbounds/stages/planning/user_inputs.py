@@ -49,6 +49,13 @@ class UserInputs:
         """Whether it is under ``withhold``, by this name or by another that links to it."""
         return Path(path).resolve() in self._withheld
 
+    def is_private(self, population: object) -> bool:
+        """Whether its outcomes are rows of a file that is not shipped. Those that an extension makes may be so."""
+        if isinstance(population, TableConfig):
+            return population.path is not None and (not population.share or self.is_withheld(population.path))
+        maker = getattr(population, "maker", None)
+        return maker is not None and maker.__module__ in PATHS and any(map(self.is_withheld, self.files.values()))
+
     def config_entries(self) -> dict[str, list[str]]:
         """The keys that name these files, as the archive's config has them."""
         entries = {"extensions": self.extensions}
