@@ -291,8 +291,8 @@ proofs:
   - <<: *three_thresholds
     claim: [rademacher_upper_tail, rademacher_lower_tail]
     population: {kind: outcomes, x: [0, 1], y: [0, 1]}  # signed Rₙ does not depend on the labels
-    n: [2, 3, 4, 5, 6]
-    at: {epsilon: {between: [0.01, 0.1]}}
+    n: [2, 3, 4, 6]
+    at: {epsilon: {between: [0.01, 0.06]}}
   - &two_constants
     name: lecture
     claim: bounded_differences

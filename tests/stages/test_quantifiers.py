@@ -152,10 +152,11 @@ def test_a_statistic_of_free_values_fails_with_its_name():
 
 
 @pytest.mark.usefixtures("folder")
-def test_a_change_to_the_condition_repeats_the_proof():
+def test_the_summary_tells_of_a_condition_and_a_change_to_it_repeats_the_proof(capfd):
     study = BASE | {"extensions": ["mine.py", "condition.py"], "proofs": [{"claim": "fifth", "n": 2, "where": "some"}]}
     Path("condition.py").write_text("def some(cell):\n    return cell.p[1] <= 0.1\n")
     run_here("proofs", **study)
+    assert "Some cases keep to the laws that meet a condition, of fifth." in capfd.readouterr().out
     Path("condition.py").write_text("def some(cell):\n    return cell.p[1] <= 0.75\n")
     with pytest.raises(SystemExit, match="fifth is REFUTED"):
         run_here("proofs", **study)
@@ -176,6 +177,10 @@ def test_a_change_to_the_condition_repeats_the_proof():
         ({"proofs": [HOEFFDING | {"family": "thresholds"}]}, "without a family"),
         ({"proofs": [HOEFFDING | {"population": ANY_TWO | {"y": {"between": [0, 1]}}}]}, "how many real values"),
         ({"proofs": [HOEFFDING | {"n": 10**5}]}, "the largest n that can be bounded"),
+        (
+            {"quantities": [SPREAD | {"family": "thresholds", "minimax": {"A": "family"}, "where": "rare"}]},
+            "no condition",
+        ),
         ({"experiments": [{"population": "any_two", "n": 2}]}, r"experiments.0..population.*no single law"),
         ({"checks": {"symmetrization": [{"population": "any_two", "n": 2}]}}, "checks.*no single law"),
         ({"quantities": [SPREAD | {"population": WIDE, "evaluate": {"A": "spread"}}]}, "no single law"),

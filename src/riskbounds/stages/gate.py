@@ -87,8 +87,15 @@ def _is_refuted(row: dict[str, Any]) -> bool:
     return row["variant"] == "theorem" and row["verdict"] == "refuted"
 
 
+def _keeps_to_some_laws(row: dict[str, Any]) -> bool:
+    return row["verdict"] == "proved" and (row["realizable"] or " that meet the condition " in row["scope"])
+
+
 def _tally(rows: list[dict[str, Any]]) -> str:
     tried, proved = ({row["claim"] for row in rows if every or row["verdict"] == "proved"} for every in (True, False))
     left_open = dict.fromkeys(row["claim"] for row in rows if row["verdict"] == "open")
     line = f"Claims proved for all laws on some outcomes: {len(proved)} of the {len(tried)} tried."
+    conditional = dict.fromkeys(row["claim"] for row in rows if _keeps_to_some_laws(row))
+    if conditional:
+        line += f" Some cases keep to the laws that meet a condition, of {', '.join(conditional)}."
     return line + f" Some cases stay open, of {', '.join(left_open)}." * bool(left_open)

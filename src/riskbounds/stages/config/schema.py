@@ -291,6 +291,8 @@ class Curves(Call):
     def _quantifies_over_all_laws_only(self) -> Self:
         if self.where and self.evaluate:
             raise Refused(["where"], self.where.__name__, "evaluate has one law; give it an entry of its own")
+        if self.where and self.minimax:
+            raise Refused(["where"], self.where.__name__, "minimax takes no condition; give it an entry of its own")
         for name, entries in self.at.items():
             if self.evaluate and any(map(is_range, entries)):
                 raise Refused(["at", name], entries, "evaluate takes values, and no range; give it an entry of its own")
