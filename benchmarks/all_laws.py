@@ -17,6 +17,7 @@ import numpy as np
 import pyscipopt as scip
 from timing import Rows
 
+import riskbounds as rb
 from riskbounds.formulas.counting import all_counts
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
@@ -110,6 +111,43 @@ def wilson_miss(functions: str, n: int) -> Answer:
     return maximised(model, scip.quicksum(misses), LIMIT)
 
 
+def thresholds(points: int) -> list[list[int]]:
+    return [[int(i >= j) for i in range(points)] for j in range(points + 1)]
+
+
+def erm_tail(points: int, n: int, epsilon: float) -> Answer:
+    """A binary variable for each function says that its risk is ε above another's. Then its chance counts."""
+    losses = np.array([[label != y for label in labels for y in (0, 1)] for labels in thresholds(points)]) * 1
+    (model, p), samples = simplex(2 * points), all_counts(n, 2 * points)
+    risks = [scip.quicksum(loss * mass for loss, mass in zip(row, p, strict=True)) for row in losses.tolist()]
+    is_best = [model.addVar(vtype="B") for _ in risks]
+    least = model.addVar(lb=0, ub=1)
+    model.addCons(scip.quicksum(is_best) == 1)
+    counted = []
+    for f, risk in enumerate(risks):
+        is_bad, chance = model.addVar(vtype="B"), model.addVar(lb=0, ub=1)
+        model.addCons(least >= risk - (1 - is_best[f]))
+        model.addCons(risk - least >= epsilon - (1 + epsilon) * (1 - is_bad))
+        chosen = samples[(samples @ losses.T).argmin(axis=1) == f].tolist()
+        model.addCons(chance <= scip.quicksum(term(ways(counts), p, counts) for counts in chosen))
+        model.addCons(chance <= is_bad)
+        counted.append(chance)
+    return maximised(model, scip.quicksum(counted), LIMIT)
+
+
+def tails() -> Rows:
+    """The supremum of P(estimation error > 0.2), for thresholds on a few points."""
+    for points, n in [(2, 2), (2, 6), (3, 5), (4, 4)]:
+        start = time.process_time()
+        family = rb.family("finite", functions=thresholds(points))
+        found = rb.worst(lambda cell: cell.P(cell.estimation_error > 0.2), family=family, n=n)
+        ours = time.process_time() - start
+        if n > 2:  # the first has imported and compiled the code
+            what = f"A tail on {points} points, n = {n}"
+            yield what, f"[{found.low:.6f}, {found.high:.6f}] in {ours:.2f} s", "≤ 2 s"
+            yield f"{what}, against SCIP", beside(ours, erm_tail(points, n, 0.2), found.low, found.high), ""
+
+
 PEERS = {"erm_even_ties": erm_even_ties, "wilson_miss": wilson_miss}
 
 
@@ -134,3 +172,4 @@ def measure(with_scip: Collection[int] = range(len(ROWS))) -> Rows:
         if quantity in PEERS and place in with_scip:
             theirs = PEERS[quantity](functions, n)
             yield f"{what}, against SCIP", beside(ours, theirs, low, high), "≥ 20×" if theirs.seconds > 1 else ""
+    yield from tails()

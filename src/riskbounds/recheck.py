@@ -768,10 +768,11 @@ class Region:
         return Fraction(above, under * a.denominator)
 
     def lowest_of(self, polynomials: Iterable[Polynomial | None]) -> Polynomial | None:
-        """Of several bounds on one function, that which is lowest where all λ are equal."""
+        """Of several bounds on one function, that whose ratios to the coefficients of 1 are about least on average."""
 
         def height(a: Polynomial) -> Fraction:
-            return Fraction(sum(a.coefficients), a.denominator * sum(self.unit(a.degrees).coefficients))
+            ratios = [(c << 64) // unit for c, unit in zip(a.coefficients, self.unit(a.degrees).coefficients)]
+            return Fraction(sum(ratios), a.denominator * len(ratios))
 
         return min(filter(None, polynomials), key=height, default=None)
 

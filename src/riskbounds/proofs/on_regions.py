@@ -396,8 +396,13 @@ class OnRegions(Evaluator[UpperBounds]):
         """``is_undecided`` has the axes regions × columns × samples."""
         if any(a.degree):
             self.curved.update(np.flatnonzero(a.degree).tolist())
-            total = np.einsum("krcs,rcs->kr", a.bounds[:, 0], is_undecided)
-            self.undecided.append((total / np.maximum(is_undecided.sum(axis=(1, 2)), 1), a.degree))
+            entries = a.bounds[:, 0].reshape(len(a.bounds), len(is_undecided), -1)
+            is_undecided = is_undecided.reshape(len(is_undecided), -1)
+            ranks = is_undecided.cumsum(axis=1)
+            is_early = is_undecided & (2 * ranks <= ranks[:, -1:])
+            for half in (is_early, is_undecided & ~is_early):  # the two tails of a sample change in opposite ways
+                total = np.einsum("krs,rs->kr", entries, half)
+                self.undecided.append((total / np.maximum(half.sum(axis=1), 1), a.degree))
 
     def _may_be_nan(self, x: Node) -> Any:
         """For each region, whether the argument of a function in x may leave its domain there."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -23,6 +23,8 @@ from riskbounds.verdicts.judge import Row
 from riskbounds.verdicts.tracing import Assertion, formulas_of, meets
 
 Ends = tuple[Fraction, Fraction]
+Score = Callable[[Assertion, InFloats], Floats]
+"""A number for each point of the evaluator."""
 
 _MAGNIFIED = (
     "A constant has left the claim as a plain float, and its rounding has been magnified. Compute with it by the "
@@ -91,20 +93,31 @@ class Question:
                 self._rows[point] = None
         return self._rows[point]
 
-    def climbed(self, score: Callable[[Assertion, InFloats], Floats], start: Candidate | None) -> Point:
+    @cached_property
+    def _in_floats(self) -> OnManyLaws:
+        return OnManyLaws(formulas_of(self.assertions))
+
+    def _highest(self, score: Score, rows: Floats) -> Floats:
+        """For each row of weights, the highest score of an assertion whose conditions it meets, or NaN."""
+        shares = self.domain.split(rows)
+        in_floats = self._in_floats.on(shares[0], self.domain.in_floats(shares))
+        scores = np.full(len(rows), np.nan)
+        for assertion in self.assertions:
+            is_meant = meets(assertion.conditions, in_floats)
+            scores = np.fmax(scores, np.where(is_meant, score(assertion, in_floats), np.nan))
+        return np.where(np.isnan(np.hstack(shares)).any(axis=1), np.nan, scores)
+
+    def scored(self, score: Score, point: Point) -> float:
+        """In floats. It is much quicker than a verdict, and establishes nothing."""
+        shares = [weight / sum(weights) for weights in point for weight in weights]
+        with np.errstate(all="ignore"):
+            return float(self._highest(score, np.array([shares]))[0])
+
+    def climbed(self, score: Score, start: Candidate | None) -> Point:
         """A point at which some assertion has a high score in floats. Only the engine's verdict there counts."""
         domain = self.domain
-        formulas = OnManyLaws(formulas_of(self.assertions))
-
-        def highest(rows: Floats) -> Floats:
-            shares = domain.split(rows)
-            in_floats = formulas.on(shares[0], domain.in_floats(shares))
-            scores = np.full(len(rows), np.nan)
-            for assertion in self.assertions:
-                is_meant = meets(assertion.conditions, in_floats)
-                scores = np.fmax(scores, np.where(is_meant, score(assertion, in_floats), np.nan))
-            return np.where(np.isnan(np.hstack(shares)).any(axis=1), np.nan, scores)
-
+        formulas = self._in_floats
+        highest = partial(self._highest, score)
         m, total = domain.sizes[0], sum(domain.sizes)
         faces = [[*face, *range(m, total)] for face in domain.faces]
         batch = formulas.batch(_MICROSECONDS_OF_A_BATCH)

@@ -26,7 +26,7 @@ _USUAL_WORK = 4e10
 """About a minute."""
 _WORK_BEFORE_AN_ASCENT, _WORK_BEFORE_THE_FORM = 5e7, 2e7
 _MANY_OUTCOMES = 5
-_LEAST_SCORE = 1e-12
+_LEAST_SCORE, _ROUGH = 1e-12, 1e-9
 _LEAST_GAP = 1e-12
 """Of a bracket, as a share of the terms of the quantity."""
 
@@ -157,6 +157,9 @@ def supremum(question: Question, tolerance: float, evaluations: int | None, gaug
     least = value(witness)
 
     def serves_as_well(point: Point) -> bool:
+        roughly = question.scored(_value, point)
+        if roughly < least - _ROUGH * abs(least) and bar(roughly + _ROUGH * abs(roughly)) < high:
+            return False
         return question.domain.allows(point) and (value(point) >= least or bar(value(point)) >= high)
 
     witness = simplest(witness, serves_as_well)
@@ -172,9 +175,13 @@ def highest_region(search: Search) -> Candidate:
     return Candidate(-np.inf, (0,) * len(search.regions.factors), search.regions.vertices_of(region))
 
 
+def _value(assertion: Assertion, in_floats: InFloats) -> Floats:
+    return in_floats(assertion.inequality.left.node)[:, 0, 0]
+
+
 def _left_side(assertion: Assertion, in_floats: InFloats) -> Floats:
     """The ascent rounds scores, and these digits are relative."""
-    return np.arcsinh(in_floats(assertion.inequality.left.node)[:, 0, 0] / _LEAST_SCORE)
+    return np.arcsinh(_value(assertion, in_floats) / _LEAST_SCORE)
 
 
 def _relative_excess(assertion: Assertion, in_floats: InFloats) -> Floats:
