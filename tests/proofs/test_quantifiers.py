@@ -98,6 +98,16 @@ def test_a_second_law_is_free_unless_it_is_given(confirmed):
     assert fixed.high == pytest.approx(0.25) and rb.worst(lambda cell: cell.q[0], n=1).low == pytest.approx(1)
 
 
+def test_cuts_follow_the_kinks_of_two_laws(confirmed):
+    """The differences of two laws sum to 0, and one of them may vanish on a region that is still wide."""
+
+    def shift(cell):
+        return cell.E(cell.losses_of() @ cell.q) <= cell.E(cell.risk) + abs(cell.q - cell.p).sum() / 2 + 0.2
+
+    family = rb.family("finite", losses=[[0, 1, 0], [1, 0, 0.5]])
+    assert confirmed(rb.prove(shift, family=family, n=5, evaluations=5000)).verdict == "proved"
+
+
 def test_a_supremum_runs_over_ranges_and_values_too(confirmed):
     def quantity(cell, t=0.5):
         return cell.Var(cell.pn @ cell.y) * t * (1 - t)

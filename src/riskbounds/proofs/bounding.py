@@ -21,8 +21,8 @@ from riskbounds.support.arrays import Floats, Ints
 from riskbounds.verdicts.tracing import Condition
 
 _WORK_OF_A_BATCH, _LARGEST_BATCH = 2e7, 2048
-_WORK_OF_A_NODE, _WORK_OF_A_REGION, _WORK_OF_A_FRACTION = 3e4, 5e3, 150
-"""Of its rule on any batch; of keeping and cutting it; and of an operation on fractions."""
+_WORK_OF_A_NODE, _WORK_OF_A_REGION, _WORK_OF_A_WEIGHT, _WORK_OF_A_FRACTION = 3e4, 3e3, 5, 150
+"""Of a node's rule on any batch; of cutting a region; of keeping a vertex's weight; and of a step in fractions."""
 _ROUNDING = 1e-10
 """A bound that passes 0 by no more than this share of the terms in it is tried again in fractions."""
 _PROOF_IN_FRACTIONS, _EVENT_IN_FRACTIONS = 200, 30
@@ -119,9 +119,15 @@ class Search:
         chosen[order[:count]] = True
         children, parents = self.regions[chosen].split(self._cuts[chosen], self.tree)
         inherited = self.highs[chosen][parents]
+        self.work += _WORK_OF_A_WEIGHT * self._weights_of_one * (len(self.highs) + 20 * len(children))
         self.keep(~chosen, -np.inf)
         self._evaluate(children, inherited, bar)
         return True
+
+    @property
+    def _weights_of_one(self) -> int:
+        """In the vertices of a region."""
+        return sum(m * m for m in self._shared.domain.sizes)
 
     @property
     def _batch(self) -> int:

@@ -15,7 +15,7 @@ from riskbounds.verdicts.judge import Row
 BUDGET = "The budget ran out. More evaluations may decide it."
 _SMALL = 1e-5
 """A region that is no wider than this has been cut so often that its size is not the cause."""
-_CLOSE = 1e-6
+_CLOSE, _TINY = 1e-6, 1e-100
 
 
 def cause(question: Question, remaining: Sequence[Search], proving: bool, words: Callable[[Point], str]) -> str:
@@ -45,6 +45,8 @@ def cause(question: Question, remaining: Sequence[Search], proving: bool, words:
         return (
             f"The sides meet at {words(meeting)}, so no bound on the laws around it closes. Loosen the bound a little."
         )
+    if limit and 0 < search.high < _TINY:
+        return f"Near {words(limit)}, the sides are too small for the floats of the bounds. Take a smaller n."
     if limit:
         return (
             f"The bounds do not narrow near {words(limit)}, where an event switches or a ratio is 0/0. "

@@ -15,7 +15,7 @@ from riskbounds.proofs.on_regions import Edges, OnRegions, UpperBounds
 from riskbounds.proofs.regions import Regions, Simplices
 from riskbounds.support.arrays import Floats, Ints
 
-_FEW_EDGES, _LARGEST_CUT = 3, 2**40
+_FEW_EDGES, _MOST_COLUMNS, _LARGEST_CUT = 3, 12, 2**40
 _LAGGING = 30**2
 """A factor is cut anyway once the square of its longest edge is so many times that of the edge with the most gain."""
 
@@ -62,16 +62,15 @@ def _is_bent(bounds: UpperBounds, place: int, sizes: Degree, bar: float) -> Any:
 
 
 def _changes(undecided: Sequence[tuple[Any, Degree]], sizes: Degree, kept: Any) -> list[Floats]:
-    """For each factor, region and edge: by how much the arguments change along it, as shares of their spreads."""
+    """For each factor, region and edge: by how much the arguments change along it."""
     count = int(kept.sum())
     changes = [np.zeros((count, m, m)) for m in sizes]
     for of_all, degree in undecided:
-        coefficients = of_all[:, kept]
-        with np.errstate(invalid="ignore", divide="ignore"):
-            at_corners = np.nan_to_num(coefficients[corners(degree, sizes)] / np.ptp(coefficients, axis=0), posinf=0)
+        coefficients = of_all[:, kept, :_MOST_COLUMNS]
+        at_corners = np.nan_to_num(coefficients[corners(degree, sizes)], posinf=0, neginf=0)
         for place in np.flatnonzero(degree):
-            by_vertex = np.moveaxis(at_corners, place, 0).reshape(sizes[place], -1, count)
-            changes[place] += abs(by_vertex[:, None] - by_vertex).mean(axis=2).transpose(2, 0, 1)
+            by_vertex = np.moveaxis(at_corners, place, 0).reshape(sizes[place], -1, *coefficients.shape[1:])
+            changes[place] += abs(by_vertex[:, None] - by_vertex).mean(axis=2).sum(axis=3).transpose(2, 0, 1)
     return changes
 
 

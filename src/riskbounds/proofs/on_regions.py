@@ -103,7 +103,7 @@ class OnRegions(Evaluator[UpperBounds]):
         """How often the edge of an event had to be looked at in fractions."""
         self.edges: list[Edges] = []
         self.undecided: list[tuple[Any, Degree]] = []
-        """With several factors: for each event, the mean of its argument's coefficients where it is undecided."""
+        """With several factors: for each event, its argument's coefficients, averaged over the undecided samples."""
         self.arguments: list[tuple[Any, Degree]] = []
         """The same for the arguments of functions and of maxima, wherever they are."""
         self.curved: set[int] = set()
@@ -199,15 +199,24 @@ class OnRegions(Evaluator[UpperBounds]):
             self._note_edges(self._subtract(*operands), self.formulas.slopes(x))
         if x.detail.name not in ("add", "subtract", "negative", "multiply"):
             for a in operands:
-                self._note_argument(a)
+                self._note_argument(x, a)
         if x.detail.name in _AS_POLYNOMIALS:
             return getattr(self, f"_{x.detail.name}")(*operands)
         return self._function(x, operands)
 
-    def _note_argument(self, a: UpperBounds) -> None:
+    def _note_argument(self, x: Node, a: UpperBounds) -> None:
         if any(a.degree) and len(self.sizes) > 1 and a.bounds.dtype != object:
-            self.arguments.append((a.bounds[:, 0].mean(axis=(2, 3)), a.degree))
+            self.arguments.append((a.bounds[:, 0].mean(axis=3) / self._spread(x, a), a.degree))
             self.curved.update(np.flatnonzero(a.degree).tolist())
+
+    def _spread(self, x: Node, a: UpperBounds) -> float:
+        """That of an argument of x on the first regions, which is the unit of its changes."""
+
+        def on_these_regions() -> float:
+            spreads = np.ptp(a.bounds[:, 0], axis=0)
+            return float(spreads.max(where=np.isfinite(spreads), initial=0)) or 1.0
+
+        return self._once(("spread", x), on_these_regions)
 
     def _aligned(self, *operands: UpperBounds) -> tuple[list[Any], Degree]:
         """In one basis. Beside a variable, a polynomial of a high degree is enclosed between planes."""
@@ -339,13 +348,13 @@ class OnRegions(Evaluator[UpperBounds]):
 
     def rule_max(self, x: Node) -> UpperBounds:
         a = self(x.operands[0])
-        self._note_argument(a)
+        self._note_argument(x, a)
         return UpperBounds(_largest(a.bounds, 3), a.degree)
 
     def rule_min(self, x: Node) -> UpperBounds:
         """A minimum is the opposite of the maximum of the opposites."""
         a = self(x.operands[0])
-        self._note_argument(a)
+        self._note_argument(x, a)
         return -UpperBounds(_largest((-a).bounds, 3), a.degree)
 
     # Events
@@ -365,7 +374,7 @@ class OnRegions(Evaluator[UpperBounds]):
         signs = self._signs(a, weak)
         is_open = signs.sum(axis=1) > 0
         if len(self.sizes) > 1:
-            self._note_undecided(a, is_open[0])
+            self._note_undecided(x, a, is_open[0])
         if is_plane:
             return UpperBounds(signs, self._zero)
         largest = a.largest
@@ -392,17 +401,15 @@ class OnRegions(Evaluator[UpperBounds]):
         never_above[side] &= is_below
         return np.array([[~never_above[0] * 1.0, never_above[1] * -1.0]])
 
-    def _note_undecided(self, a: UpperBounds, is_undecided: Any) -> None:
+    def _note_undecided(self, x: Node, a: UpperBounds, is_undecided: Any) -> None:
         """``is_undecided`` has the axes regions × columns × samples."""
         if any(a.degree):
             self.curved.update(np.flatnonzero(a.degree).tolist())
-            entries = a.bounds[:, 0].reshape(len(a.bounds), len(is_undecided), -1)
-            is_undecided = is_undecided.reshape(len(is_undecided), -1)
-            ranks = is_undecided.cumsum(axis=1)
-            is_early = is_undecided & (2 * ranks <= ranks[:, -1:])
+            ranks = is_undecided.cumsum(axis=2)
+            is_early = is_undecided & (2 * ranks <= ranks[..., -1:])
             for half in (is_early, is_undecided & ~is_early):  # the two tails of a sample change in opposite ways
-                total = np.einsum("krs,rs->kr", entries, half)
-                self.undecided.append((total / np.maximum(half.sum(axis=1), 1), a.degree))
+                total = np.einsum("krcs,rcs->krc", a.bounds[:, 0], half)
+                self.undecided.append((total / np.maximum(half.sum(axis=2), 1) / self._spread(x, a), a.degree))
 
     def _may_be_nan(self, x: Node) -> Any:
         """For each region, whether the argument of a function in x may leave its domain there."""
@@ -486,7 +493,7 @@ class OnRegions(Evaluator[UpperBounds]):
     def rule_largest(self, x: Node) -> UpperBounds:
         """A sample that cannot occur gives way to one that can."""
         a = self(x.operands[0])
-        self._note_argument(a)
+        self._note_argument(x, a)
         possible = x.detail.can_occur(self.regions.laws.supports)
         places = np.where(possible, np.arange(possible.shape[1]), possible.argmax(axis=1)[:, None])
         on_possible_samples = np.take_along_axis(a.bounds, places[None, None, :, None], axis=4)
@@ -495,7 +502,7 @@ class OnRegions(Evaluator[UpperBounds]):
     def rule_quantile(self, x: Node) -> UpperBounds:
         """It is at most t if P(x > t) < 1 − q, and at least −t if P(−x > t) < q. Each least t is found by bisection."""
         a, level = self(x.operands[0]), x.detail
-        self._note_argument(a)
+        self._note_argument(x, a)
         self.curved.add(0)
         values = np.broadcast_to(a.largest, (1, 2, len(self.regions), 1, a.bounds.shape[4]))
         ranked = np.sort(values, axis=4)

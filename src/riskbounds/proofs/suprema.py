@@ -22,9 +22,9 @@ from riskbounds.support.progress import Gauge
 from riskbounds.verdicts.judge import Row, Sides
 from riskbounds.verdicts.tracing import Assertion
 
-_USUAL_WORK = 4e10
+_USUAL_WORK = 5e10
 """About a minute."""
-_WORK_BEFORE_AN_ASCENT, _WORK_BEFORE_THE_FORM = 5e7, 2e7
+_WORK_BEFORE_AN_ASCENT, _WORK_BEFORE_THE_FORM = 1e8, 5e7
 _MANY_OUTCOMES = 5
 _LEAST_SCORE, _ROUGH = 1e-12, 1e-9
 _LEAST_GAP = 1e-12
@@ -265,6 +265,10 @@ class _Refuter:
         rows = self._question.rows(point) if self._question.domain.allows(point) else None
         return any(row["verdict"] == "violated" for row in rows or ())
 
+    def _may_fail_and_does(self, point: Point) -> bool:
+        """The engine is spared where floats show plainly that the claim holds."""
+        return not -1 < self._question.scored(_relative_excess, point) < -_ROUGH and self.fails(point)
+
     def _holds(self, point: Point) -> bool:
         rows = self._question.rows(point)
         return rows is not None and all(row["verdict"] in ("holds", "vacuous") and not row["tie"] for row in rows)
@@ -277,11 +281,11 @@ class _Refuter:
         """The bounds cannot point to a law at which the sides are below the smallest float."""
         domain = self._question.domain
         centres = (domain.with_law([int(j in face) for j in range(domain.sizes[0])]) for face in domain.faces)
-        return next(filter(self.fails, centres), None) if self._searches.remaining else None
+        return next(filter(self._may_fail_and_does, centres), None) if self._searches.remaining else None
 
     def by_an_ascent(self) -> Point | None:
         point = self._question.climbed(_relative_excess, self._searches.best)
-        return point if self.fails(point) else None
+        return point if self._may_fail_and_does(point) else None
 
     def _suspects(self, search: Search) -> Iterator[Point]:
         """The best candidate, if it is new and may fail; and the regions that are single points."""
