@@ -1823,7 +1823,7 @@ class Check:
     def confirm(self, stated: Inequality, case: Inequality, evidence: dict[str, Any]) -> None:
         """``case`` is the stated inequality, with what the cases so far have added and made of its gap."""
         if evidence["by"] == "regions":
-            unsettled = [leaf for leaf in self.leaves(case, evidence) if not self.settles(case, leaf)]
+            unsettled = [leaf for leaf in self.leaves(case, evidence) if not self.settles(stated, case, leaf)]
             self.cut_further(stated, case, unsettled)
             return
         cases = {"operand": self.by_operand, "plane": self.by_plane}[evidence["by"]](case.gap, evidence)
@@ -1858,17 +1858,17 @@ class Check:
         degrees, (row, _), _ = self.whole.aligned([above, self.whole.unit(self.whole.in_one_factor(0, 1))])
         return degrees, tuple(c // (gcd(*row) or 1) for c in row)
 
-    def settles(self, inequality: Inequality, region: Region) -> bool:
+    def settles(self, stated: Inequality, inequality: Inequality, region: Region) -> bool:
         if not inequality.is_shown_on(region):
             return False
-        self.note_values(inequality, region)
+        self.note_values(stated, inequality, region)
         return True
 
-    def note_values(self, inequality: Inequality, region: Region) -> None:
+    def note_values(self, stated: Inequality, inequality: Inequality, region: Region) -> None:
         """What is shown there holds of the points with a value. One at least must be known, or it may say nothing."""
         self.may_lack_value = self.may_lack_value or not inequality.has_value_on(region)
         if not self.has_meaning and not inequality.is_void_on(region):
-            self.has_meaning = inequality.has_value_on(self.whole.point(region.centre))
+            self.has_meaning = stated.has_value_on(self.whole.point(region.centre))
 
     def cut_further(self, stated: Inequality, case: Inequality, regions: list[Region]) -> None:
         """Where a leaf is too large for the rules of this program. The highest bound comes first."""
@@ -1887,7 +1887,7 @@ class Check:
                     raise Wrong(f"it fails at {self.place(weights)}")
             if max(region.sizes) == 1 or max(map(max, centre)) > 10**30:
                 break
-            regions = [piece for piece in region.halves() if not self.settles(case, piece)]
+            regions = [piece for piece in region.halves() if not self.settles(stated, case, piece)]
         raise Unconfirmed(f"the bounds of this program are too wide near {self.place(centre)}")
 
     def inequality(self, part: dict[str, Any], relation: str, right: Node) -> Inequality:
@@ -1913,7 +1913,7 @@ class Check:
         if part["evidence"]["by"] != "form" or self.kind != "proved":
             self.confirm(inequality, inequality, part["evidence"])
         elif follows_by_form(self.result, part["left"], part["relation"], part["right"]):
-            self.note_values(inequality, self.whole)
+            self.note_values(inequality, inequality, self.whole)
         else:
             raise Unconfirmed("it does not follow from the form of its sides")
 
@@ -2023,7 +2023,7 @@ def recheck(result: dict[str, Any], most: int = FEW) -> Finding:
         return Finding(UNCONFIRMED, str(cause), lines)
     except (RecursionError, MemoryError, ArithmeticError):
         return Finding(UNCONFIRMED, "the formula, its numbers or the tree are too large", lines)
-    caveat = "laws at which a formula has no value, if there are any, are left out"
+    caveat = "points at which a formula has no value, if there are any, are left out"
     return Finding(CONFIRMED, caveat if check.may_lack_value else "", lines)
 
 

@@ -78,6 +78,32 @@ def test_a_counterexample_has_all_that_a_check_needs(claim, arguments, confirmed
     assert found.verdict == "refuted" and is_violated(claim, confirmed(found))
 
 
+@pytest.mark.parametrize(
+    ("claim", "low"),
+    [
+        (lambda c, t=0.5: math.gamma(t) >= 0 * c.p[0], -0.9),
+        (lambda c, t=0.5: c.p[0] <= (2 if np.minimum(t / t, 1) <= 5 else 0.5), 0),
+        (lambda c, t=0.5: t * t > 0, 0),
+    ],
+)
+def test_no_part_of_a_range_that_a_check_can_judge_is_passed_over(claim, low):
+    found = rb.prove(claim, n=1, at={"t": between(low, 3.1)}, evaluations=2000)
+    assert found.verdict == "refuted" and is_violated(claim, found)
+
+
+def test_a_statistic_may_have_the_name_of_a_free_variable(confirmed):
+    @rb.statistic(symmetric=True)
+    def t(s):
+        return int(s.counts[0])
+
+    count = t
+
+    def claim(cell, t=0.5):
+        return cell.E(cell.of(count)) * t <= 2.1
+
+    assert confirmed(rb.prove(claim, n=2, at={"t": between(0, 1)})).verdict == "proved"
+
+
 def test_a_counterexample_may_need_a_fraction_that_no_float_stands_for():
     point = Fraction(12345678901, 98765432123)
 
@@ -165,6 +191,9 @@ median = rb.statistic(lambda s: float(np.median(s.y)), symmetric=True)
     [
         (lambda c: c.E(c.of(median)) <= 1, {"population": values(2)}, "cannot be bounded over free values"),
         (lambda c: c.E(c.rademacher) <= 1, {"population": values(2)}, "cannot be bounded over free values"),
+        (lambda c: c.p[0] / 2 <= c.most_rademacher, {"population": values(2)}, "cannot be bounded over free values"),
+        (lambda c, q=0.5: c.quantile(c.pn[0], q) <= 1, {"at": {"q": between(0.5, 0.9)}}, "cannot run over a range"),
+        (hoeffding, {"at": {"t": between(-1, Fraction(1, 10**400))}}, "1e-100"),
         (hoeffding, {"population": values(2), "family": STEPS}, "without a family"),
         (hoeffding, {"population": {"kind": "outcomes", "y": between(0, 1)}}, "how many"),
         (hoeffding, {"at": {"t": between(1, 0)}}, "a lower and a higher"),

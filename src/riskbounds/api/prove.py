@@ -119,7 +119,7 @@ class Proofs(Saved):
             if any(row["conditional"] for row in shown):
                 lines.append("It is proved only where its hypotheses hold.")
             if any(row["partial"] for row in shown):
-                lines.append("It may have no value at some laws, which are left out.")
+                lines.append("It may have no value at some laws or in part of a range, which are then left out.")
             lines += self._notes
         return "\n".join(lines)
 

@@ -18,16 +18,19 @@ from riskbounds.support.options import Refused
 from riskbounds.support.ranges import Key, Range, is_range
 from riskbounds.verdicts.claim import Claim
 
-_MOST_RANGES = 4
+_MOST_RANGES, _LARGEST_END = 4, Fraction(10**100)
 
 
 def _ends(given: Mapping[str, Any], key: Key) -> Ends:
     """Those of a range, as the numbers that were meant."""
     span = Range.of(given, key)
-    if not np.isfinite(span.between).all():
-        raise Refused([*key, "between"], list(span.between), "must be two finite numbers")
-    low, high = (fraction_meant(float(end) if isinstance(end, str) else end) for end in given["between"])
-    return low, high
+    if np.isfinite(span.between).all():
+        low, high = (fraction_meant(float(end) if isinstance(end, str) else end) for end in given["between"])
+        if all(not end or 1 / _LARGEST_END <= abs(end) <= _LARGEST_END for end in (low, high)):
+            return low, high
+    raise Refused(
+        [*key, "between"], given["between"], "must be two finite numbers, each 0 or from 1e-100 to 1e100 in size"
+    )
 
 
 def interval_in_words(ends: Ends) -> str:

@@ -56,6 +56,8 @@ def _lgamma(x: Quantity) -> Any:
     """Ours has no value at negative numbers."""
     if _is_fixed(x) and x < 0:
         return math.lgamma(x)
+    if x.node.is_constant and x.node.depends_on_law:  # a proof must not pass over a range's negative numbers
+        return np.where(x >= 0, special("gammaln")(x), np.nan)
     return special("gammaln")(x)
 
 

@@ -32,9 +32,10 @@ def _entry(number: exact.Number, low: float, high: float) -> Entry:
 
 
 class Given:
-    """Those of one result."""
+    """Those of one result. No table gets one of the ``reserved`` names."""
 
-    def __init__(self) -> None:
+    def __init__(self, reserved: set[str]) -> None:
+        self._reserved = reserved
         self._evaluator = Rigorous()
         self._tables: list[dict[str, Any]] = []
         self._functions: dict[str, dict[str, list[Entry]]] = {}
@@ -77,7 +78,7 @@ class Given:
         table = {"name": name, "sample": sample, "ordered": is_ordered, "values": values}
         if table in self._tables and (sample is None or all(isinstance(value, str) for value in values)):
             return self._tables.index(table)
-        taken = {other["name"] for other in self._tables} | self._functions.keys()
+        taken = {other["name"] for other in self._tables} | self._reserved
         names = (f"{name} ({number})" if number > 1 else name for number in count(1))
         self._tables.append(table | {"name": next(name for name in names if name not in taken)})
         return len(self._tables) - 1

@@ -126,9 +126,17 @@ class OnRegions(Evaluator[UpperBounds]):
                 result = self._subdivided(on_whole_simplex)
             else:
                 result = super().evaluated(x)
+                self._note_clashes(x, result)
         if result.bounds.shape[2] == len(self.regions):
             self.work += 4 * result.bounds.size
         return result
+
+    def _note_clashes(self, x: Node, a: UpperBounds) -> None:
+        """Where 0 · ∞ or ∞ − ∞ may have occurred, both bounds are infinite."""
+        is_arithmetic = x.is_constant and x.kind in ("apply", "sum", "product")
+        if is_arithmetic and a.bounds.dtype != object and a.bounds.max() == INF:
+            may_be_nan = (a.largest == INF).all(axis=1).any(axis=(0, 2, 3))
+            self._beyond_domain[x] = self._beyond_domain.get(x, False) | may_be_nan
 
     def _is_polynomial(self, x: Node) -> bool:
         """Whether it is best worked out once, on the whole simplex."""

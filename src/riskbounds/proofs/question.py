@@ -33,7 +33,7 @@ _MAGNIFIED = (
 _ROUNDS_OF_AN_ASCENT, _MICROSECONDS_OF_A_BATCH = 30, 300
 _DENOMINATOR = 10**9
 _ON_AN_EDGE = np.linspace(0.1, 0.9, 9)
-_WORK_OF_A_MICROSECOND = 1000
+_WORK_OF_A_MICROSECOND, _WORK_OF_A_VERDICT, _WORK_OF_A_TIE = 1000, 2e6, 1e8
 
 
 class Located(NamedTuple):
@@ -66,7 +66,7 @@ class Question:
             self.domain = Domain(self.domain.parameters, laws.faces, is_sorted=True)
         self._rows: dict[Point, list[Row] | None] = {}
         self.work = 0.0
-        """About the number of arithmetic operations in its ascents."""
+        """About the number of arithmetic operations in its ascents and verdicts."""
 
     def _is_symmetric(self) -> bool:
         """Whether the checker of proof files can see that permuting the outcomes changes no assertion."""
@@ -75,23 +75,36 @@ class Question:
         content, places = steps.content(roots)
         return recheck.is_symmetric(content, [places[root] for root in roots])
 
-    def located(self, point: Point) -> Located:
+    def _exactly(self, point: Point) -> Located:
         values = self.domain.values(point)
         pair = self.laws.pair
         y = values.get(pair.free_values) if pair.free_values else None
         q = next((whole(values[x]) for x in pair.parameters if x in values and not x.detail.ends), None)
         case = Case(point[0], y and tuple(map(plain, y)), q)
-        return Located(case, {name: plain(values[x][0]) for name, x in self._free.items()})
+        return Located(case, {name: values[x][0] for name, x in self._free.items()})
+
+    def located(self, point: Point) -> Located:
+        """With floats for the free variables, unless only the fractions give the same verdicts, as at a tie."""
+        exactly = self._exactly(point)
+        in_floats = exactly._replace(at={name: _as_real(value) for name, value in exactly.at.items()})
+        if exactly.at and _verdicts(self._judged(in_floats)) == _verdicts(self.rows(point)):
+            return in_floats
+        return exactly
 
     def rows(self, point: Point) -> list[Row] | None:
         """The verdicts at one point, as ``rb.check`` gives them. None if a side has no value there."""
         if point not in self._rows:
-            case, at = self.located(point)
-            try:
-                self._rows[point] = self.laws.judged(partial(self._statement, **at), case)
-            except (Undefined, ZeroDivisionError):
-                self._rows[point] = None
+            self._rows[point] = self._judged(self._exactly(point))
         return self._rows[point]
+
+    def _judged(self, located: Located) -> list[Row] | None:
+        self.work += _WORK_OF_A_VERDICT
+        try:
+            rows = self.laws.judged(partial(self._statement, **located.at), located.case)
+        except (Undefined, ZeroDivisionError):
+            return None
+        self.work += _WORK_OF_A_TIE * sum(row["tie"] or row["verdict"] == "unresolved" for row in rows)
+        return rows
 
     @cached_property
     def _in_floats(self) -> OnManyLaws:
@@ -145,13 +158,20 @@ class Question:
         return np.vstack([around, starts])
 
 
+def _verdicts(rows: list[Row] | None) -> list[str]:
+    return [row["verdict"] for row in rows or ()]
+
+
 def _in_whole_numbers(shares: Floats) -> Weights:
     return whole([Fraction(round(_DENOMINATOR * share)) for share in shares / shares.max()])
 
 
 def plain(value: Fraction) -> Any:
     """As a user would write it: an integer, a float that is read as this very number, or else the fraction."""
-    if value.denominator == 1:
-        return int(value)
+    return int(value) if value.denominator == 1 else _as_real(value)
+
+
+def _as_real(value: Fraction) -> Any:
+    """A claim gets no integer for a free variable that runs over real numbers."""
     is_read_so = written(float(value)) is not None and fraction_meant(float(value)) == value
     return float(value) if is_read_so else value

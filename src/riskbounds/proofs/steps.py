@@ -8,6 +8,7 @@ import numpy as np
 
 from riskbounds.formulas.axes import Axis
 from riskbounds.formulas.nodes import STATISTIC, Node, bare, in_order
+from riskbounds.formulas.operations import OPERATIONS
 from riskbounds.formulas.selecting import grid_of
 from riskbounds.proofs.domain import Domain
 from riskbounds.proofs.given import Entry, Given
@@ -31,7 +32,8 @@ class Steps:
         self._absolute = absolute
         self._domain = domain
         self._m = len(pair.outcomes.y)
-        self._given = Given()
+        self._parameters = list(map(self._described, domain.parameters[1:]))
+        self._given = Given({*OPERATIONS, "kl_inverse", *(parameter["name"] for parameter in self._parameters)})
         self._steps: list[dict[str, Any]] = []
         self._places: dict[str, Step] = {}
         self._columns: dict[tuple[Node, bool], list[Step]] = {}
@@ -54,8 +56,7 @@ class Steps:
             if "of" in step:
                 step["of"] = [places[operand] for operand in step["of"]]
         samples = [{"n": n, "ordered": s in self._ordered} for (_, n), s in self._samples.items()]
-        parameters = list(map(self._described, self._domain.parameters[1:]))
-        fields = {"outcomes": [""] * self._m, "parameters": parameters}
+        fields = {"outcomes": [""] * self._m, "parameters": self._parameters}
         fields |= {"losses": self._losses, "models": list(self._models.values()), "samples": samples}
         return fields | self._given.content(steps) | {"steps": steps}, places
 

@@ -62,7 +62,7 @@ class FreeValues(FamilyOnAnyLaw):
     def admit_statistic(self, name: str, is_built_in: bool) -> None:
         if not is_built_in or name not in _FORMULAS_OF_THE_VALUES:
             raise TypeError(
-                f"{name} is worked out in Python on each sample, so it cannot be bounded over free values; write it "
+                f"{name} needs the values as numbers, so it cannot be bounded over free values; write it "
                 "with cell.y and cell.pn, or give the values"
             )
 

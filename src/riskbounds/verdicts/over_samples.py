@@ -12,7 +12,7 @@ import numpy as np
 
 from riskbounds.formulas import build, means
 from riskbounds.formulas.handles import as_node
-from riskbounds.formulas.nodes import Node
+from riskbounds.formulas.nodes import Node, in_order
 from riskbounds.formulas.quantity import Event, Quantity, is_event
 from riskbounds.formulas.selecting import take_columns
 from riskbounds.samples.stopping import Ever
@@ -88,6 +88,8 @@ class OverSamples(CellBase):
     def quantile(self, x: Any, q: Any) -> Quantity:
         """The least t with P(x ≤ t) ≥ q."""
         is_number = not np.ndim(q) and isinstance(q, Real) and not isinstance(q, bool) and as_node(q).is_constant
+        if is_number and any(below.kind == "parameter" for below in in_order([as_node(q)])):
+            raise ValueError("the level of cell.quantile cannot run over a range; compare cell.P(x > t) with 1 − q")
         level = self._answers.law.rough.value(as_node(q)) if is_number else np.nan
         if not 0 <= level <= 1:
             raise ValueError(f"q = {q!r}; cell.quantile takes a probability from 0 to 1, such as 0.95")

@@ -56,6 +56,8 @@ class Rademacher(OverSamples):
     @property
     def most_rademacher(self) -> float:
         """The largest Rₙ. One point moves Rₙ by at most this over n, and one sign a draw by twice that."""
+        if self._problem.given_samples is None:
+            self._problem.on_law("most_rademacher").pair.admit_statistic("cell.most_rademacher", is_built_in=False)
         if self.convention == "signed":
             return self._width / 2
         return max(map(abs, self._problem.constant("span")))
