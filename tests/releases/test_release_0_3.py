@@ -32,7 +32,9 @@ def results(tmp_path, monkeypatch):
 def test_its_proofs_and_quantities_open_whole_and_are_not_rechecked(path, stage):
     stored, table = pq.read_table(path), store.read_table(path, stage)
     assert stored.schema.metadata[b"riskbounds.format_version"] == b"3"
-    assert table.drop_columns(["rechecked", "recheck_note"]).equals(stored)
+    assert table.select(stored.column_names).equals(stored)
+    newer = table.drop_columns([*stored.column_names, "rechecked", "recheck_note"])
+    assert all(column.null_count == len(table) for column in newer.columns)
     assert set(table["rechecked"].to_pylist()) == {False}
     assert all("no proof files" in note for note in table["recheck_note"].to_pylist())
     assert store.read_table(path, stage, ["rechecked", "n"]).equals(table.select(["rechecked", "n"]))

@@ -1,9 +1,7 @@
-"""What the scripts that call a public function share: its arguments from plain data, and its rows as a table."""
+"""What the scripts that call a public function share: its arguments from plain data, and its rows."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
-
-import pyarrow as pa
 
 from riskbounds.stages.storage import laws
 from riskbounds.stages.storage.models import load_family, load_function
@@ -11,21 +9,6 @@ from riskbounds.support.files import Failure
 
 Row = dict[str, Any]
 Rows = Iterable[Row]
-
-_SETTING = dict.fromkeys(["label", "population", "family"], "string") | {"realizable": "bool", "n": "int64"}
-_POINT = dict.fromkeys(["masses", "values", "test_masses", "at"], "string")
-_SCHEMAS = {
-    "quantities": {"name": "string"}
-    | _SETTING
-    | {"k": "int64", "parameters": "string", "value": "float64", "low": "float64", "high": "float64"}
-    | {"method": "string", "scope": "string"}
-    | _POINT,
-    "proofs": dict.fromkeys(["claim", "variant", "twin", "best_constant"], "string")
-    | _SETTING
-    | {"parameters": "string", "scope": "string", "verdict": "string", "vacuous": "bool"}
-    | _POINT
-    | {"evaluations": "int64", "finding": "string"},
-}
 
 
 def rows_of_calls(rows_of_call: Callable[..., Rows], calls: list[dict[str, Any]]) -> list[Row]:
@@ -56,9 +39,3 @@ def _rebuilt(population: dict[str, Any]) -> Any:
     law.name = population["name"]
     law.is_private = population["private"]
     return law
-
-
-def as_table(rows: list[Row], stage: str) -> pa.Table:
-    """With the columns of ``proofs`` or of ``quantities``, less those that a recheck adds."""
-    schema = pa.schema((name, pa.type_for_alias(kind)) for name, kind in _SCHEMAS[stage].items())
-    return pa.Table.from_pylist(rows, schema)

@@ -3,8 +3,9 @@
 from typing import Any
 
 from riskbounds.api.evaluate import evaluate
-from riskbounds.stages.calls import Rows, as_table, rows_of_calls
+from riskbounds.stages.calls import Rows, rows_of_calls
 from riskbounds.stages.storage import store
+from riskbounds.stages.storage.columns import as_table
 from riskbounds.stages.storage.models import load_function
 from riskbounds.stages.storage.rechecks import not_rechecked
 

@@ -7,8 +7,9 @@ from riskbounds.api.all_laws import masses
 from riskbounds.api.prove import Proofs
 from riskbounds.api.worst import Brackets
 from riskbounds.proofs import evidence
-from riskbounds.stages.calls import Row, Rows, as_table, rows_of_calls
+from riskbounds.stages.calls import Row, Rows, rows_of_calls
 from riskbounds.stages.storage import store
+from riskbounds.stages.storage.columns import as_table
 
 
 def write(output: list[str], stage: str, rows_of_call: Callable[..., Rows], calls: list[dict[str, Any]]) -> None:

@@ -16,6 +16,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from riskbounds.stages.storage.columns import as_table
 from riskbounds.stages.storage.rechecks import not_rechecked
 from riskbounds.support.files import BadFile, replacing, write_bytes
 from riskbounds.support.spreadsheet import guarded
@@ -90,8 +91,8 @@ def read_table(path: str, stage: str, columns: Sequence[str] | None = None, n: i
         row_groups = _row_groups(file, n)
         if not _lacks_rechecks(file, stage):
             return file.read_row_groups(row_groups, columns, use_threads=False)
-        table = file.read_row_groups(row_groups, use_threads=False)
-    table = not_rechecked(table, "it was computed by a release that wrote no proof files")
+        rows = file.read_row_groups(row_groups, use_threads=False).to_pylist()
+    table = not_rechecked(as_table(rows, stage), "it was computed by a release that wrote no proof files")
     return table if columns is None else table.select(columns)
 
 
