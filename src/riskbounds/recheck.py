@@ -1701,6 +1701,13 @@ class Inequality(NamedTuple):
         return is_meant and law.is_below_zero(law.upper(self.gap, -1), not self.is_strict) and self.has_value_on(law)
 
 
+MINIMAX_FIELDS = """title kind realizable outcomes parameters losses models samples tables functions steps
+low high hypotheses actions prior floors rule evidence"""
+ACTION = node("mass", detail=(1, 0))
+"""The share of its range at which an action lies."""
+Prior = list[tuple[Fraction, Counts]]
+
+
 class Check:
     """Of one result. ``lines`` says what it states, and ``run`` returns only if that is true."""
 
@@ -1716,6 +1723,23 @@ class Check:
         require(self.parts or self.kind == "minimax", "nothing is stated")
         is_claim = self.kind not in ("supremum", "minimax")
         require(not is_claim or all(part["relation"] in ("<", "<=", ">=", ">") for part in self.parts), "no relation")
+        self.domain = self.whole
+        """The region that evidence must cover."""
+        if self.kind == "minimax":
+            self.admit_minimax()
+
+    def admit_minimax(self) -> None:
+        """Its one parameter, if any, is the action. Evidence is then of formulas without it, so one value will do."""
+        statement, result = self.statement, self.result
+        require(result.keys() == set(MINIMAX_FIELDS.split()), "a minimax result has other fields")
+        require(all(atom.keys() == {"weight", "law"} for atom in result["prior"]), "a prior has other fields")
+        free = [set(statement.free[index(loss, statement.steps)]) for loss in result["actions"]]
+        require(free and all(samples <= {0} for samples in free), "a loss may depend on S0 only")
+        require(not statement.samples[0][1], "a rule sees the counts of its sample")
+        if statement.parameters:
+            require([x.kind for x in statement.parameters] == ["number"] and len(free) == 1, "a range has one loss")
+            self.domain = self.whole.face(1, [0], False)
+        require(statement.parameters or result["floors"] == [], "only a range of actions has floors")
 
     def lines(self, most: int) -> Iterator[str]:
         result, printer = self.result, Printer(self.statement)
@@ -1733,8 +1757,11 @@ class Check:
         if self.kind in ("supremum", "minimax"):
             ends = f"lies from {decimal(real(result['low']), False)} to {decimal(real(result['high']), True)}"
         if self.kind == "minimax":
-            yield f"The least, over all rules that draw an action given the sample, of the largest mean loss {ends}."
-            yield from (f"    Action {a} loses {printer.text(loss)}" for a, loss in enumerate(result["actions"]))
+            yield from (f"Only those laws count at which {printer.event(event)}." for event in result["hypotheses"])
+            seen = "the sample" if len(self.statement.samples) == 1 else "S0"
+            yield f"The least, over all rules that draw an action given {seen}, of the largest mean loss {ends}."
+            names = [x.name for x in self.statement.parameters] or count()
+            yield from (f"    Action {a} loses {printer.text(loss)}" for a, loss in zip(names, result["actions"]))
         elif self.kind == "supremum":
             yield f"The supremum over all {free} of the following {ends}:"
         else:
@@ -1789,12 +1816,12 @@ class Check:
         In each factor, a point lies on one of the largest faces, and in the interior of the face that is its support.
         """
         choices = []
-        for f, size in enumerate(self.statement.sizes):
+        for f, size in enumerate(self.statement.sizes[: 1 if self.kind == "minimax" else None]):
             faces = [tuple(range(size))] if f else self.faces()
             smaller = {part for face in faces for count in range(len(face)) for part in combinations(face, count + 1)}
             choices.append(sorted(smaller) if is_open[f] else faces)
         for faces_of_root in product(*choices):
-            region = self.whole
+            region = self.domain
             for f, face in enumerate(faces_of_root):
                 region = region.face(f, face, is_open[f])
             yield " | ".join(" ".join(map(str, face)) for face in faces_of_root), region
@@ -1949,48 +1976,88 @@ class Check:
     def check_minimax(self) -> None:
         """No rule's worst case is below the least mean loss under a prior, and the given rule's is at most the top."""
         statement, result = self.statement, self.result
-        actions = [index(loss, statement.steps) for loss in result["actions"]]
-        require(actions and all(set(statement.free[loss]) <= {0} for loss in actions), "a loss may depend on S0 only")
-        n, is_ordered = statement.samples[0]
-        require(not is_ordered and not statement.parameters, "a rule sees the counts of its sample, and the law is all")
+        n, _ = statement.samples[0]
         samples = statement.all_samples(n, False)
-        losses = [[statement.value(loss, {0: sample}) for loss in actions] for sample in samples]
+        losses = [[statement.value(loss, {0: sample}) for loss in result["actions"]] for sample in samples]
+        hypotheses = [positive(statement.of_law(event)) for event in result["hypotheses"]]
+        require(all(ACTION not in below(event, set()) for event in hypotheses), "a hypothesis depends on the action")
         low, high = real(result["low"]), real(result["high"])
-        least, most = self.bayes_risk(samples, losses)
-        if least < low:
-            raise (Wrong if most < low else Unconfirmed)(
-                "the Bayes risk of the prior is not shown to reach the lower end"
-            )
+        prior = self.prior(hypotheses)
+        if low > -inf:
+            least, most = (self.sum_of_floors if statement.parameters else self.bayes_risk)(prior, samples, losses)
+            if least < low:
+                raise (Wrong if most < low else Unconfirmed)("the Bayes risk is not shown to reach the lower end")
         require(len(result["rule"]) == len(samples), "the rule needs a row for each sample")
         terms: dict[Node, dict[Counts, int]] = defaultdict(dict)
         for sample, of_actions, row in zip(samples, losses, result["rule"]):
-            chances = [(fraction(chance), of_actions[index(action, actions)]) for action, chance in row]
+            chances = [(fraction(chance), self.loss_of(action, of_actions)) for action, chance in row]
             if any(chance < 0 for chance, _ in chances) or sum(chance for chance, _ in chances) != 1:
                 raise Wrong("the rule's probabilities must be at least 0 and sum to 1")
             terms[linear(term for term in chances if term[0])][sample.counts] = sample.ways
         if high < inf:
-            inequality = Inequality(subtract(mean(n, terms), constant(Span(high, high))), False, [], [])
+            inequality = Inequality(subtract(mean(n, terms), constant(Span(high, high))), False, hypotheses, [])
             self.confirm(inequality, inequality, result["evidence"])
         if self.may_lack_value:
-            raise Unconfirmed("the rule's mean loss may have no value at some laws")
+            raise Unconfirmed("a loss may have no value at some laws")
 
-    def bayes_risk(self, samples: list[Sample], losses: list[list[Node]]) -> tuple[Real, Real]:
+    def loss_of(self, action: Any, losses: list[Node]) -> Node:
+        """Of an action that is given by its place in the list, or as a number of the range."""
+        if not self.statement.parameters:
+            return losses[index(action, losses)]
+        ((share, rest),) = self.statement.parameters[0].shares([fraction(action)])
+        if min(share, rest) < 0:
+            raise Wrong("an action of the rule is outside its range")
+        return rebuilt(losses[0], {ACTION: number(share)})
+
+    def prior(self, hypotheses: list[Node]) -> Prior:
+        """Its weights and its laws, each of which must count."""
+        at = [[str(x.low)] for x in self.statement.parameters]
+        points = [self.weights(atom | {"at": at}) for atom in self.result["prior"]]
+        weights = [fraction(atom["weight"]) for atom in self.result["prior"]]
+        if any(weight < 0 for weight in weights) or sum(weights) != 1:
+            raise Wrong("the weights of the prior must be at least 0 and sum to 1")
+        for law, event in product(map(self.whole.point, points), hypotheses):
+            if law.span(event).low < 1 or not law.has_value(event):
+                raise (Unconfirmed if law.span(event).high else Wrong)("a law of the prior is not shown to count")
+        return [(weight, point[0]) for weight, point in zip(weights, points)]
+
+    def sum_of_floors(self, prior: Prior, samples: list[Sample], losses: list[list[Node]]) -> tuple[Real, Real]:
+        """On each sample, no action of the range takes Σ weight · P(sample) · loss below the floor that is given.
+
+        The masses are put in as numbers. Without a mean, only the action is then left, so any one law will do.
+        """
+        floors = list(map(fraction, self.result["floors"]))
+        require(len(floors) == len(samples), "each sample needs a floor")
+        masses = self.statement.shares(None)
+        at_laws = [{x: share_of(some, sum(law)) for x, some in zip(masses, law)} for _, law in prior]
+        all_actions = self.whole.face(0, [0], False)
+        for sample, (loss,), least in zip(samples, losses, floors):
+            if any(x.operation in OVER_SAMPLES for x in below(loss, set())):
+                raise Unconfirmed("with a range of actions, there is no rule for a mean within a loss")
+            chances = [Fraction(prod(map(pow, law, sample.counts)), sum(law) ** sum(sample.counts)) for _, law in prior]
+            terms = [(w * sample.ways * c, rebuilt(loss, new)) for (w, _), c, new in zip(prior, chances, at_laws)]
+            floor_holds = Inequality(subtract(number(least), linear(t for t in terms if t[0])), False, [], [])
+            try:
+                self.cut_further(floor_holds, floor_holds, [all_actions])
+            except Wrong:
+                raise Wrong(f"on the counts {sample.counts}, some action does better than the floor") from None
+        return sum(floors), sum(floors)
+
+    def bayes_risk(self, prior: Prior, samples: list[Sample], losses: list[list[Node]]) -> tuple[Real, Real]:
         """Two bounds on Σ over the samples of the least, over the actions, of Σ weight · P(sample) · loss.
 
-        The order of the points tells nothing of the law, so a rule that sees it does no better.
+        The order of the points tells nothing of the law, so a rule that sees it does no better. A loss above HUGE
+        counts as that, which only lowers the sum.
         """
-        prior = [(fraction(atom["weight"]), self.weights(atom)[0]) for atom in self.result["prior"]]
-        if any(weight < 0 for weight, _ in prior) or sum(weight for weight, _ in prior) != 1:
-            raise Wrong("the weights of the prior must be at least 0 and sum to 1")
         shares = [weight / sum(law) ** sum(samples[0].counts) for weight, law in prior]
         regions = [self.whole.point([law]) for _, law in prior]
         distinct = {loss for row in losses for loss in row}
         spans = {loss: [law.span(loss) for law in regions] for loss in distinct}
-        if not all(law.has_value(loss) and law.span(loss).is_finite for loss in distinct for law in regions):
-            raise Unconfirmed("a loss may be infinite, or have no value, at a law of the prior")
+        if not all(law.has_value(loss) and law.span(loss).low > -inf for loss in distinct for law in regions):
+            raise Unconfirmed("a loss may be -inf, or have no value, at a law of the prior")
         bounds = []
         for end in (0, 1):
-            weighted = {loss: [share * span[end] for share, span in zip(shares, spans[loss])] for loss in distinct}
+            weighted = {loss: [s * min(span[end], HUGE) for s, span in zip(shares, spans[loss])] for loss in distinct}
             scale = lcm(*(term.denominator for row in weighted.values() for term in row))
             in_integers = {loss: [int(term * scale) for term in row] for loss, row in weighted.items()}
             total = 0

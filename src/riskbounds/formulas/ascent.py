@@ -6,6 +6,8 @@ changes the best few laws in three ways:
 - A random step, of any size, in some of the masses.
 - A multiple of the difference between two of these laws. That follows a ridge, or the edge of an event.
 - One mass is set to 0, to another mass or to a random value. That reaches faces, corners and ties, and leaves them.
+
+``ascend`` looks for the one best law. ``ascend_each`` takes each of many laws to a local maximum, as a game needs.
 """
 
 from collections.abc import Callable, Sequence
@@ -25,6 +27,14 @@ _LEAST_LOG, _LOG_OF_ZERO = np.log(1e-9), -1000.0
 _DECIMALS = 9
 """Scores are rounded, or their last bits, which depend on the processor, would rank laws that are equally good."""
 _MICROSECONDS_TO_START, _MICROSECONDS_OF_A_ROUND, _MICROSECONDS_OF_A_MASS = 200, 60, 0.08
+_PROBE, _CLEARANCE = 1e-8, 1e-7
+"""The step of a difference quotient, and the distance that is kept from a wall, so that no such step crosses one."""
+_JUMP = 1e-4
+"""A score that changes by more in one such step has jumped."""
+_STRIDES = np.array([3, 1, 0.3, 0.08])
+_STRIDES_AT_WALLS = np.array([4, 2, 1, 1, 0.5, 0.2, 0.06, 1, 0.3])
+_SHAKEN, _MOST_BENDS, _SHARE_OF_WALLS = 2, 4, 0.75
+"""The last few strides at walls are in a shaken direction. Each heeds a share of the walls, as some are harmless."""
 
 
 class Summit(NamedTuple):
@@ -179,3 +189,100 @@ def _best(laws: _Laws, scores: Floats) -> tuple[_Laws, Floats]:
     _, order = np.unique(-scores, return_index=True)
     places = order[:_KEPT]
     return _Laws(laws.logs[places], laws.allowed[places]), scores[places]
+
+
+def ascend_each(
+    score: Callable[[Floats], Floats],
+    starts: Floats,
+    allowed: Any,
+    walls: Floats | None,
+    reach: float,
+    rounds: int,
+    rng: np.random.Generator,
+) -> tuple[Floats, Floats]:
+    """Take each of the ``starts`` uphill, and return the laws with their scores, which are −∞ for NaN.
+
+    ``score`` takes starts × tries × masses, and gives starts × tries numbers of about the size 1. ``allowed`` has the
+    outcomes that each law may have mass on. A row of ``walls`` has the values at the corners of a plane where the score
+    may jump, and it is None if the score is continuous. ``reach`` is the length of a first step, in Fisher's metric.
+
+    >>> starts, score = np.array([[0.9, 0.1]]), lambda laws: laws[..., 0] * laws[..., 1]
+    >>> ascend_each(score, starts, starts > 0, None, 0.3, 20, np.random.default_rng(0))[0].round(2).tolist()
+    [[0.5, 0.5]]
+    """
+    laws = starts.copy()
+    each = np.arange(len(laws))
+    scores = np.fmax(score(laws[:, None])[:, 0], -np.inf)
+    lengths = np.full(len(laws), reach)
+    strides = _STRIDES if walls is None else _STRIDES_AT_WALLS
+    for _ in range(rounds):
+        probes = (laws[:, None] + _PROBE * np.eye(laws.shape[1]) * allowed[..., None]) / (
+            1 + _PROBE * allowed[..., None]
+        )
+        changes = score(probes) - scores[:, None]
+        slopes = np.where(abs(changes) < _JUMP, changes / _PROBE, 0)
+        roots = np.sqrt(laws + 0.05 * reach**2) * (allowed & ((laws > 0) | (slopes > 0)))
+        tried = _stepped(laws, roots, slopes, lengths[:, None] * strides, walls, rng)
+        tried_scores = np.fmax(score(tried), -np.inf)
+        best = tried_scores.argmax(axis=1)
+        is_better = tried_scores[each, best] > scores
+        laws[is_better] = tried[each, best][is_better]
+        scores[is_better] = tried_scores[each, best][is_better]
+        lengths = np.minimum(lengths * np.where(is_better, strides[best], 0.2), 1)
+    return laws, scores
+
+
+def _stepped(
+    laws: Floats, roots: Floats, slopes: Floats, lengths: Floats, walls: Floats | None, rng: np.random.Generator
+) -> Floats:
+    """The laws after a step of each length. A unit of a direction changes each mass by its entry of ``roots``."""
+    roots = roots[:, None]
+    across = _unit(roots)  # a step in this direction would change the sum of the masses
+    directions = _unit(_without(roots * slopes[:, None], across))
+    if walls is None:
+        ends = laws[:, None] + lengths[..., None] * roots * directions
+    else:
+        directions = np.repeat(directions, lengths.shape[1], axis=1)
+        shaken = directions[:, -_SHAKEN:]
+        shaken += _unit(_without(rng.standard_normal(shaken.shape) * (roots > 0), across))
+        ends = _along_walls(laws[:, None], roots, directions, lengths, walls, rng)
+    ends = np.where(ends > _PROBE / 100, ends, 0)
+    return ends / ends.sum(axis=2, keepdims=True)
+
+
+def _along_walls(
+    laws: Floats, roots: Floats, directions: Floats, lengths: Floats, walls: Floats, rng: np.random.Generator
+) -> Floats:
+    """The ends of paths that stop just short of a wall, or on a face, and then go on along it."""
+    m = laws.shape[2]
+    planes = np.vstack([np.eye(m), walls])
+    is_wall = np.arange(len(planes)) >= m
+    is_heeded = ~is_wall | (rng.random((*lengths.shape, len(planes))) < _SHARE_OF_WALLS)
+    normals = [_unit(roots)]
+    for _ in range(min(m - 1, _MOST_BENDS)):
+        steps = roots * directions
+        heights = laws @ planes.T
+        rates = steps @ planes.T
+        is_ahead = np.where(is_wall, heights * np.sign(rates) < 1e-11, rates < 0) & (abs(rates) > 1e-10) & is_heeded
+        room = np.maximum(abs(heights) - _CLEARANCE * is_wall, 0)
+        distances = np.divide(room, abs(rates), out=np.full(rates.shape, np.inf), where=is_ahead)
+        gone = np.minimum(distances.min(axis=2), lengths)
+        laws = laws + gone[..., None] * steps
+        lengths = lengths - gone
+        normal = roots * planes[distances.argmin(axis=2)]
+        for earlier in normals:
+            normal = _without(normal, earlier)
+        normals.append(_unit(normal))
+        directions = _unit(_without(directions, normals[-1]))
+    return laws
+
+
+def _unit(vectors: Floats) -> Floats:
+    """Of the length 1 along the last axis. One that is 0 but for rounding becomes 0."""
+    lengths = np.sqrt(np.einsum("...j,...j->...", vectors, vectors))[..., None]
+    return vectors / np.where(lengths > 1e-9, lengths, np.inf)
+
+
+def _without(vectors: Floats, unit: Floats) -> Floats:
+    """Less their part along a vector of the length 1."""
+    return vectors - np.einsum("...j,...j->...", vectors, unit)[..., None] * unit

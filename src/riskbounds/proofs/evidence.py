@@ -1,7 +1,7 @@
 """What a search leaves for a proof file, and the results of such a file. ``recheck.py`` reads them."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 from math import ceil, isfinite, log10
@@ -15,11 +15,11 @@ from riskbounds.formulas.nodes import Node
 from riskbounds.proofs.bounding import Plane
 from riskbounds.proofs.cases import Cases
 from riskbounds.proofs.domain import Domain, Point, Weights
+from riskbounds.proofs.given import written as as_fraction
 from riskbounds.proofs.laws import AllLaws
 from riskbounds.proofs.question import Question
 from riskbounds.proofs.steps import Step, Steps
 from riskbounds.proofs.trees import Tree
-from riskbounds.support.arrays import Ints
 from riskbounds.support.files import write_bytes
 from riskbounds.verdicts.tracing import Condition
 
@@ -97,22 +97,27 @@ def of_supremum(
 def of_minimax(
     stated: Stated,
     bracket: tuple[float, float, float],
-    actions: Node,
+    chances: Node,
+    losses: Node,
+    conditions: Sequence[Condition],
     prior: Sequence[tuple[Fraction, Weights]],
-    rule: Ints,
-    cases: Cases | Tree | None,
+    floors: Sequence[float],
+    rule: Sequence[Mapping[Any, Fraction]],
+    cases: Cases | Tree,
 ) -> Result:
-    """``actions`` is their matrix of losses, and ``rule`` has their whole weights on each sample."""
-    laws = stated.laws
+    """``losses`` has a column for each action, unless they are a range, which is the domain's second parameter.
+
+    For each sample of ``chances``, ``floors`` bounds its share of the Bayes risk, and ``rule`` has each action's chance.
+    """
     steps = stated.steps()
-    steps.sample_of_size(laws.n)
-    best_risk = steps.extreme("min", *(steps.step("risk", function=f) for f in steps.model(laws.k)))
-    losses = [steps.step("subtract", steps.step("risk", function=f), best_risk) for f in steps.functions(actions)]
-    chances = [[[int(a), str(Fraction(int(row[a]), int(row.sum())))] for a in np.flatnonzero(row)] for row in rule]
+    steps.sample(chances.rows)
+    is_range = len(stated.domain.parameters) > 1
     fields = _bracket(*bracket) | {
-        "actions": losses,
+        "hypotheses": [steps(event) for event, _ in conditions],
+        "actions": steps.of_columns(losses),
         "prior": [{"weight": str(weight), "law": _masses(law)} for weight, law in prior],
-        "rule": chances,
+        "floors": list(map(as_fraction, floors)) if is_range else [],
+        "rule": [[[str(a) if is_range else a, str(chance)] for a, chance in row.items()] for row in rule],
         "evidence": _evidence(steps, cases),
     }
     return _result(stated, "minimax", steps, fields)

@@ -1,152 +1,168 @@
-"""A bracket on the least worst-case mean estimation error. A prior proves its lower end, and a learner its upper."""
+"""A bracket on the least worst-case mean loss. A prior proves its lower end, and a rule its upper."""
 
 from fractions import Fraction
-from math import ceil, log10, nextafter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from riskbounds.families.finite import Finite
-from riskbounds.formulas.counting import all_counts, placements
-from riskbounds.proofs.bernstein import multinomials
-from riskbounds.proofs.cases import Cases
+from riskbounds.formulas import leaves
+from riskbounds.formulas.counting import placements
+from riskbounds.proofs.bayes import BayesRisk, bayes_risk, surely_allowed
 from riskbounds.proofs.domain import Weights, whole
-from riskbounds.proofs.game import Game
+from riskbounds.proofs.game import Game, Prior
 from riskbounds.proofs.laws import AllLaws
-from riskbounds.proofs.question import Question
-from riskbounds.proofs.suprema import Bracket, supremum
-from riskbounds.proofs.tabled import Tabled
-from riskbounds.proofs.trees import Tree
+from riskbounds.proofs.loss import Loss
+from riskbounds.proofs.readable import Simplifier
+from riskbounds.proofs.risks import Risks, Rule, as_masses
+from riskbounds.proofs.worst_case import PARTS, ExactRule, WorstCase, supremum_of, worst_case
 from riskbounds.samples.problem import ENUMERATE_UP_TO, TooManySamples
-from riskbounds.statistics.learner import Learner, learner
-from riskbounds.statistics.outputs import losses_of_actions
-from riskbounds.support.arrays import Floats, Ints
+from riskbounds.support.arrays import Ints
 from riskbounds.support.files import Failure
 from riskbounds.support.progress import Gauge
-from riskbounds.verdicts.cell import Cell
 
 _MOST_ENTRIES = 2e6
-"""Of the table of a learner: samples × actions."""
+"""Of the table of a rule: samples × actions."""
+MOST_SAMPLES_OF_A_RANGE = 2000
 _USUAL_WORK, _USUAL_LAWS = 5e7, (2000, 30_000)
-_MOST_SEARCHES = 4
-_SHARE_OF_THE_GAME = 0.5
-"""Of the tolerance, and of the budget. The search for the learner's worst case has the rest."""
-_PARTS = 10**9
-"""The weights of the prior and of the learner are multiples of one part in so many."""
+_MOST_SEARCHES = 8
+_SHARE_OF_THE_BUDGET = 0.5
+"""That of the game. The search for the rule's worst case has the rest."""
+_GAME, _PLAINER, _RANGE, _SEARCH = 0.4, 0.15, 0.04, 0.2
+"""Shares of the tolerance: the game's gap, what a plainer prior or rule may cost, and what the two bounds may lose."""
+_LAWS_TO_DRAW, _REGIONS_TO_FIND_A_LAW = 2000, 20_000
 LEAST_GAP = 1e-11
 
 
-class Solution(NamedTuple):
-    """The ends of the bracket, with the prior and the learner that prove them."""
+class LowerEnd(NamedTuple):
+    """A prior, as pairs of a weight and a law, with its Bayes risk."""
 
-    low: float
-    high: float
     prior: list[tuple[Fraction, Weights]]
-    learner: Learner
+    risk: BayesRisk
+
+
+class UpperEnd(NamedTuple):
+    """A rule with its worst case."""
+
+    rule: ExactRule
+    worst_case: WorstCase
+
+
+class Solution(NamedTuple):
+    """The ends of the bracket, with what proves them."""
+
+    lower: LowerEnd
+    upper: UpperEnd
     evaluations: int
-    rule: Ints
-    """The learner's whole weights of the actions, on each sample."""
-    cases: Cases | Tree | None
-    """Of the search for its worst case."""
+
+    @property
+    def low(self) -> float:
+        return self.lower.risk.low
+
+    @property
+    def high(self) -> float:
+        return self.upper.worst_case.high
 
 
-def admit(laws: AllLaws, actions: Finite) -> None:
-    """Raise ``TooManySamples`` if the table of a learner would be too large."""
+def admit(laws: AllLaws, actions: int | None) -> None:
+    """Raise ``TooManySamples`` if the table of a rule would be too large. ``actions`` is None for a range."""
     samples = placements(laws.n, laws.m)
-    if samples > ENUMERATE_UP_TO or samples * len(actions.rows) > _MOST_ENTRIES:
+    if actions is None and samples > MOST_SAMPLES_OF_A_RANGE:
         raise TooManySamples(
-            f"a minimax learner on {laws.m} outcomes at n = {laws.n:,} chooses among {len(actions.rows):,} actions on "
+            f"{laws.m} outcomes have {samples:,} samples at n = {laws.n:,}; with a range of actions at most "
+            f"{MOST_SAMPLES_OF_A_RANGE:,} can be gone through, so take a smaller n, or fewer outcomes"
+        )
+    if actions and (samples > ENUMERATE_UP_TO or samples * actions > _MOST_ENTRIES):
+        raise TooManySamples(
+            f"a minimax learner on {laws.m} outcomes at n = {laws.n:,} chooses among {actions:,} actions on "
             f"each of {samples:,} samples; at most {ENUMERATE_UP_TO:,} samples and {_MOST_ENTRIES:,.0f} such pairs can "
             "be gone through, so take a smaller n, or fewer outcomes or actions"
         )
 
 
-def solved(laws: AllLaws, actions: Finite, tolerance: float, evaluations: int | None, gauge: Gauge) -> Solution:
+def solved(loss: Loss, tolerance: float, evaluations: int | None, gauge: Gauge) -> Solution:
     """The game is played until it seems to be solved. If the search then finds a worse law, it goes on with that."""
-    assert laws.k
-    pair = laws.pair
-    of_actions = losses_of_actions(actions, pair).matrix
-    of_functions = pair.loss(laws.k)
-    faces = np.array([np.isin(np.arange(laws.m), face) for face in laws.faces])
-    total = 10 ** ceil(log10(3 * laws.n / np.sqrt(tolerance)))
-    game = Game(pair.values(of_actions), pair.values(of_functions), faces, laws.n, total)
-    usual = np.clip(_USUAL_WORK / placements(laws.n, laws.m), *_USUAL_LAWS)
-    budget = int(_SHARE_OF_THE_GAME * evaluations if evaluations else usual)
-    regions = 0
-    tried = list[tuple[Bracket, Learner, Ints]]()
+    risks = Risks(loss)
+    game = Game(risks, _first_laws(risks), tolerance)
+    simplifier = Simplifier(game)
+    usual = np.clip(_USUAL_WORK / len(risks.counts), *_USUAL_LAWS)
+    budget = int(_SHARE_OF_THE_BUDGET * evaluations if evaluations else usual)
+    lower_ends: list[LowerEnd] = []
+    upper_ends: list[UpperEnd] = []
 
-    def is_within(share: float, low: float, high: float) -> bool:
-        return high - low <= share * max(tolerance * abs(low), LEAST_GAP * game.scale)
+    def allowance() -> float:
+        """The width of a closed bracket, in the game's units."""
+        return max(tolerance * abs(game.prior.risk), LEAST_GAP * min(1, 1 / risks.scale))
 
-    for _ in range(_MOST_SEARCHES):
-        while not is_within(_SHARE_OF_THE_GAME, game.prior.risk, game.rule.risk):
-            gauge.share = _SHARE_OF_THE_GAME * game.evaluations / max(budget, 1)
+    def seems_solved() -> bool:
+        return game.best.risk - game.prior.risk <= _GAME * allowance()
+
+    def spent() -> int:
+        return game.evaluations + sum(end.worst_case.evaluations for end in upper_ends)
+
+    def search(rule: Rule, hoped: float, gap: float | None) -> WorstCase:
+        exact = ExactRule.of(rule, risks)
+        left = evaluations and max(evaluations - spent(), 1)
+        upper_ends.append(UpperEnd(exact, worst_case(loss, exact, hoped, gap, left)))
+        return upper_ends[-1].worst_case
+
+    for attempt in range(1, _MOST_SEARCHES + 1):
+        while not seems_solved():
+            gauge.share = _SHARE_OF_THE_BUDGET * game.evaluations / max(budget, 1)
             if game.evaluations + len(game) > budget or not game.play():
                 break
-        seems_solved = is_within(_SHARE_OF_THE_GAME, game.prior.risk, game.rule.risk)
-        table = _in_parts(game.rule.chances)
-        rule = learner(Tabled(laws.outcomes, laws.n, actions, table), symmetric=True)
-        left = evaluations and max(evaluations - game.evaluations - regions, 1)
-        worst_case = _worst_case(laws, rule, 0.95 * (1 - _SHARE_OF_THE_GAME) * tolerance, left)
-        regions += worst_case.evaluations
-        tried.append((worst_case, rule, table))
-        if is_within(1, game.prior.risk, worst_case.high) or not (seems_solved and worst_case.witness):
+        width = allowance() * risks.scale
+        is_last = attempt == _MOST_SEARCHES or not seems_solved()
+        prior = simplifier.prior(game.prior.risk - _PLAINER * allowance())
+        lower_ends.append(_lower_end(loss, prior, _RANGE * width))
+        if lower_ends[-1].risk.low < (game.prior.risk - 2 * _PLAINER * allowance()) * risks.scale:
+            lower_ends.append(_lower_end(loss, game.prior, _RANGE * width))
+        low = max(end.risk.low for end in lower_ends)
+        hoped = max(low, game.prior.risk * risks.scale - 0.4 * width) + 0.98 * width
+        rule = simplifier.rule(prior, game.prior.risk + (_GAME + _PLAINER) * allowance()) if seems_solved() else None
+        if rule is not None:
+            found = search(rule, hoped, None)
+            if not found.is_exceeded:
+                break
+            game.learn(found.suspects)
+            if not is_last and not seems_solved():
+                continue
+        found = search(game.best.rule, hoped, _SEARCH * width if is_last else None)
+        if is_last or not found.is_exceeded:
             break
-        game.learn(np.array([weight / sum(worst_case.witness[0]) for weight in worst_case.witness[0]]))
-        spent = evaluations and game.evaluations + regions + len(game) >= evaluations
-        if spent or is_within(_SHARE_OF_THE_GAME, game.prior.risk, game.rule.risk):
-            break
-    weights = _in_parts(game.prior.weights)
-    low = bayes_risk(game.prior.laws, weights, laws.n, pair.limits(of_actions)[0], pair.limits(of_functions)[1])
-    worst_case, rule, table = min(tried, key=lambda attempt: attempt[0].high)
-    high = worst_case.high
-    if low > high:
-        raise Failure(f"the Bayes risk {low} of a prior is above the worst case {high} of a learner")
-    prior = [
-        (Fraction(weight, int(weights.sum())), whole(list(map(Fraction, law))))
-        for weight, law in zip(weights.tolist(), game.prior.laws.tolist(), strict=True)
-        if weight
-    ]
-    cases = worst_case.parts[0].cases
-    return Solution(low, high, sorted(prior, reverse=True), rule, game.evaluations + regions, table, cases)
+        game.learn(found.suspects)
+    lower = max(lower_ends, key=lambda end: end.risk.low)
+    upper = min(upper_ends, key=lambda end: end.worst_case.high)
+    solution = Solution(lower, upper, spent())
+    if solution.low > solution.high:
+        raise Failure(f"the Bayes risk {solution.low} of a prior is above the worst case {solution.high} of a rule")
+    return solution
 
 
-def _worst_case(laws: AllLaws, rule: Learner, tolerance: float, evaluations: int | None) -> Bracket:
-    def statement(cell: Cell) -> Any:
-        yield cell.E(cell.risk_of(rule)) - cell.best_risk <= np.inf
-
-    return supremum(Question(laws, statement), tolerance, evaluations, Gauge())
-
-
-def _in_parts(chances: Floats) -> Ints:
-    parts = np.rint(chances * _PARTS).astype(np.int64)
-    return parts // np.gcd.reduce(parts, axis=-1, keepdims=True)
-
-
-def bayes_risk(laws: Ints, weights: Ints, n: int, actions: Floats, functions: Floats) -> float:
-    """The least mean estimation error under a prior, rounded down. The rows of ``laws`` have one sum.
-
-    It is worked out in integers, from lower limits of the actions' losses and upper limits of the functions'.
-    """
-    counts = all_counts(n, laws.shape[1])
-    masses = laws.astype(object)
-    shares = weights.astype(object)
-    joint = np.zeros(counts.shape, object)
-    for share, law in zip(shares, masses, strict=True):
-        powers = law[:, None] ** np.arange(n + 1, dtype=object)
-        joint += np.outer(powers[np.arange(len(law)), counts].prod(axis=1), share * law)
-    action_losses, below = _whole(actions)
-    function_losses, above = _whole(functions)
-    total = masses[0].sum()
-    risk = Fraction(multinomials(counts) @ (joint @ action_losses.T).min(axis=1), below * total**n)
-    exact = (risk - Fraction(shares @ (masses @ function_losses.T).min(axis=1), above)) / (total * shares.sum())
-    if float(exact) <= exact:
-        return float(exact)
-    return nextafter(float(exact), -np.inf)
+def _first_laws(risks: Risks) -> Ints:
+    """Some laws that count: corners and centres, else random ones, and else what a search of all laws finds."""
+    loss = risks.loss
+    laws = np.vstack([np.eye(risks.m, dtype=np.int64), risks.faces])
+    if loss.conditions:
+        drawn = np.rint(1000 * risks.random_laws(_LAWS_TO_DRAW, np.random.default_rng(0))).astype(np.int64)
+        laws = np.vstack([laws, drawn[risks.allows(as_masses(drawn))][: 4 * risks.m]])
+    laws = laws[surely_allowed(loss, laws) & risks.allows(as_masses(laws))]
+    if len(laws):
+        return laws
+    found = supremum_of(loss, leaves.number(1), 0, None, _REGIONS_TO_FIND_A_LAW)
+    if found.high == -np.inf:
+        raise ValueError("no law on these outcomes meets the condition in `where`")
+    laws = found.suspects[surely_allowed(loss, found.suspects) & risks.allows(as_masses(found.suspects))]
+    if not len(laws):
+        raise ValueError("no law was found that meets the condition in `where`; leave it more room")
+    return laws
 
 
-def _whole(losses: Floats) -> tuple[Any, int]:
-    """As integers over a denominator."""
-    fractions = list(map(Fraction, losses.ravel().tolist()))
-    common = max(loss.denominator for loss in fractions)
-    return np.array([int(loss * common) for loss in fractions], dtype=object).reshape(losses.shape), common
+def _lower_end(loss: Loss, prior: Prior, slack: float) -> LowerEnd:
+    """Floats may have let in a law that does not count. It is left out."""
+    parts = np.rint(PARTS * prior.weights / prior.weights.max()).astype(np.int64) * surely_allowed(loss, prior.laws)
+    laws = prior.laws[parts > 0] if parts.any() else _first_laws(Risks(loss))[:1]
+    kept = parts[parts > 0].tolist() or [1]
+    weights = [Fraction(part, sum(kept)) for part in kept]
+    in_lowest_terms = [whole(list(map(Fraction, law))) for law in laws.tolist()]
+    pairs = sorted(zip(weights, in_lowest_terms, strict=True), reverse=True)
+    return LowerEnd(pairs, bayes_risk(loss, laws, weights, slack))

@@ -58,6 +58,17 @@ class Simplices:
         corners = np.tile(np.eye(m, dtype=np.int64), (count, 1, 1))
         return cls(VertexMoves(), corners, np.zeros(count, np.int64), np.arange(count, dtype=float)).without(~inside)
 
+    @classmethod
+    def points(cls, weights: Ints) -> "Simplices":
+        """Single laws. The first vertex takes in each outcome's weight in turn, and the others then move onto it."""
+        count, m = weights.shape
+        simplices = cls.faces(m, [range(m)] * count)
+        for j in range(1, m):
+            moving = np.outer(weights[:, j] > 0, np.arange(m) == 0)
+            so_far = weights * (np.arange(m) <= j)
+            simplices = simplices._moved(moving, np.full(count, j), so_far, weights[:, j], weights[:, :j].sum(axis=1))
+        return simplices.without(np.tile(np.arange(m) > 0, (count, 1)))
+
     def __len__(self) -> int:
         return len(self.last)
 

@@ -117,13 +117,17 @@ class Steps:
 
     def __call__(self, x: Node) -> Step:
         """Of a node that is one number."""
+        (step,) = self.of_columns(x)
+        return step
+
+    def of_columns(self, x: Node) -> list[Step]:
+        """One for each column of a whole formula."""
         below = list(in_order([x], enters=lambda node: node not in self._pair.definitions))
         self._note_owners(x)
         for node in below:  # from the far end, to spare Python's stack
             if node.depth > 100 and not node.rests_on & STATISTIC and hasattr(self, "_rule_" + node.kind):
                 self.columns(node, False)
-        (step,) = self.columns(x, False)
-        return step
+        return list(self.columns(x, False))
 
     def _note_owners(self, x: Node) -> None:
         """A table is named after the user's statistic or learner that it is part of."""
