@@ -56,7 +56,7 @@ job = Planned("minimax/{name}")
 
 
 rule run_minimax:
-    """Call rb.minimax: the least worst-case estimation error of any learner."""
+    """Call rb.minimax: the least worst-case mean loss of any rule."""
     input:
         settings=job.settings,
         rows=job.reads("results/rows/{population}.parquet"),

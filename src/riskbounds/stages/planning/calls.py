@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import Any, NamedTuple
 
+from riskbounds.families.base import Family
 from riskbounds.lecture.catalogue import CLAIMS
 from riskbounds.stages.config.free_values import FreeValuesConfig
 from riskbounds.stages.config.schema import Call, Config, Curves, Experiment
@@ -115,10 +116,17 @@ class Calls:
             own = {"curve": curve, "quantity": function_recipe(function), "tolerance": entry.tolerance}
             self._add_search(f"worst/{entry.name}", entry, own, function.__module__)
             self._rehearsals[f"worst/{entry.name}"].append(_Rehearsal(key, "worst", entry, (function,)))
-        for curve, actions in entry.minimax.items():
-            own = {"curve": curve, "actions": actions and family_recipe(actions), "tolerance": entry.tolerance}
-            self._add_search(f"minimax/{entry.name}", entry, own, *(family_modules(actions) if actions else ()))
-            self._rehearsals[f"minimax/{entry.name}"].append(_Rehearsal(key, "minimax", entry, (actions,)))
+        for curve, decision in entry.minimax.items():
+            own = {"curve": curve, "actions": decision.actions, "loss": None, "tolerance": entry.tolerance}
+            imports = []
+            if isinstance(decision.actions, Family):
+                own["actions"] = family_recipe(decision.actions)
+                imports += family_modules(decision.actions)
+            if decision.loss:
+                own["loss"] = function_recipe(decision.loss)
+                imports.append(decision.loss.__module__)
+            self._add_search(f"minimax/{entry.name}", entry, own, *imports)
+            self._rehearsals[f"minimax/{entry.name}"].append(_Rehearsal(key, "minimax", entry, (decision,)))
 
     def _checked_cells(self, entry: Curves) -> list[PlannedCell]:
         """As those of an experiment are, though they share no files with one."""

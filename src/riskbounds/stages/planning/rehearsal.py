@@ -10,17 +10,17 @@ from functools import partial
 from itertools import product
 from typing import Any
 
+from riskbounds.api.actions import admitted_actions
 from riskbounds.api.all_laws import Request
 from riskbounds.api.evaluate import as_statement, name_of
-from riskbounds.api.minimax import admitted_actions
 from riskbounds.api.quantifiers import Choice, choice_of, entries_of, restricted
-from riskbounds.families.base import Family
 from riskbounds.families.finite import Variable
 from riskbounds.populations.base import Law
 from riskbounds.proofs.laws import AllLaws
+from riskbounds.proofs.loss import traced as traced_loss
 from riskbounds.proofs.question import Question
 from riskbounds.samples.problem import TooManySamples
-from riskbounds.stages.config.schema import Call
+from riskbounds.stages.config.schema import Call, Decision
 from riskbounds.support.options import Refused
 from riskbounds.support.work import METER, Meter
 from riskbounds.verdicts.claim import Claim, claim
@@ -55,9 +55,14 @@ def rehearse_worst(call: Call, law: Population, quantity: Callable[..., Any]) ->
     rehearse_proof(call, law, claim(as_statement(name_of(quantity), quantity)), {})
 
 
-def rehearse_minimax(call: Call, law: Law | None, actions: Family | None) -> None:
-    """The same for the best learner with these actions."""
-    _rehearse(call, law, False, lambda laws: admitted_actions(laws, actions))
+def rehearse_minimax(call: Call, law: Law | None, decision: Decision) -> None:
+    """The same for the best rule with these actions and this loss."""
+
+    def begin(laws: AllLaws) -> None:
+        actions, _ = admitted_actions(laws, decision.actions, decision.loss is not None)
+        traced_loss(laws, actions, decision.loss, call.where)
+
+    _rehearse(call, law, False, partial(_trace, begin))
 
 
 def _rehearse(call: Call, law: Population, whole_list: bool, begin: Callable[[AllLaws], object]) -> None:
