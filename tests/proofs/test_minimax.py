@@ -169,8 +169,8 @@ def test_a_small_budget_gives_a_wide_bracket_that_is_right(evaluations):
 def test_a_worse_law_that_the_ascent_misses_is_found_by_the_search(monkeypatch):
     worst_laws = game.Game._worst_laws
 
-    def short_sighted(self, rule, suspects):
-        return worst_laws(self, rule, suspects) if seen else (np.zeros(1), suspects[:1])
+    def short_sighted(self, rules, *more):
+        return worst_laws(self, rules, *more) if seen else ([0.0] * len(rules), self.prior.laws[:1])
 
     seen, learn = [], game.Game.learn
     monkeypatch.setattr(game.Game, "_worst_laws", short_sighted)

@@ -107,7 +107,7 @@ def of_minimax(
 ) -> Result:
     """``losses`` has a column for each action, unless they are a range, which is the domain's second parameter.
 
-    For each sample of ``chances``, ``floors`` bounds its share of the Bayes risk, and ``rule`` has each action's chance.
+    For each sample, ``floors`` bounds its share of the Bayes risk, and ``rule`` has the chance of each action.
     """
     steps = stated.steps()
     steps.sample(chances.rows)

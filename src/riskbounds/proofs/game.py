@@ -19,9 +19,10 @@ _IDLE_ROUNDS = 5
 """A law, or an action on a sample, leaves the programme when so many solutions in a row have given it no weight."""
 _FRUITLESS_ROUNDS = 20
 """So many in a row that do not narrow the gap show that the solver's precision is reached."""
+_PATIENCE = 3
 _SHARES = (1, 0.3)
 """Of the programme's rule, in the mixtures with the best rule that are tried. Alone it swings from round to round."""
-_NEGLIGIBLE = 1e-9
+_NEGLIGIBLE, _ROUNDING_OF_AN_ACTION = 1e-9, 1e-6
 _PARTS_AT_A_JUMP = 10**9
 """The masses of a law are rounded to so many parts if the loss may jump, which keeps it on its side of a wall."""
 
@@ -79,10 +80,11 @@ class Game:
         value, chances, weights = solution
         rule = without_unused(Rule(self._menu, chances)) if self.risks.is_range else Rule(self._menu, chances)
         gap = self.best.risk - self.prior.risk
-        self._unused = np.where(chances > 0, 0, self._unused + 1)
+        ageing = int(self._fruitless < _PATIENCE)  # a programme that forgets may go round in circles
+        self._unused = np.where(chances > 0, 0, self._unused + ageing)
         self.prior = max(self.prior, self._reply_to(weights), key=lambda prior: prior.risk)
         suspects = as_masses(self._laws[weights > 0])
-        self._idle = np.where(weights > 0, 0, self._idle + 1)
+        self._idle = np.where(weights > 0, 0, self._idle + ageing)
         kept = self._idle < _IDLE_ROUNDS
         self._laws = self._laws[kept]
         self._idle = self._idle[kept]
@@ -150,11 +152,12 @@ class Game:
         if not self.risks.is_range:
             return [Rule(rule.actions, share * rule.chances + (1 - share) * best.chances) for share in shares]
         sure = self.with_mean_actions(rule)
-        if self.seen_risk(sure) > self.seen_risk(rule) + _NEGLIGIBLE:
+        if self.seen_risk(sure) > self.seen_risk(rule) + _ROUNDING_OF_AN_ACTION:
             return [rule]
         earlier = self.with_mean_actions(best).actions
         mixtures = (self.risks.within_range(share * sure.actions + (1 - share) * earlier) for share in shares)
-        return [Rule(actions, sure.chances) for actions in mixtures]
+        rules = [Rule(actions, sure.chances) for actions in mixtures]
+        return [rule, *rules] if self._fruitless else rules
 
     def with_mean_actions(self, rule: Rule) -> Rule:
         """The rule that surely takes this one's mean action. If the loss is convex in the action, it is no worse."""

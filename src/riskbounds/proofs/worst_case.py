@@ -112,7 +112,7 @@ def _laws_near(candidates: list[Candidate], m: int) -> Ints:
 
 
 def _mean_loss(loss: Loss, rule: ExactRule) -> Node:
-    """E Σ chance · loss over the rule's actions. A term that all actions share is taken out, as the chances sum to 1."""
+    """E Σ chance · loss over the rule's actions. A term that they all share is taken out, as the chances sum to 1."""
     rows = loss.chances.rows
     assert rows
     own, shared = rewriting.less_a_shared_term(loss.losses)
