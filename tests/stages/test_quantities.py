@@ -82,7 +82,7 @@ def test_the_worst_variance_is_that_of_a_fair_coin(results):
 def test_a_minimax_risk_is_for_its_own_actions(results):
     table = pd.read_parquet(results / "minimax/best.parquet")
     assert table["value"].tolist() == pytest.approx([1 / 8, 1], rel=1e-3)
-    assert "the value is about 0.125 for “Proper” and 1 for “Always 0”." in (results / "report.html").read_text()
+    assert "the value is 0.125 for “Proper” and 1 for “Always 0”." in (results / "report.html").read_text()
 
 
 def test_the_report_says_what_is_proved_and_where(results):
