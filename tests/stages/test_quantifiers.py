@@ -27,6 +27,15 @@ def rare(cell):
 def of_the_sample(cell):
     return cell.pn[0] > 0
 
+def square(cell, action):
+    return (action - cell.p[1]) ** 2
+
+def wrong_guess(cell, action):
+    return cell.p[0] if action == "heads" else cell.p[1]
+
+def twice(cell, action):
+    return 2 * (action @ cell.p - cell.best_risk)
+
 def of_two(cell, other):
     return cell.p[0] > other
 
@@ -59,6 +68,7 @@ WIDE = {"kind": "outcomes", "y": {"between": [-1, 1], "shape": [2]}}
 EVERY_T = {"t": {"between": [0.25, 1]}}
 HOEFFDING = {"claim": "hoeffding_tail", "population": "any_two", "n": 2, "at": EVERY_T}
 SPREAD = {"name": "spread", "n": [1, 2], "worst": {"Variance": "spread"}}
+BEST = {"name": "best", "n": 1}
 BASE = {"extensions": ["mine.py"], "experiments": [], "claims": [], "only_for_claims": []}
 BASE |= {"populations": {"any_two": ANY_TWO, "coin": {"kind": "outcomes", "y": [0, 1]}}}
 STUDY = BASE | {
@@ -139,6 +149,21 @@ def test_a_worst_case_is_over_the_ranges_and_within_the_condition(results):
 
 
 @pytest.mark.usefixtures("folder")
+def test_a_minimax_curve_has_its_own_loss_actions_and_condition():
+    constants = {"name": "finite", "functions": [[0], [1]]}
+    guess = {"loss": "wrong_guess", "actions": ["heads", "tails"]}
+    quantities = [
+        BEST | {"minimax": {"Range": {"loss": "square", "actions": {"between": [0, 1]}}, "Names": guess}},
+        BEST | {"minimax": {"Rare": guess}, "where": "rare"},
+        BEST | {"family": constants, "minimax": {"Twice": {"loss": "twice"}, "Plain": "family"}},
+    ]
+    run_here("quantities", **BASE, quantities=quantities)
+    table = pd.read_parquet("results/minimax/best.parquet")
+    assert table["value"].tolist() == pytest.approx([1 / 16, 1 / 2, 1 / 4, 1 / 4, 1 / 8], rel=2e-3)
+    assert table["rechecked"].all() and "meet the condition rare" in table["scope"][2]
+
+
+@pytest.mark.usefixtures("folder")
 def test_a_search_for_a_constant_does_not_hide_that_a_theorem_is_false(capfd):
     with pytest.raises(SystemExit, match="fifth is REFUTED"):
         run_here("proofs", **BASE, proofs=[{"claim": "fifth", "n": 2, "best_constant": "c"}])
@@ -177,10 +202,9 @@ def test_the_summary_tells_of_a_condition_and_a_change_to_it_repeats_the_proof(c
         ({"proofs": [HOEFFDING | {"family": "thresholds"}]}, "without a family"),
         ({"proofs": [HOEFFDING | {"population": ANY_TWO | {"y": {"between": [0, 1]}}}]}, "how many real values"),
         ({"proofs": [HOEFFDING | {"n": 10**5}]}, "the largest n that can be bounded"),
-        (
-            {"quantities": [SPREAD | {"family": "thresholds", "minimax": {"A": "family"}, "where": "rare"}]},
-            "no condition",
-        ),
+        ({"quantities": [BEST | {"minimax": {"A": {"loss": "rare", "actions": [0]}}}]}, "the cell and an action"),
+        ({"quantities": [BEST | {"minimax": {"A": {"los": "square"}}}]}, "did you mean 'loss'"),
+        ({"quantities": [BEST | {"minimax": {"A": [0, 1]}}]}, "or else a loss"),
         ({"experiments": [{"population": "any_two", "n": 2}]}, r"experiments.0..population.*no single law"),
         ({"checks": {"symmetrization": [{"population": "any_two", "n": 2}]}}, "checks.*no single law"),
         ({"quantities": [SPREAD | {"population": WIDE, "evaluate": {"A": "spread"}}]}, "no single law"),

@@ -182,14 +182,19 @@ def _population(given: object) -> str | LawConfig | FreeValuesConfig:
     return given if isinstance(given, str) else parse_population_or_free_values(given)
 
 
-def _condition(given: object) -> Callable[..., Any]:
-    require([], [given], extension_functions(), "function of an extension")
-    function: Callable[..., Any] = extension_functions()[str(given)]
-    try:
-        signature(function).bind("cell")
-    except TypeError:
-        raise Refused([], given, "must be a function of the cell alone") from None
-    return function
+def _function_of(*arguments: str) -> PlainValidator:
+    """For the name of a function of an extension that takes these arguments."""
+
+    def function_named(given: object) -> Any:
+        require([], [given], extension_functions(), "function of an extension")
+        function = extension_functions()[str(given)]
+        try:
+            signature(function).bind(*arguments)
+        except TypeError:
+            raise Refused([], given, f"must be a function of {' and '.join(arguments)} alone") from None
+        return function
+
+    return PlainValidator(function_named)
 
 
 def _quantity(given: object) -> Callable[..., Any]:
@@ -198,8 +203,27 @@ def _quantity(given: object) -> Callable[..., Any]:
     return known[str(given)]
 
 
-def _actions(given: object) -> Family | None:
-    return None if given in ("family", None) else _family(given)
+def _actions(given: object) -> Any:
+    """None for the family's own functions. ``rb.minimax`` checks a list or a matrix, in the rehearsal."""
+    if given in ("family", None):
+        return None
+    if is_range(given):
+        return Range.of(given, ()).model_dump(exclude_defaults=True)
+    return given if isinstance(given, list) else _family(given)
+
+
+class Decision(Options):
+    """A curve under ``minimax``: what a rule may do, and what that costs."""
+
+    actions: Annotated[Any, PlainValidator(_actions)] = None
+    loss: Annotated[Callable[..., Any], _function_of("the cell", "an action")] | None = None
+
+
+def _decision(given: object) -> Decision:
+    """The actions may stand alone. A family's mapping has a ``name``, and may have a ``loss`` of its own."""
+    if isinstance(given, dict) and "name" not in given and not is_range(given):
+        return Decision.model_validate(given)
+    return Decision.model_construct(actions=_actions(given))
 
 
 Functions = dict[Text, Annotated[Callable[..., Any], PlainValidator(_quantity)]]
@@ -215,7 +239,7 @@ class Call(Options):
     n: Counts
     k: Count | None = None
     at: dict[str, Annotated[list[NumberOrRange], OneOrMore, Field(min_length=1)]] = Field(default={})
-    where: Annotated[Callable[..., Any], PlainValidator(_condition)] | None = None
+    where: Annotated[Callable[..., Any], _function_of("the cell")] | None = None
     label: Text | None = None
     realizable: bool = False
     evaluations: Count | None = None
@@ -267,7 +291,7 @@ class Curves(Call):
     dashed: Annotated[list[str], OneOrMore] = Field(default=[])
     evaluate: Functions = Field(default={})
     worst: Functions = Field(default={})
-    minimax: dict[Text, Annotated[Family | None, PlainValidator(_actions)]] = Field(default={})
+    minimax: dict[Text, Annotated[Decision, PlainValidator(_decision)]] = Field(default={})
     tolerance: Tolerance = 1e-3
     replicates: Count | None = None
 
@@ -275,8 +299,16 @@ class Curves(Call):
     def _has_curves(self) -> Self:
         if not (curves := [*self.evaluate, *self.worst, *self.minimax]):
             raise Refused(["evaluate"], None, "name a curve under evaluate, worst or minimax")
-        if self.minimax and isinstance(self.family, Variable):
-            raise Refused(["family"], None, "minimax needs the functions that a learner is to compete with")
+        needs_family = any(
+            not curve.loss or curve.actions is None or isinstance(curve.actions, Family)
+            for curve in self.minimax.values()
+        )
+        if needs_family and isinstance(self.family, Variable):
+            raise Refused(
+                ["family"],
+                None,
+                "minimax needs the functions to compete with, or else a loss with a list or a range of actions",
+            )
         if self.evaluate and self.population is None:
             raise Refused(["population"], None, "evaluate needs a law")
         if self.name in CLAIMS or is_taken(self.name):
@@ -291,8 +323,6 @@ class Curves(Call):
     def _quantifies_over_all_laws_only(self) -> Self:
         if self.where and self.evaluate:
             raise Refused(["where"], self.where.__name__, "evaluate has one law; give it an entry of its own")
-        if self.where and self.minimax:
-            raise Refused(["where"], self.where.__name__, "minimax takes no condition; give it an entry of its own")
         for name, entries in self.at.items():
             if self.evaluate and any(map(is_range, entries)):
                 raise Refused(["at", name], entries, "evaluate takes values, and no range; give it an entry of its own")
