@@ -1,7 +1,7 @@
 """A bracket on the supremum of a quantity over a domain, and a proof or a counterexample for a claim."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice, product
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +25,7 @@ from riskbounds.verdicts.tracing import Assertion
 _USUAL_WORK = 5e10
 """About a minute."""
 _WORK_BEFORE_AN_ASCENT, _WORK_BEFORE_THE_FORM = 1e8, 5e7
-_MANY_OUTCOMES = 5
+_MANY_OUTCOMES, _MOST_CORNERS = 5, 24
 _LEAST_SCORE, _ROUGH = 1e-12, 1e-9
 _LEAST_GAP = 1e-12
 """Of a bracket, as a share of the terms of the quantity."""
@@ -219,6 +219,7 @@ def proof(question: Question, evaluations: int | None, gauge: Gauge) -> Conclusi
     if not failing and not has_tried_the_form:
         _settle_by_form(question, searches)
 
+    failing = failing or refuter.among_remaining()
     failing = failing and simplest(failing, refuter.fails)
     remaining = [] if failing else searches.remaining
     if failing:
@@ -282,6 +283,13 @@ class _Refuter:
         domain = self._question.domain
         centres = (domain.with_law([int(j in face) for j in range(domain.sizes[0])]) for face in domain.faces)
         return next(filter(self._may_fail_and_does, centres), None) if self._searches.remaining else None
+
+    def among_remaining(self) -> Point | None:
+        """At the corners of the highest region that is left. A bound that is infinite there suggests no point."""
+        for search in sorted(self._searches.remaining, key=lambda search: search.high)[-1:]:
+            corners = product(*(map(tuple, vertices.tolist()) for vertices in highest_region(search).vertices))
+            return next(filter(self.fails, islice(corners, _MOST_CORNERS)), None)
+        return None
 
     def by_an_ascent(self) -> Point | None:
         point = self._question.climbed(_relative_excess, self._searches.best)
