@@ -150,7 +150,7 @@ def _on_intervals(loss: Loss, points: Simplices, joint: Floats, starts: Ints, pa
 
     The weighted sum of the laws' lower polynomials is one too, and is no less than its least Bernstein coefficient.
     """
-    intervals = np.tile(starts[:, None] + [0, 1], (len(points), 1))
+    intervals = np.tile(np.column_stack([starts, starts + 1]), (len(points), 1))
     at_laws = _at_laws(loss, points[np.arange(len(points)).repeat(len(starts))], intervals, parts)
     bounds = at_laws.in_the_action(at_laws(loss.formulas(loss.losses))).bounds[:, :, :, 0]
     terms, _, _, samples = bounds.shape

@@ -1,6 +1,6 @@
 """Rewrite the traced formula of a loss. Each function here keeps its value."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Container, Hashable, Mapping, Sequence
 
 from riskbounds.formulas import build
 from riskbounds.formulas.build import is_applying
@@ -14,7 +14,7 @@ _WITHOUT_DETAIL = ("bounded", "ranged")
 """The detail of these says only where the value lies."""
 
 
-def merged(root: Node, definitions: Mapping[Node, Definition], named: Mapping[Node, Hashable]) -> Node:
+def merged(root: Node, definitions: Mapping[Node, Definition], named: Container[object]) -> Node:
     """With one node for all that are built alike. Cases on a least risk then hold for every action at once.
 
     A node that has a definition or a name keeps its operands, since a proof file knows it as it is.

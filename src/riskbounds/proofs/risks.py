@@ -63,7 +63,8 @@ class Risks:
         self.may_jump = bool(self._comparisons)
         self._fixed_walls: Floats | None = None
         self.is_range = loss.action is not None
-        self.ends = tuple(map(float, loss.ends)) if loss.action else (0.0, loss.losses.shape[1] - 1.0)
+        low, high = loss.ends if loss.action else (0, loss.losses.shape[1] - 1)
+        self.ends = float(low), float(high)
         self.grid = np.linspace(*self.ends, GRID)[None] if loss.action else np.arange(loss.losses.shape[1])[None]
         """All actions, or some that are spread over their range."""
         self.digits = _DIGITS_OF_AN_ACTION - floor(log10(self.ends[1] - self.ends[0] or 1))

@@ -39,10 +39,12 @@ def _on_a_line(risk: Risk, prior: Prior, value: float, names: list[str], axes: A
 def _on_a_triangle(risk: Risk, prior: Prior, value: float, names: list[str], axes: Axes) -> None:
     weights, marked = map(np.array, zip(*prior, strict=True))
     laws = all_counts(120, 3) / 120
-    colours = axes.tripcolor(*(laws @ _CORNERS).T, risk(laws), cmap="cividis", rasterized=True)
+    x, y = (laws @ _CORNERS).T
+    colours = axes.tripcolor(x, y, risk(laws), cmap="cividis", rasterized=True)
     axes.figure.colorbar(colours, ax=axes, label="Mean loss").ax.axhline(value, color=RED)
     axes.plot(*_CORNERS[[0, 1, 2, 0]].T, color="black", linewidth=0.6)
-    axes.scatter(*(marked @ _CORNERS).T, 8 + 100 * weights, RED, edgecolors="white", zorder=3, label=_PRIOR)
+    x, y = (marked @ _CORNERS).T
+    axes.scatter(x, y, 8 + 100 * weights, RED, edgecolors="white", zorder=3, label=_PRIOR)
     for name, corner, height in zip(names, _CORNERS, (-12, -12, 6), strict=True):
         axes.annotate(f"Only {name}", corner, (0, height), textcoords="offset points", ha="center")
     axes.set_aspect("equal")

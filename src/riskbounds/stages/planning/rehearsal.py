@@ -9,9 +9,9 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from riskbounds.api.actions import admitted_actions
 from riskbounds.api.all_laws import Request
 from riskbounds.api.evaluate import as_statement, name_of
-from riskbounds.api.minimax import admitted_actions
 from riskbounds.families.base import Family
 from riskbounds.families.finite import Variable
 from riskbounds.populations.base import Law
