@@ -127,7 +127,8 @@ def minimax(
     among = "one of the family's functions" if actions is None else _in_words(choices[-1][0])
     subject = "estimation error of learners" if loss is None else f"{name_of(loss).replace('Value', 'loss')} of rules"
     title = f"The least worst-case mean {subject} that draw {among}, over {scope(spaces[-1], where)}"
-    return Minimax("\n".join([title, *relied_on(spaces)]), "Minimax", rows, not isinstance(n, Iterable))
+    title = "\n".join([title, *relied_on(spaces)])
+    return Minimax(title, "Minimax", rows, not isinstance(n, Iterable), scope=scope(spaces[-1], where))
 
 
 def _in_words(actions: Actions) -> str:
