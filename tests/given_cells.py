@@ -48,6 +48,13 @@ class Given:
     def on_law(self, name):
         return self
 
+    @property
+    def pair(self):
+        return self
+
+    def admit_statistic(self, name, is_built_in):
+        pass
+
     def has_closed_form(self, name):
         return False
 

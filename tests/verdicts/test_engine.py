@@ -229,3 +229,10 @@ def test_a_nan_is_no_outcome():
     cell, x = with_variable([0, 0.5])
     with pytest.raises(ValueError, match="NaN on some sample"):
         verdict(cell.P(x / x <= 2) <= 0.5)
+
+
+def test_an_error_inside_an_attribute_of_the_cell_is_not_taken_for_a_misspelt_name():
+    problem = Given(risk=[0.5])
+    del problem.draws
+    with pytest.raises(AttributeError, match="'Given' object has no attribute 'draws'"):
+        _ = cell_of(problem).draws

@@ -266,6 +266,9 @@ class Cell(Capacity, Rademacher):
     def __getattr__(self, name: str) -> Any:
         if name in built_in():
             return self._built_in(name)
+        if hasattr(Cell, name):
+            # Python comes here when a property raises an AttributeError of its own. That is the one to show.
+            return object.__getattribute__(self, name)
         public = [attribute for attribute in dir(Cell) if not attribute.startswith("_")]
         names = sorted({*built_in(), *public, "n", "k", "convention"})
         raise AttributeError(f"a cell has no attribute {name!r}; {choices(name, names)}")
