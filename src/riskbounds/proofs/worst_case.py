@@ -22,7 +22,7 @@ from riskbounds.support.arrays import Ints
 
 PARTS = 2**6 * 3**3 * 5**4 * 7 * 11
 """The chances of a rule are rounded to so many parts of the largest. Short fractions stay as they are."""
-_USUAL_WORK = 4e10
+_USUAL_WORK = 5e10
 """About a minute."""
 _LARGEST_WEIGHT = 2**40
 
