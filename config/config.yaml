@@ -342,3 +342,57 @@ quantities:
     minimax: {Two points: family}
   - {<<: *free_lunch, population: {kind: points, eta: [0, 0, 0]}, n: [1, 2, 3], minimax: {Three points: family}}
   - {<<: *free_lunch, population: {kind: points, eta: [0, 0, 0, 0]}, n: [1, 2], minimax: {Four points: family}}
+  - &points_needed
+    name: points_needed
+    beside: pac_learning
+    title: The points that are needed, and those that the theorem asks for
+    caption: >-
+      The class has the two constant functions, and the laws are all those of a label at one point. A learner fails if
+      its excess risk is above ε = 0.3. Each dot is the least n from which it fails with probability at most δ under
+      every law, at every size up to 70. So one point fewer does not suffice. The best learner can ignore points, and
+      its number holds for all larger sizes too. ERM needs a few more, since it settles a tie in favour of the first
+      function, which raises its probability at each even n. The dashed line is the number (4.92√V + √(2 log(1/δ)))²/ε²
+      of Theorem 1.1 for V = 1. It must serve every class of that dimension, and here it is more than ten times what ERM
+      needs. The table has the probabilities at each n.
+    label: Two constant functions, ε = 0.3
+    axis: Number of points
+    family: {name: finite, functions: [[0], [1]]}
+    n: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26,
+        27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50,
+        51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63, 64, 65, 66, 67, 68, 69, 70]
+    at: {epsilon: 0.3}
+    points_needed: &deltas [0.2, 0.1, 0.05, 0.02, 0.01]
+    worst: {ERM: estimation_tail}
+    minimax: {The best learner: {loss: misses_by_epsilon}}
+  - <<: *points_needed
+    n: 1  # the theorem's number does not depend on it
+    at: {epsilon: 0.3, delta: *deltas}
+    worst: {Theorem 1.1: pac_sample_size}
+    minimax: {}
+    dashed: Theorem 1.1
+  - &price_of_k
+    name: price_of_k
+    beside: rademacher_oracle
+    title: The price of not knowing k
+    caption: >-
+      The laws are all those of a label at one point. The first model has the constant 0, and the second has both
+      constants. A learner that is told k can promise the mean risk L*ₖ + rₖ, where rₖ is the minimax excess risk in
+      that model. The price of a rule is the largest value of E L(f̂) − minₖ (L*ₖ + rₖ) over all laws. At the sizes
+      shown, even the best learner pays more than half of r₂. The penalty Rₙ pays at most 1.5 times as much as the best
+      learner, and the rule of Theorem 2.2 more than 20 times as much from n = 4 on. Here r₁ = 0, and r₂ is computed at
+      each n. It enters as a decimal within 0.00002 of its value, which moves no price by more than that.
+    label: One constant function, and then both
+    axis: Price under the worst law
+    family: {name: finite, functions: [[0], [1]], members: [[0], [0, 1]]}
+    n: [1, 2, 4, 8, 16, 32, 64, 128, 256]
+    tolerance: 0.005
+    whole_list: true
+    worst: {Rule of Theorem 2.2: price_of_theorem_penalty, Penalty Rₙ: price_of_rademacher_penalty}
+  - {<<: *price_of_k, whole_list: false, k: 2, worst: {}, minimax: {The best learner: {loss: price_of_action}}}
+  - <<: *price_of_k
+    whole_list: false
+    k: 2
+    tolerance: 0.0001  # as for the r₂ within the prices, so that its bracket is rechecked
+    worst: {}
+    minimax: {Minimax excess risk r₂: family}
+    dashed: Minimax excess risk r₂

@@ -1,6 +1,6 @@
-"""The quantities that a config can name without an extension."""
+"""Quantities and a loss that a config can name without an extension."""
 
-from numpy import sqrt
+from numpy import ceil, log, sqrt
 
 from riskbounds.formulas.quantity import Quantity
 from riskbounds.verdicts.cell import Cell
@@ -27,6 +27,15 @@ def estimation_bound(cell: Cell) -> Quantity:
     return cell.E(4.92 * sqrt(cell.V_bound / cell.n))
 
 
-QUANTITIES = {
-    one.__name__: one for one in (mean_risk, mean_estimation_error, mean_deviation, mean_rademacher, estimation_bound)
-}
+def estimation_tail(cell: Cell, epsilon: float = 0.1) -> Quantity:
+    return cell.P(cell.estimation_error > epsilon)
+
+
+def misses_by_epsilon(cell: Cell, action: Quantity, epsilon: float = 0.1) -> Quantity:
+    """The loss for ``rb.minimax`` whose mean is a learner's ``estimation_tail``."""
+    return action @ cell.p - cell.best_risk > epsilon
+
+
+def pac_sample_size(cell: Cell, epsilon: float = 0.1, delta: float = 0.1) -> Quantity:
+    """The number of points that Theorem 1.1 asks for. It does not depend on the cell's n."""
+    return cell.E(ceil((4.92 * sqrt(cell.V_bound) + sqrt(2 * log(1 / delta))) ** 2 / epsilon**2))

@@ -9,6 +9,7 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from riskbounds.reporting import rechecks
+from riskbounds.reporting.figures import points_needed as sizes
 from riskbounds.reporting.figures import svg
 from riskbounds.reporting.figures.lead import grouped
 from riskbounds.reporting.figures.sheet import Look, sheet
@@ -37,12 +38,23 @@ def run(
     caption: str | None,
     axis: str | None,
     rate: float | None,
+    points_needed: list[float] | None = None,
 ) -> None:
-    """With a ``rate``, each panel is followed by one in which the solid curves are divided by that power of n."""
+    """With a ``rate``, each panel is followed by one in which the solid curves are divided by that power of n.
+
+    With ``points_needed``, the curves are failure probabilities, and each panel shows the n that each such δ takes.
+    """
     (pdf, png, narrow, for_report), style, axis = output, Look(**look), axis or "Value"
     rows = [_as_a_side(row, dashed) for path in tables for row in store.read_table(path, "quantities").to_pylist()]
     groups, panels = grouped(rows, lambda row: row["setting"]), []
+    findings = []
     for own in groups:
+        if points_needed:
+            counts, setting = sizes.needed(own, points_needed), own[0]["setting"]
+            panels.append(partial(sizes.draw, counts, setting, axis))
+            findings.append(f"{setting}: " * (len(groups) > 1) + sizes.finding(counts))
+            continue
+        findings.append(_finding(own, len(groups) > 1))
         panels.append(partial(_panel, own, axis))
         if rate and (solid := [row for row in own if not row["dashed"]]):
             panels.append(partial(_rescaled, solid, axis, rate))
@@ -54,7 +66,7 @@ def run(
         page.arrange(ONE_COLUMN).save(narrow)
     notes = [text for method, text in _CAPTIONS.items() if any(row["method"] == method for row in rows)]
     described = {"title": title, "beside": beside, "caption": " ".join(filter(None, [caption, *notes]))}
-    described["finding"] = " ".join(_finding(own, len(groups) > 1) for own in groups)
+    described["finding"] = " ".join(findings)
     described["scope"] = " ".join(_scopes(rows))
     described["rechecks"] = rechecks.sentences([row for row in rows if row["method"] == "all_laws"], "bracket")
     svg.write(for_report, pictures=pictures, table=[_line(row) for own in groups for row in own], **described)

@@ -13,7 +13,6 @@ from riskbounds.families.finite import LOSSES, Finite, Variable
 from riskbounds.hunts.options import HuntOptions
 from riskbounds.lecture.catalogue import CLAIMS
 from riskbounds.lecture.examples import Example, as_example
-from riskbounds.lecture.quantities import QUANTITIES
 from riskbounds.populations.config import LawConfig
 from riskbounds.populations.table_config import TableConfig
 from riskbounds.reporting.figures.captions import OVERVIEWS
@@ -22,6 +21,7 @@ from riskbounds.selection.catalogue import as_rule
 from riskbounds.stages.config.extensions import declare_data, extension_functions, is_taken, load_extensions
 from riskbounds.stages.config.free_values import ONLY_OVER_ALL_LAWS, FreeValuesConfig, parse_population_or_free_values
 from riskbounds.stages.config.looks import FigureConfig, Text
+from riskbounds.stages.config.named_functions import ACTION_LOSSES, QUANTITIES, Named
 from riskbounds.support.options import (
     Count,
     Integer,
@@ -182,12 +182,13 @@ def _population(given: object) -> str | LawConfig | FreeValuesConfig:
     return given if isinstance(given, str) else parse_population_or_free_values(given)
 
 
-def _function_of(*arguments: str) -> PlainValidator:
-    """For the name of a function of an extension that takes these arguments."""
+def _function_of(*arguments: str, built_in: Named | None = None) -> PlainValidator:
+    """For the name of a function that takes these arguments. It is an extension's, or one of ``built_in``."""
 
     def function_named(given: object) -> Any:
-        require([], [given], extension_functions(), "function of an extension")
-        function = extension_functions()[str(given)]
+        known = (built_in or {}) | extension_functions()
+        require([], [given], known, "function of an extension")
+        function = known[str(given)]
         try:
             signature(function).bind(*arguments)
         except TypeError:
@@ -216,7 +217,12 @@ class Decision(Options):
     """A curve under ``minimax``: what a rule may do, and what that costs."""
 
     actions: Annotated[Any, PlainValidator(_actions)] = None
-    loss: Annotated[Callable[..., Any], _function_of("the cell", "an action")] | None = None
+    loss: Annotated[Callable[..., Any], _function_of("the cell", "an action", built_in=ACTION_LOSSES)] | None = None
+
+    @property
+    def arguments(self) -> list[str]:
+        """Those of the loss that ``at`` may set."""
+        return list(signature(self.loss).parameters)[2:] if self.loss else []
 
 
 def _decision(given: object) -> Decision:
@@ -288,6 +294,8 @@ class Curves(Call):
     caption: Annotated[str, Field(max_length=2000)] | None = None
     axis: Text | None = None
     rate: Real | None = None
+    points_needed: Annotated[list[Annotated[Real, Field(gt=0, lt=1)]], OneOrMore, Field(min_length=1)] | None = None
+    whole_list: bool = False
     dashed: Annotated[list[str], OneOrMore] = Field(default=[])
     evaluate: Functions = Field(default={})
     worst: Functions = Field(default={})
@@ -316,8 +324,14 @@ class Curves(Call):
         require(["dashed"], self.dashed, curves, "curve")
         require(["beside"], [self.beside] if self.beside else [], CLAIMS, "claim")
         taken = [name for one in (self.evaluate | self.worst).values() for name in list(signature(one).parameters)[1:]]
-        require(["at"], self.at, taken, "argument")
+        require(["at"], self.at, [*taken, *self._arguments_of_losses], "argument")
+        if self.whole_list and (self.minimax or self.k):
+            raise Refused(["whole_list"], True, "takes no k and no minimax curve; give those an entry of their own")
         return self
+
+    @property
+    def _arguments_of_losses(self) -> list[str]:
+        return [name for decision in self.minimax.values() for name in decision.arguments]
 
     @model_validator(mode="after")
     def _quantifies_over_all_laws_only(self) -> Self:
@@ -326,6 +340,8 @@ class Curves(Call):
         for name, entries in self.at.items():
             if self.evaluate and any(map(is_range, entries)):
                 raise Refused(["at", name], entries, "evaluate takes values, and no range; give it an entry of its own")
+            if name in self._arguments_of_losses and any(map(is_range, entries)):
+                raise Refused(["at", name], entries, "a loss takes values, and no range")
         return self
 
 

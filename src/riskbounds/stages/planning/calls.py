@@ -82,7 +82,7 @@ class Calls:
                 "tables": [job.output for job in jobs],
                 "dashed": [curve for entry in entries for curve in entry.dashed],
                 "look": Looks(self._config).of(name)["look"],
-            } | {key: _first(entries, key) for key in ("title", "beside", "caption", "axis", "rate")}
+            } | {key: _first(entries, key) for key in ("title", "beside", "caption", "axis", "rate", "points_needed")}
             if arguments["beside"] not in self._config.all_claims:
                 arguments["beside"] = None
             yield figure_job(f"figures/{name}", "quantities", arguments, OVERVIEW_FILES, durations.drawing_seconds(2))
@@ -107,6 +107,7 @@ class Calls:
             functions = {curve: function_recipe(one) for curve, one in entry.evaluate.items()}
             own = {name: getattr(config, name) for name in ("seed", "draws", "enumerate_up_to", "vc_constant")}
             own |= {"quantities": functions, "replicates": entry.replicates or config.replicates, "level": level}
+            own["whole_list"] = entry.whole_list
             job = f"evaluate/{entry.name}"
             self._add(job, entry, own, *(module for module, _ in functions.values()))
             for cell in self._checked_cells(entry):
@@ -114,10 +115,14 @@ class Calls:
                 self._megabytes[job] = max(self._megabytes[job], cell.megabytes)
         for curve, function in entry.worst.items():
             own = {"curve": curve, "quantity": function_recipe(function), "tolerance": entry.tolerance}
+            own["whole_list"] = entry.whole_list
             self._add_search(f"worst/{entry.name}", entry, own, function.__module__)
-            self._rehearsals[f"worst/{entry.name}"].append(_Rehearsal(key, "worst", entry, (function,)))
+            self._rehearsals[f"worst/{entry.name}"].append(
+                _Rehearsal(key, "worst", entry, (function, entry.whole_list))
+            )
         for curve, decision in entry.minimax.items():
             own = {"curve": curve, "actions": decision.actions, "loss": None, "tolerance": entry.tolerance}
+            own["at"] = {name: listed for name, listed in entry.at.items() if name in decision.arguments}
             imports = []
             if isinstance(decision.actions, Family):
                 own["actions"] = family_recipe(decision.actions)

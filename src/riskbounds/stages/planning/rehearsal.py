@@ -50,9 +50,9 @@ def _choices(statement: Claim, at: dict[str, list[Any]]) -> list[Choice]:
     return list(first_choices.values())
 
 
-def rehearse_worst(call: Call, law: Population, quantity: Callable[..., Any]) -> None:
+def rehearse_worst(call: Call, law: Population, quantity: Callable[..., Any], whole_list: bool) -> None:
     """The same for the supremum of a quantity."""
-    rehearse_proof(call, law, claim(as_statement(name_of(quantity), quantity)), {})
+    rehearse_proof(call, law, claim(as_statement(name_of(quantity), quantity), whole_list=whole_list), {})
 
 
 def rehearse_minimax(call: Call, law: Law | None, decision: Decision) -> None:
