@@ -86,7 +86,8 @@ def traced(laws: AllLaws, actions: Actions, loss: Callable[..., Any] | None, whe
     if losses.rows not in (None, chances.rows) or chances.detail.ordered:
         advice = "declare its statistics and learners symmetric, and take cell.E of anything of another sample"
         raise Refused(["loss"], loss, f"may depend on the counts of the cell's own sample only; {advice}")
-    losses = rewriting.merged(losses, laws.pair.definitions, laws.pair.names)
+    merged = partial(rewriting.merged, definitions=laws.pair.definitions, named=laws.pair.names)
+    losses = merged(rewriting.with_extremes(merged(losses), {*laws.pair.definitions, *laws.pair.names}))
     if action:
         losses = rewriting.unfolded(losses, action)
         if any(x.kind in _OVER_SAMPLES for x in in_order([losses])):

@@ -52,6 +52,33 @@ def _detail_of(x: Node) -> Hashable:
     return x if not x.operands else id(x.detail)
 
 
+def with_extremes(root: Node, kept: Container[object]) -> Node:
+    """With a maximum or a minimum where Python's ``max`` or ``min`` has branched. Nodes in ``kept`` stay."""
+    new: dict[Node, Node] = {}
+    for x in in_order([root], enters=lambda x: x.depends_on_law and x not in kept):
+        operands = tuple(new.get(operand, operand) for operand in x.operands)
+        if x in kept or not x.depends_on_law:
+            continue
+        if x.kind == "where" and not x.columns:
+            new[x] = _chosen(*operands)
+        elif operands != x.operands:
+            new[x] = with_operands(x, operands)
+    return new.get(root, root)
+
+
+def _chosen(event: Node, then: Node, otherwise: Node) -> Node:
+    """The same as ``build.where``. If both values are one operation that differs in one operand, that is chosen."""
+    if event.kind == "exceeds":
+        larger, smaller = (x.operands[0] if x.kind == "as_written" else x for x in event.operands)
+        if {then, otherwise} == {larger, smaller}:
+            return build.apply("maximum" if then is larger else "minimum", larger, smaller)
+    if then.kind == otherwise.kind == "apply" and then.detail is otherwise.detail:
+        pairs = list(zip(then.operands, otherwise.operands, strict=True))
+        if is_applying(then, "add", "subtract", "maximum", "minimum") and sum(a is not b for a, b in pairs) == 1:
+            return build.apply(then.detail, *(a if a is b else _chosen(event, a, b) for a, b in pairs))
+    return build.where(event, then, otherwise)
+
+
 def above(leaf: Node, root: Node) -> list[Node]:
     """The nodes of a formula that depend on this leaf, each after its operands."""
     dependent = {leaf: None}

@@ -44,9 +44,9 @@ def _on_a_triangle(risk: Risk, prior: Prior, value: float, names: list[str], axe
     axes.figure.colorbar(colours, ax=axes, label="Mean loss").ax.axhline(value, color=RED)
     axes.plot(*_CORNERS[[0, 1, 2, 0]].T, color="black", linewidth=0.6)
     x, y = (marked @ _CORNERS).T
-    axes.scatter(x, y, 8 + 100 * weights, RED, edgecolors="white", zorder=3, label=_PRIOR)
+    axes.scatter(x, y, 8 + 100 * weights, RED, edgecolors="white", zorder=3)
     for name, corner, height in zip(names, _CORNERS, (-12, -12, 6), strict=True):
         axes.annotate(f"Only {name}", corner, (0, height), textcoords="offset points", ha="center")
     axes.set_aspect("equal")
     axes.set_axis_off()
-    axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.05))
+    axes.set_title("Dots: laws of the prior, by weight", y=-0.2)
