@@ -72,9 +72,9 @@ def measure() -> Iterator[tuple[str, str, str]]:
     thresholds = np.array([[0, 1, 0, 1], [0, 1, 1, 0], [1, 0, 1, 0]])
     for form, n in (("excess", 8), ("tail", 8)):
         found, seconds = ours(thresholds, form, n)
-        for parts in (16, 32, 48, 64):  # until the lattice is as accurate, or takes too long
+        for parts in (16, 32, 40):  # until the lattice is as accurate; a finer one takes too long
             low, _, theirs = plain(thresholds, form, n, parts)
-            if low >= 0.999 * found.low or theirs > 3:
+            if low >= 0.999 * found.low:
                 break
         figure = f"{theirs / seconds:.0f}× ({theirs:.1f} s; the lattice is {1 - low / found.low:.2%} short)"
         yield f"Thresholds, {form}, n = {n}, against the lattice", figure, "≥ 10×" if theirs > 1 else ""
