@@ -72,7 +72,7 @@ def measure() -> Iterator[tuple[str, str, str]]:
     thresholds = np.array([[0, 1, 0, 1], [0, 1, 1, 0], [1, 0, 1, 0]])
     for form, n in (("excess", 8), ("tail", 8)):
         found, seconds = ours(thresholds, form, n)
-        for parts in (16, 32, 40):  # until the lattice is as accurate; a finer one takes too long
+        for parts in (16, 32):  # until the lattice is as accurate; on a finer one the solver may stall
             low, _, theirs = plain(thresholds, form, n, parts)
             if low >= 0.999 * found.low:
                 break
