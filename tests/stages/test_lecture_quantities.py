@@ -19,6 +19,7 @@ from project import ROOT, full_config, run_here
 
 DEFAULTS = yaml.safe_load((ROOT / "config/config.yaml").read_text())["quantities"]
 ETA = np.linspace(0, 1, 2001)
+ALONE = {"experiments": [], "claims": [], "populations": {}}
 
 
 def entries(name):
@@ -26,7 +27,7 @@ def entries(name):
 
 
 def brackets(quantities):
-    run_here("quantities", quantities=quantities, experiments=[], claims=[])
+    run_here("quantities", quantities=quantities, **ALONE)
     table = pd.concat(pd.read_csv(f"results/{kind}/{quantities[0]['name']}.csv") for kind in ("worst", "minimax"))
     assert table["rechecked"].all()
     return table
@@ -104,4 +105,4 @@ def test_the_prices_are_those_on_a_lattice_of_laws(tmp_path, monkeypatch):
 )
 def test_what_a_minimax_curve_cannot_take_is_refused(change, message):
     with pytest.raises(Refused, match=message):
-        Plan(full_config(quantities=[entries("points_needed")[0] | change], experiments=[], claims=[]))
+        Plan(full_config(quantities=[entries("points_needed")[0] | change], **ALONE))

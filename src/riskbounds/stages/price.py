@@ -40,7 +40,7 @@ def _price(cell: Cell, penalty: Quantity) -> Quantity:
 
 def _risk_if_k_is_known(cell: Cell) -> Quantity:
     """minₖ (L*ₖ + rₖ)."""
-    pair = cell._problem.pair
+    pair = cell._problem.on_law("at").pair
     risks = _minimax_risks(pair.family, pair.law, int(cell.n))
     return reduce(np.minimum, [cell.at(k=k).best_risk + risk for k, risk in enumerate(risks, start=1)])
 
