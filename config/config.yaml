@@ -360,6 +360,7 @@ quantities:
     n: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26,
         27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50,
         51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63, 64, 65, 66, 67, 68, 69, 70]
+    evaluations: 3000  # ample, and it keeps the time that a cluster is asked for short
     at: {epsilon: 0.3}
     points_needed: &deltas [0.2, 0.1, 0.05, 0.02, 0.01]
     worst: {ERM: estimation_tail}

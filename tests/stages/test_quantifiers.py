@@ -142,7 +142,7 @@ def test_a_worst_case_is_over_the_ranges_and_within_the_condition(results):
     truth = [3, 3 / 2, 3 / 16, 3 / 32]
     assert (table["low"] <= truth).all() and (table["high"] >= truth).all() and table["rechecked"].all()
     assert table["low"].tolist() == pytest.approx(truth, rel=1e-3)
-    assert table["at"][0] == "scale = 3" and sorted(fractions(table["values"][0])) == [-1, 1]
+    assert table["at"][0] == "scale = 3.0" and sorted(fractions(table["values"][0])) == [-1, 1]
     report = text_of(results)
     assert "“Variance” covers every scale in [1, 3] and all laws on at most 2 values in [-1, 1]." in report
     assert "“Variance” covers all laws on the outcomes y = 0, 1 that meet the condition rare." in report
@@ -172,7 +172,7 @@ def test_a_search_for_a_constant_does_not_hide_that_a_theorem_is_false(capfd):
 
 @pytest.mark.usefixtures("folder")
 def test_a_statistic_of_free_values_fails_with_its_name():
-    with pytest.raises(TypeError, match="largest is worked out in Python"):
+    with pytest.raises(TypeError, match="largest needs the values as numbers"):
         run_here("proofs", **BASE, proofs=[{"claim": "with_statistic", "population": "any_two", "n": 2}])
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from importlib import import_module
+from math import inf
 from typing import Any, NamedTuple
 
 from riskbounds.families.base import Family
@@ -149,7 +150,8 @@ class Calls:
             self._calls[job][-1]["where"] = function_recipe(call.where)
             self._imports[job].append(call.where.__module__)
         attempts = durations.ATTEMPTS_FOR_A_CONSTANT if own.get("best_constant") else 1
-        self._seconds[job] += attempts * len(call.n) * durations.SEARCH_SECONDS
+        seconds = min(durations.SEARCH_SECONDS, (call.evaluations or inf) * durations.EVALUATION_SECONDS)
+        self._seconds[job] += attempts * len(call.n) * seconds
         self._megabytes[job] = min(_SEARCH_MEGABYTES, self._cells.megabytes)
 
     def _add(self, job: str, call: Call, own: dict[str, Any], *imports: str) -> None:

@@ -53,6 +53,9 @@ def table_seconds(rows: int) -> float:
 SEARCH_SECONDS = 10.0
 """For a search over all laws at one n. It cannot be foreseen, and most take much less."""
 
+EVALUATION_SECONDS = 0.001
+"""For each evaluation of a search whose budget is too small to last so long."""
+
 ATTEMPTS_FOR_A_CONSTANT = 6
 """About as many searches find its best value."""
 
