@@ -306,6 +306,7 @@ proofs:
     label: one constant function and then both
     family: {name: finite, functions: [[0], [1]], members: [[0], [0, 1]]}
     n: [50, 100, 200, 500]  # for smaller samples its bound is vacuous
+    evaluations: 5000  # ample, and it keeps the time that a cluster is asked for short
 
 # Worst cases over all laws, and over all learners. A figure of this file is drawn if the claim beside it is among the claims.
 quantities:
