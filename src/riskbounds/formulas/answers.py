@@ -25,6 +25,8 @@ class Answers:
 
     running = ""
     """The name of the user's statistic or learner that is being called, if any."""
+    explores = False
+    """Whether each question about the law gets both answers in turn, even if no law gives them all together."""
 
     def __init__(self, law: OnLaw | None = None, direction: int = 0) -> None:
         self.law = Rigorous() if law is None else law

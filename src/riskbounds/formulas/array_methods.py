@@ -183,7 +183,11 @@ class ArrayMethods(NumberMethods):
         """The first entry at which the event happens. ``name`` is that of the method, for the error."""
         if not self.node.is_constant:
             raise TypeError(f"a variable has no {name}; {INSTEAD_OF[name]}")
-        return next(j for j, entry in enumerate(event._flattened()) if entry)
+        entries = event._flattened()
+        if not (self.node.depends_on_law and self._asked.explores):
+            return next(j for j, entry in enumerate(entries) if entry)
+        last = len(entries) - 1  # it is not asked about, so that no path is left without a place
+        return next((j for j in range(last) if entries[j]), last)
 
     def _flattened(self) -> Any:
         """A matrix as a vector, row after row. Anything else stays."""

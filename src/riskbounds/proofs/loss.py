@@ -116,7 +116,7 @@ def _losses(cell: Cell, actions: Actions, action: Node | None, loss: Callable[..
     if action:
         return of_action(cell._handle(action))
     items = actions.items if actions.matrix is None else list(cell._handle(actions.matrix))
-    return build.stack(list(map(of_action, items)), ENTRIES)
+    return build.stack([of_action(item) for item in items], ENTRIES)
 
 
 def _conditions(cell: Cell, where: Callable[..., Any]) -> list[Node]:

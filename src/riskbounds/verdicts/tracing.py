@@ -20,6 +20,10 @@ from riskbounds.verdicts.rows import Statement, inequalities
 
 _MOST_RUNS = 64
 _READS_THE_LAW = "{} branches on the law, so it cannot be bounded over all laws; write that part with np.where"
+_RAN_OUT = (
+    "`next` has found no item. Each `if` on the law is tried both ways, even where no law takes that path; "
+    "give `next` a default, such as the last item"
+)
 
 
 class Condition(NamedTuple):
@@ -38,6 +42,8 @@ class Assertion(NamedTuple):
 
 class Branching(Answers):
     """What depends on the law has no float. A question about the law gets the answer that this run is to explore."""
+
+    explores = True
 
     def __init__(self, law: OnLaw, direction: int = 0) -> None:
         super().__init__(law, direction)
@@ -111,7 +117,12 @@ def assertions(statement: Statement, problem: Problem, answers: Branching, premi
             yield inequality
 
     for _ in range(_MOST_RUNS):
-        inequalities(run, problem, 0.5, details=details, premises=premises, answers=answers)
+        try:
+            inequalities(run, problem, 0.5, details=details, premises=premises, answers=answers)
+        except RuntimeError as error:  # what a generator makes of a StopIteration
+            if isinstance(error.__cause__, StopIteration):
+                raise ValueError(_RAN_OUT) from error.__cause__
+            raise
         if len(answers.conditions) < len(answers.path):
             raise TypeError(_READS_THE_LAW.format("a function that remembers its results"))
         if not answers.take_next_path():
