@@ -90,7 +90,8 @@ def traced(laws: AllLaws, actions: Actions, loss: Callable[..., Any] | None, whe
     losses = merged(rewriting.with_extremes(merged(losses), {*laws.pair.definitions, *laws.pair.names}))
     if action:
         losses = rewriting.unfolded(losses, action)
-        if any(x.kind in _OVER_SAMPLES for x in in_order([losses])):
+        is_over_samples = any(x.kind in _OVER_SAMPLES for x in in_order([losses]))
+        if is_over_samples or not rewriting.is_sample_by_sample(losses, action):
             raise Refused(["loss"], loss, "may take no mean over the samples, if the actions are a range")
     return Loss(laws, formulas, losses, action, chances, [Condition(event, True) for event in events])
 

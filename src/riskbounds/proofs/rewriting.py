@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Hashable, Mapping, Sequence
 
-from riskbounds.formulas import build
+from riskbounds.formulas import build, matrices
 from riskbounds.formulas.build import is_applying
 from riskbounds.formulas.leaves import is_users_float
 from riskbounds.formulas.nodes import Node, in_order, node
@@ -12,6 +12,11 @@ from riskbounds.samples.definitions import Definition
 
 _WITHOUT_DETAIL = ("bounded", "ranged")
 """The detail of these says only where the value lies."""
+_SAMPLE_BY_SAMPLE = (
+    *("apply", "exceeds", "opposite", "where", "as_written", *_WITHOUT_DETAIL),
+    *("take", "stack", "sum", "max", "min", "product", "choice"),
+)
+"""The kinds whose row for a sample comes from their operands' rows for that sample alone."""
 
 
 def merged(root: Node, definitions: Mapping[Node, Definition], named: Container[object]) -> Node:
@@ -89,6 +94,30 @@ def above(leaf: Node, root: Node) -> list[Node]:
 
 
 def unfolded(root: Node, action: Node) -> Node:
+    """With each step on the action in a form that allows another action on each sample."""
+    return _without_lookups(_with_products_as_sums(root, action), action)
+
+
+def is_sample_by_sample(root: Node, action: Node) -> bool:
+    """Whether no step of an unfolded formula brings the actions of different samples together."""
+    steps = above(action, root)[1:]
+    moves_rows = any(x.kind == "take" and x.detail.rows is not None for x in steps)
+    return not moves_rows and all(x.kind in _SAMPLE_BY_SAMPLE for x in steps)
+
+
+def _with_products_as_sums(root: Node, action: Node) -> Node:
+    """A ``product`` has one matrix for all samples, so the action may not enter that."""
+    new = {action: action}
+    for x in above(action, root)[1:]:
+        operands = tuple(new.get(operand, operand) for operand in x.operands)
+        if x.kind == "product" and x.operands[1] in new:
+            new[x] = matrices.by_columns(*operands)
+        else:
+            new[x] = x if operands == x.operands else with_operands(x, operands)
+    return new.get(root, root)
+
+
+def _without_lookups(root: Node, action: Node) -> Node:
     """With each step on the action done sample by sample, and not on a few values that are then looked up."""
     dependent = set(above(action, root))
     new: dict[Node, Node] = {}
