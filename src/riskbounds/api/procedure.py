@@ -1,6 +1,7 @@
 """The rule and the prior that ``rb.minimax`` has found at one n: as tables, as a learner, in words and in a plot."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -20,7 +21,12 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _SAMPLES_SHOWN, _LAWS_SHOWN, _ACTIONS_SHOWN = 24, 12, 8
-_LONGEST_DENOMINATOR = 200
+_LARGEST_PLAIN_TERM = 200
+_WIDTH_OF_A_PLACE, _WIDTH_OF_A_CHANCE = 27, 9
+"""The most characters of an exact number. A mass or an action may lie beside a jump, where its last digit counts."""
+_DIGITS_OF_A_PLACE, _DIGITS_OF_A_CHANCE = 15, 6
+"""Of one that is rounded."""
+_ROUNDED = "≈"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -107,7 +113,7 @@ class Procedure:
             for counts, chances in zip(self._counts[:_SAMPLES_SHOWN], self._chances, strict=False)
         ]
         laws = [
-            [*(_short(Fraction(part, sum(law))) for part in law), _short(weight)]
+            [*(_place(Fraction(part, sum(law))) for part in law), _chance(weight)]
             for weight, law in self.solution.lower.prior
         ]
         lines = ["One rule whose worst case is at most high, by the count of each outcome. Others may do as well."]
@@ -119,26 +125,49 @@ class Procedure:
         lines += _table([*names, "weight"], laws[:_LAWS_SHOWN])
         if len(laws) > _LAWS_SHOWN:
             lines.append(f"… and {len(laws) - _LAWS_SHOWN:,} more laws, which .prior lists.")
+        if any(_ROUNDED in line for line in lines):
+            lines.append(f"{_ROUNDED} marks a rounded number. Compute with .prior and .rule, and not with these.")
         return "\n".join(lines)
 
     def _in_words(self, chances: dict[Any, Fraction]) -> str:
-        names = [_short(action) if self.actions.ends else str(self._shown(action)) for action in chances]
+        names = [_place(action) if self.actions.ends else str(self._shown(action)) for action in chances]
         if len(set(chances.values())) == 1:
             return " or ".join(names) + ", evenly" * (len(names) > 1)
-        return ", ".join(f"{name} ({_short(chance)})" for name, chance in zip(names, chances.values(), strict=True))
+        return ", ".join(f"{name} ({_chance(chance)})" for name, chance in zip(names, chances.values(), strict=True))
 
     def _functions_in_words(self) -> list[str]:
         """What the indices stand for, if they are few."""
         if self.functions is None or len(self.functions.rows) > _ACTIONS_SHOWN:
             return []
         rows = self.functions.losses or [function.values for function in self.functions.functions]
-        listed = "; ".join(f"{index}: {' '.join(f'{float(x):g}' for x in row)}" for index, row in enumerate(rows))
+        listed = "; ".join(f"{index}: {' '.join(_entry(float(x)) for x in row)}" for index, row in enumerate(rows))
         return [f"The actions have the {'losses' if self.functions.losses else 'values'} {listed}."]
 
 
-def _short(number: Fraction) -> str:
-    """A short fraction as it is, and any other number to six digits."""
-    return str(number) if number.denominator <= _LONGEST_DENOMINATOR else f"{float(number):.6g}"
+def _place(number: Fraction) -> str:
+    """A mass, or an action of a range."""
+    return _written(number, _WIDTH_OF_A_PLACE, _DIGITS_OF_A_PLACE)
+
+
+def _chance(number: Fraction) -> str:
+    """That of an action, or the weight of a law."""
+    return _written(number, _WIDTH_OF_A_CHANCE, _DIGITS_OF_A_CHANCE)
+
+
+def _written(number: Fraction, width: int, digits: int) -> str:
+    """Exactly, as a fraction or a decimal, if that fits the width. Otherwise to so many digits, with a mark."""
+    forms = [str(number)]
+    decimal = f"{Decimal(number.numerator) / number.denominator:g}"
+    is_plain_fraction = max(abs(number.numerator), number.denominator) <= _LARGEST_PLAIN_TERM
+    if Fraction(decimal) == number and not is_plain_fraction:
+        forms.insert(0, decimal)
+    return next((form for form in forms if len(form) <= width), f"{_ROUNDED}{float(number):.{digits}g}")
+
+
+def _entry(value: float) -> str:
+    """A value or a loss of a function."""
+    text = f"{value:g}"
+    return text if float(text) == value else _ROUNDED + text
 
 
 def _table(header: list[str], rows: list[list[str]]) -> list[str]:

@@ -47,7 +47,9 @@ class ExactRule(NamedTuple):
         unit = 10 ** max(risks.digits, 0)
 
         def as_fraction(action: float) -> Fraction:
-            return min(max(Fraction(action).limit_denominator(unit), low), high)
+            decimal = Fraction(round(Fraction(action) * unit), unit)
+            nearest = decimal if float(decimal) == action else Fraction(action).limit_denominator(unit)
+            return min(max(nearest, low), high)
 
         return cls(np.frompyfunc(as_fraction, 1, 1)(actions), weights)
 
