@@ -9,6 +9,7 @@ from riskbounds.api.evaluate import name_of
 from riskbounds.api.procedure import Procedure
 from riskbounds.api.quantifiers import interval_in_words
 from riskbounds.api.worst import Brackets
+from riskbounds.proofs.bayes import HUGE
 from riskbounds.proofs.loss import Actions, traced
 from riskbounds.proofs.minimax import LEAST_GAP, solved
 from riskbounds.support.options import Refused
@@ -61,9 +62,14 @@ class Minimax(Brackets):
         return self._rows[sizes.index(n) if n else 0]["procedure"].plot(ax)
 
     def __repr__(self) -> str:
+        lines = [super().__repr__()]
+        if any(row["low"] > HUGE**0.5 and row["high"] > HUGE for row in self._rows):
+            lines.append(f"An infinite loss counts as {HUGE:g} in low, so a low this large suggests an infinite value.")
         if len(self._rows) > 1:
-            return f"{super().__repr__()}\nFor each n, .rule has a rule that attains high, and .prior a prior for low."
-        return f"{super().__repr__()}\n\n{self._rows[0]['procedure']}"
+            lines.append("For each n, .rule has a rule that attains high, and .prior a prior for low.")
+        else:
+            lines += ["", repr(self._rows[0]["procedure"])]
+        return "\n".join(lines)
 
 
 def minimax(

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from functools import cached_property, partial
+from math import isfinite
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from riskbounds.api.all_laws import Request, Saved, arguments, masses, relied_on, scope, searching, why_open
@@ -17,6 +19,8 @@ from riskbounds.verdicts.judge import Row
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+_USUAL_DIGITS, _MOST_DIGITS = 6, 17
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,10 +81,29 @@ class Brackets(Saved):
         return [row["evidence"]() for row in self._rows]
 
     def __repr__(self) -> str:
-        lines = [self._title, self.table.to_string(index=False, float_format="{:.6g}".format)]
+        lows, highs = zip(*map(_printed_ends, self._rows), strict=True)
+        lines = [self._title, self.table.assign(low=lows, high=highs).to_string(index=False)]
         if not self.table["closed"].all():
             lines += ["A bracket that is not closed is right, but wider than the tolerance.", *self._causes]
         return "\n".join(lines)
+
+
+def _printed_ends(row: Row) -> tuple[str, str]:
+    """Rounded outwards. A bracket that is not closed gets enough digits to show its width."""
+    low, high = row["low"], row["high"]
+    size = max(abs(low), abs(high))
+    digits = _USUAL_DIGITS
+    while not row["closed"] and digits < _MOST_DIGITS and high - low < size * 10.0 ** (2 - digits):
+        digits += 1
+    return _rounded(low, digits, ROUND_FLOOR), _rounded(high, digits, ROUND_CEILING)
+
+
+def _rounded(end: float, digits: int, rounding: str) -> str:
+    if not isfinite(end):
+        return str(end)
+    context = Context(digits, rounding)
+    rounded = context.create_decimal_from_float(float(end)).normalize(context)
+    return f"{rounded:f}" if -5 < rounded.adjusted() < digits else f"{rounded:e}"
 
 
 class Worst(Brackets):

@@ -14,7 +14,7 @@ from riskbounds.proofs.on_regions import OnRegions, Shared, UpperBounds
 from riskbounds.proofs.regions import Regions, Simplices, VertexMoves
 from riskbounds.support.arrays import Floats, Ints
 
-_HUGE = 1e100
+HUGE = 1e100
 """It stands in for any larger loss."""
 _FIRST_LEVEL, _LAST_LEVEL = 3, 30
 """A range is halved so many times, at first and at most."""
@@ -97,7 +97,7 @@ def _weighted(joint: Floats, lows: Floats) -> Floats:
     Each term has two roundings, and the sum one for each law. A weight or a term may also have underflowed.
     """
     is_unbounded = ~(lows > -INF)
-    lows = np.where(is_unbounded, 0, np.minimum(lows, _HUGE))
+    lows = np.where(is_unbounded, 0, np.minimum(lows, HUGE))
 
     def summed(values: Floats) -> Floats:
         return values[..., 0].T @ joint if values.shape[2] == 1 else np.einsum("ls,lps->ps", joint, values)
