@@ -79,6 +79,9 @@ def traced(laws: AllLaws, actions: Actions, loss: Callable[..., Any] | None, whe
             yield Comparison(Quantity(x), "<=", Quantity.of(np.inf))
 
     formulas, traces = laws.assertions(statement)
+    if laws.pair.parameters:
+        advice = "give the population a test_mass, since the game is over one law"
+        raise ValueError(f"the loss or `where` reads cell.q, which is left free; {advice}")
     if len(traces) > 1:
         advice = "compute with it by the functions of NumPy, math or scipy.special"
         raise Refused(["loss"], loss, f"magnifies the rounding of a constant that has become a plain float; {advice}")
