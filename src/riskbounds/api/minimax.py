@@ -108,6 +108,10 @@ def minimax(
     >>> found.rule["action"].round(2).tolist()
     [0.75, 0.25]
     """
+    if family is None and loss is not None and actions is not None and are_functions(actions):
+        kinds = "a list of numbers or names, or a range {'between': [a, b]}"
+        advice = "for other things, list their indices and look them up in the loss; functions need a family"
+        raise Refused(["actions"], actions, f"must be {kinds}; {advice}")
     if family is None and are_functions(actions):
         advice = "or else a loss, with a list or a range of actions"
         raise Refused(["family"], family, f"give the functions that a learner is to compete with, {advice}")

@@ -1,5 +1,6 @@
 """A bracket on the least worst-case mean loss. A prior proves its lower end, and a rule its upper."""
 
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -130,12 +131,22 @@ def solved(loss: Loss, tolerance: float, evaluations: int | None, gauge: Gauge) 
         if is_last or not found.is_exceeded:
             break
         game.learn(found.suspects)
+    if all(end.worst_case.high == np.inf for end in upper_ends):
+        constant = min(_constant_rules(risks), key=game.seen_risk)
+        search(constant, hoped, _SEARCH * width)
     lower = max(lower_ends, key=lambda end: end.risk.low)
     upper = min(upper_ends, key=lambda end: end.worst_case.high)
     solution = Solution(lower, upper, spent())
     if solution.low > solution.high:
         raise Failure(f"the Bayes risk {solution.low} of a prior is above the worst case {solution.high} of a rule")
     return solution
+
+
+def _constant_rules(risks: Risks) -> Iterator[Rule]:
+    """Those that ignore the sample. Floats may miss an infinite loss on a rare sample, but not one on every sample."""
+    sure = np.ones((len(risks.counts), 1))
+    for action in risks.grid[0]:
+        yield Rule(action * sure, sure) if risks.is_range else Rule(risks.grid, sure * (risks.grid == action))
 
 
 def _first_laws(risks: Risks) -> Ints:

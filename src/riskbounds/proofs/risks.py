@@ -121,10 +121,11 @@ class Risks:
         if not values.min(initial=0) > -np.inf:
             law, sample, place = np.argwhere(~(values > -np.inf))[0]
             action = actions[min(sample, len(actions) - 1), place]
+            name = f"{action:.13g}" if self.is_range else f"at index {action} of the list"
             fault = "no value" if np.isnan(values[law, sample, place]) else "the value −∞"
             masses = ", ".join(f"{mass:.6g}" for mass in laws[law])
             raise Undefined(
-                f"the loss of the action {action:g} has {fault} at the masses {masses}; guard it with np.where, or "
+                f"the loss of the action {name} has {fault} at the masses {masses}; guard it with np.where, or "
                 "leave such laws out with `where`"
             )
         return values
