@@ -9,6 +9,7 @@ from riskbounds.api.evaluate import name_of
 from riskbounds.api.procedure import Procedure
 from riskbounds.api.quantifiers import interval_in_words
 from riskbounds.api.worst import Brackets
+from riskbounds.proofs.bayes import HUGE
 from riskbounds.proofs.loss import Actions, traced
 from riskbounds.proofs.minimax import LEAST_GAP, solved
 from riskbounds.support.options import Refused
@@ -61,9 +62,14 @@ class Minimax(Brackets):
         return self._rows[sizes.index(n) if n else 0]["procedure"].plot(ax)
 
     def __repr__(self) -> str:
+        lines = [super().__repr__()]
+        if any(row["low"] > HUGE**0.5 and row["high"] > HUGE for row in self._rows):
+            lines.append(f"An infinite loss counts as {HUGE:g} in low, so a low this large suggests an infinite value.")
         if len(self._rows) > 1:
-            return f"{super().__repr__()}\nFor each n, .rule has a rule that attains high, and .prior a prior for low."
-        return f"{super().__repr__()}\n\n{self._rows[0]['procedure']}"
+            lines.append("For each n, .rule has a rule that attains high, and .prior a prior for low.")
+        else:
+            lines += ["", repr(self._rows[0]["procedure"])]
+        return "\n".join(lines)
 
 
 def minimax(
@@ -102,6 +108,10 @@ def minimax(
     >>> found.rule["action"].round(2).tolist()
     [0.75, 0.25]
     """
+    if family is None and loss is not None and actions is not None and are_functions(actions):
+        kinds = "a list of numbers or names, or a range {'between': [a, b]}"
+        advice = "for other things, list their indices and look them up in the loss; functions need a family"
+        raise Refused(["actions"], actions, f"must be {kinds}; {advice}")
     if family is None and are_functions(actions):
         advice = "or else a loss, with a list or a range of actions"
         raise Refused(["family"], family, f"give the functions that a learner is to compete with, {advice}")
