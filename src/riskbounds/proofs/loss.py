@@ -79,6 +79,9 @@ def traced(laws: AllLaws, actions: Actions, loss: Callable[..., Any] | None, whe
             yield Comparison(Quantity(x), "<=", Quantity.of(np.inf))
 
     formulas, traces = laws.assertions(statement)
+    if laws.pair.parameters:
+        advice = "give the population a test_mass, since the game is over one law"
+        raise ValueError(f"the loss or `where` reads cell.q, which is left free; {advice}")
     if len(traces) > 1:
         advice = "compute with it by the functions of NumPy, math or scipy.special"
         raise Refused(["loss"], loss, f"magnifies the rounding of a constant that has become a plain float; {advice}")
@@ -86,10 +89,12 @@ def traced(laws: AllLaws, actions: Actions, loss: Callable[..., Any] | None, whe
     if losses.rows not in (None, chances.rows) or chances.detail.ordered:
         advice = "declare its statistics and learners symmetric, and take cell.E of anything of another sample"
         raise Refused(["loss"], loss, f"may depend on the counts of the cell's own sample only; {advice}")
-    losses = rewriting.merged(losses, laws.pair.definitions, laws.pair.names)
+    merged = partial(rewriting.merged, definitions=laws.pair.definitions, named=laws.pair.names)
+    losses = merged(rewriting.with_extremes(merged(losses), {*laws.pair.definitions, *laws.pair.names}))
     if action:
         losses = rewriting.unfolded(losses, action)
-        if any(x.kind in _OVER_SAMPLES for x in in_order([losses])):
+        is_over_samples = any(x.kind in _OVER_SAMPLES for x in in_order([losses]))
+        if is_over_samples or not rewriting.is_sample_by_sample(losses, action):
             raise Refused(["loss"], loss, "may take no mean over the samples, if the actions are a range")
     return Loss(laws, formulas, losses, action, chances, [Condition(event, True) for event in events])
 
@@ -115,7 +120,7 @@ def _losses(cell: Cell, actions: Actions, action: Node | None, loss: Callable[..
     if action:
         return of_action(cell._handle(action))
     items = actions.items if actions.matrix is None else list(cell._handle(actions.matrix))
-    return build.stack(list(map(of_action, items)), ENTRIES)
+    return build.stack([of_action(item) for item in items], ENTRIES)
 
 
 def _conditions(cell: Cell, where: Callable[..., Any]) -> list[Node]:
