@@ -70,11 +70,11 @@ def measure() -> Iterator[tuple[str, str, str]]:
         contradicted += bool(low > found.high + 1e-7 or found.low > max(high, at_prior) + 1e-7)
     yield "50 random problems", f"{closed} closed, {contradicted} contradicted", "≥ 45 closed, none contradicted"
     thresholds = np.array([[0, 1, 0, 1], [0, 1, 1, 0], [1, 0, 1, 0]])
-    for form, n in (("excess", 8), ("tail", 8)):
+    for form, n in (("excess", 4), ("square", 4), ("excess", 6), ("tail", 8)):
         found, seconds = ours(thresholds, form, n)
-        for parts in (16, 32):  # until the lattice is as accurate; on a finer one the solver may stall
+        for parts in (16, 32, 48, 64):  # until the lattice is as accurate
             low, _, theirs = plain(thresholds, form, n, parts)
             if low >= 0.999 * found.low:
                 break
-        figure = f"{theirs / seconds:.0f}× ({theirs:.1f} s; the lattice is {1 - low / found.low:.2%} short)"
+        figure = f"{theirs / seconds:.1f}× ({theirs:.1f} s; the lattice is {1 - low / found.low:.2%} short)"
         yield f"Thresholds, {form}, n = {n}, against the lattice", figure, "≥ 10×" if theirs > 1 else ""
