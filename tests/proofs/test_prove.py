@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from scipy.special import xlogy
 from sklearn.neighbors import KNeighborsClassifier
 
 import riskbounds as rb
@@ -122,6 +123,13 @@ def test_a_claim_that_asserts_nothing_is_not_proved():
 def test_a_claim_without_a_value_is_not_proved():
     with pytest.raises(ValueError, match="has no value at the masses"):
         rb.prove(lambda cell: cell.E(np.sqrt(cell.p[1] - Fraction(1, 2))) <= 0.8, n=2)
+    with pytest.raises(ValueError, match="has no value at the masses"):
+        rb.prove(lambda cell: xlogy(cell.p[0], cell.p[1] - 0.5) <= 1, n=1)
+
+
+def test_a_proof_says_that_it_leaves_out_an_inner_law_without_a_value():
+    found = rb.prove(lambda cell: np.minimum((cell.p[1] - 0.37) / (cell.p[1] - 0.37), 1) <= 2, n=1)
+    assert "may have no value at some laws" in str(found)
 
 
 def test_the_sentence_has_the_value_and_the_one_model_of_the_proof():

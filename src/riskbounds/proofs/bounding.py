@@ -94,7 +94,7 @@ class Search:
 
     @property
     def high(self) -> float:
-        """No point gives more. It is −∞ if none meets the conditions."""
+        """No point gives more. It is −∞ if the bounds show that none meets the conditions."""
         return float(self.highs.max(initial=self._dropped))
 
     def keep(self, kept: Any, bounds: Any = None) -> None:
@@ -145,7 +145,10 @@ class Search:
         self.regions, self.highs, self._cuts = Regions.joined(kept), np.concatenate(highs), np.concatenate(cuts)
 
     def _within_planes(self, regions: Regions, inherited: Floats) -> tuple[Regions, Floats]:
-        """Without those on the wrong side of a plane. A closed one that touches it is narrowed to that face."""
+        """Without those on the wrong side of a plane. A closed one that touches it is narrowed to that face.
+
+        An open one that touches it lies wholly on the wrong side, since each of its points weights every vertex.
+        """
         while True:
             values = regions.laws.vertices @ self._slopes
             highest = values.max(axis=1)

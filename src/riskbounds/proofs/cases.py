@@ -133,7 +133,10 @@ class Splitter:
         return planes
 
     def _slopes(self, x: Node) -> Ints | None:
-        """If each entry of x is linear in the masses: its whole slopes in lowest terms, as rows × columns × masses."""
+        """If each entry of x is linear in the masses: its whole slopes in lowest terms, as rows × columns × masses.
+
+        The masses sum to 1, so a constant is part of each slope, and the slopes are the values at the corners.
+        """
         formulas = self.formulas
         denominator = formulas.slopes(x)
         m = self.domain.sizes[0]

@@ -27,7 +27,10 @@ class Factor(NamedTuple):
 
 
 def _factors_of(parameter: Node, is_sorted: bool) -> list[Factor]:
-    """A law is one simplex, and so are numbers that rise. Any other number has an interval of its own."""
+    """A law is one simplex, and so are numbers that rise. Any other number has an interval of its own.
+
+    Any rising numbers are a mixture of the steps from the low end to the high one, with their gaps as weights.
+    """
     count = parameter.shape[1]
     ends = parameter.detail and parameter.detail.ends
     if not ends:

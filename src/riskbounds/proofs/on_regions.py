@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from functools import reduce
 from math import comb, prod
+from itertools import product
 from operator import add
 from typing import Any, NamedTuple
 
@@ -295,15 +296,15 @@ class OnRegions(Evaluator[UpperBounds]):
     def _function(self, x: Node, operands: list[UpperBounds]) -> UpperBounds:
         """By intervals, or by a line in its one varying argument where that is closer on average.
 
-        A domain is an interval, so its end shows at an end of a span. A pole within a span makes the bound infinite.
+        A domain's end shows at a corner of the spans. A pole within a span makes the bound infinite.
         """
         operation: Operation = x.detail
         spans = [(0.0 - a.largest[:, 1], a.largest[:, 0] + 0.0) for a in operands]
         constant = UpperBounds(curved.by_intervals(operation, spans), self._zero)
         self.work += 100 * constant.bounds.size
-        at_ends = [operation.on_floats(*ends) for ends in zip(*spans, strict=True)]
-        self.may_be_undefined |= not all(np.isfinite(values).all() for values in at_ends)
-        is_nan = np.isnan(at_ends[0]) | np.isnan(at_ends[1])
+        at_corners = [operation.on_floats(*corner) for corner in product(*spans)]
+        self.may_be_undefined |= not all(np.isfinite(values).all() for values in (*at_corners, constant.bounds))
+        is_nan = np.isnan(at_corners[0]) | np.isnan(at_corners[-1])
         if is_nan.any():
             self._beyond_domain[x] = is_nan.any(axis=(0, 2, 3))
         varying = [place for place, a in enumerate(operands) if any(a.degree)]
@@ -377,6 +378,7 @@ class OnRegions(Evaluator[UpperBounds]):
         denominator = self.formulas.slopes(operand)
         is_plane = max(a.degree) == 1 and denominator
         if is_plane:
+            # But for rounding, each coefficient gives a whole number here. So one below 1/2 is at most 0.
             whole = self._note_edges(a, denominator)
             a = UpperBounds(np.where(whole < 0.5, np.minimum(a.bounds, 0), a.bounds), a.degree)
         signs = self._signs(a, weak)
@@ -499,7 +501,10 @@ class OnRegions(Evaluator[UpperBounds]):
         return UpperBounds(weights.applied(means[first, ..., second])[..., None], degree)
 
     def rule_largest(self, x: Node) -> UpperBounds:
-        """A sample that cannot occur gives way to one that can."""
+        """A sample that cannot occur gives way to one that can.
+
+        The lower bound needs an open region, whose laws have one support, so that the same samples can occur.
+        """
         a = self(x.operands[0])
         self._note_argument(x, a)
         possible = x.detail.can_occur(self.regions.laws.supports)

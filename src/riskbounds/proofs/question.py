@@ -56,13 +56,14 @@ class Question:
         if len(traces) > 1:
             laws.premises.doubts[_MAGNIFIED] = None
         self.assertions = list(chain.from_iterable(traces))
-        """What is asserted under each rounding of the constants must be bounded, since the truth may be any of them."""
+        """What is asserted under each rounding of the constants. That can withhold a proof, but bounds no rounding."""
         self.stated = traces[0]
         """The first of those, which the nearest floats give."""
         traced = {x for x in in_order(formulas_of(self.assertions)) if x.kind == "parameter"}
         of_the_law = [x for x in laws.pair.parameters if x in traced or x is laws.pair.free_values]
         self.domain = Domain([laws.pair.p.node, *of_the_law, *self._free.values()], laws.faces)
         if laws.pair.free_values and self._is_symmetric():
+            # A permutation sorts the values and changes no assertion. Free values have no faces for it to leave.
             self.domain = Domain(self.domain.parameters, laws.faces, is_sorted=True)
         self._rows: dict[Point, list[Row] | None] = {}
         self.work = 0.0

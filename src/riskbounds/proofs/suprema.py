@@ -47,7 +47,7 @@ class Conclusion(NamedTuple):
     """What an attempt to prove a claim on a domain has established."""
 
     verdict: str
-    """Empty if the claim asserts nothing of any law."""
+    """Empty if the bounds show that the claim asserts nothing of any law."""
     low: float
     high: float
     """The most by which the smaller side of an inequality passes the larger lies between these."""
@@ -271,6 +271,7 @@ class _Refuter:
         return not -1 < self._question.scored(_relative_excess, point) < -_ROUGH and self.fails(point)
 
     def _holds(self, point: Point) -> bool:
+        """A tie is only agreement to many digits, so it proves nothing."""
         rows = self._question.rows(point)
         return rows is not None and all(row["verdict"] in ("holds", "vacuous") and not row["tie"] for row in rows)
 

@@ -105,7 +105,10 @@ def _require_fixed(constant: Node) -> None:
 
 
 def assertions(statement: Statement, problem: Problem, answers: Branching, premises: Premises) -> list[Assertion]:
-    """Each inequality that the statement may assert, with the conditions on the law under which it does."""
+    """Each inequality that the statement may assert, with the conditions on the law under which it does.
+
+    The statement must ask the same questions whenever it gets the same answers, so that the paths cover every point.
+    """
     asserted: dict[tuple[Any, ...], Assertion] = {}
     details: dict[Any, Any] = {}
 
