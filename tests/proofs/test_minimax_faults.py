@@ -112,3 +112,15 @@ def test_an_action_without_a_loss_is_named():
 def test_actions_of_another_kind_are_refused_as_such(actions):
     with pytest.raises(ValueError, match="a list of numbers or names"):
         rb.minimax(n=1, actions=actions, loss=lambda c, a: 0)
+
+
+def test_a_comparison_with_nan_is_false_whatever_the_sample_makes_the_action():
+    def loss(p, a):
+        return 1 - 1 * (np.sqrt(a - p) > -1) + a / 2
+
+    found = rb.minimax(n=1, actions=UNIT, loss=lambda cell, a: loss(cell.p[1], a), evaluations=300)
+    ones, actions, chances = found.rule[["1", "action", "probability"]].to_numpy().T
+    laws = np.linspace(0, 1, 25)[:, None]
+    with np.errstate(invalid="ignore"):
+        risks = (np.where(ones, laws, 1 - laws) * loss(laws, actions)) @ chances
+    assert risks.max() <= found.high

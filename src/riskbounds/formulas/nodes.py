@@ -52,6 +52,8 @@ FLOAT = 16
 """A user's float, other than as a threshold."""
 STATISTIC = 32
 """The float of a user's statistic."""
+ACTION = 64
+"""The action of a rule on each sample. In the loss it was a constant, and NaN is read as it is for those."""
 
 
 class Undefined(ValueError):

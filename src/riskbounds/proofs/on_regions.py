@@ -17,7 +17,7 @@ from flint import fmpq
 
 from riskbounds.formulas import exact
 from riskbounds.formulas.evaluators.base import Evaluator
-from riskbounds.formulas.nodes import STATISTIC, Node, in_order
+from riskbounds.formulas.nodes import ACTION, STATISTIC, Node, in_order
 from riskbounds.formulas.operations import INF, TINY, ULP, Operation
 from riskbounds.formulas.selecting import flat_places, grid_of
 from riskbounds.proofs import bernstein, curved
@@ -133,7 +133,7 @@ class OnRegions(Evaluator[UpperBounds]):
 
     def _note_clashes(self, x: Node, a: UpperBounds) -> None:
         """Where 0 · ∞ or ∞ − ∞ may have occurred, both bounds are infinite."""
-        is_arithmetic = x.is_constant and x.kind in ("apply", "sum", "product")
+        is_arithmetic = _may_be_constant(x) and x.kind in ("apply", "sum", "product")
         if is_arithmetic and a.bounds.dtype != object and a.bounds.max() == INF:
             may_be_nan = (a.largest == INF).all(axis=1).any(axis=(0, 2, 3))
             self._beyond_domain[x] = self._beyond_domain.get(x, False) | may_be_nan
@@ -396,7 +396,7 @@ class OnRegions(Evaluator[UpperBounds]):
                 exactly = InFractions(self._shared, self.regions[i : i + 1])(operand)
                 signs[:, :, i] = np.minimum(signs[:, :, i], self._signs(exactly, weak)[:, :, 0])
             self._kept[x, "failures"] += 1 if signs[:, :, i].sum() == before else -1
-        if x.is_constant and self._beyond_domain:  # a comparison of a NaN constant is false, as in Python
+        if _may_be_constant(x) and self._beyond_domain:  # a comparison of a NaN constant is false, as in Python
             signs = np.broadcast_to(signs, (1, 2, len(self.regions), *signs.shape[3:])).copy()
             signs[0, 1, self._may_be_nan(operand)] = 0
         return UpperBounds(signs, self._zero)
@@ -595,3 +595,8 @@ def _largest(bounds: Any, axis: int) -> Any:
     best = bounds[:, 1:].sum(axis=0, keepdims=True).argmin(axis=axis, keepdims=True)
     below = np.take_along_axis(bounds[:, 1:], best, axis=axis)
     return np.concatenate([bounds[:, :1].max(axis=axis, keepdims=True), below], axis=1)
+
+
+def _may_be_constant(x: Node) -> bool:
+    """Whether it is one, or may have been one before the action of a rule entered it."""
+    return x.is_constant or bool(x.rests_on & ACTION)

@@ -5,7 +5,7 @@ from collections.abc import Container, Hashable, Mapping, Sequence
 from riskbounds.formulas import build, matrices
 from riskbounds.formulas.build import is_applying
 from riskbounds.formulas.leaves import is_users_float
-from riskbounds.formulas.nodes import Node, in_order, node
+from riskbounds.formulas.nodes import ACTION, Node, in_order, node
 from riskbounds.formulas.selecting import lookup
 from riskbounds.proofs.simplifying import with_operands
 from riskbounds.samples.definitions import Definition
@@ -145,7 +145,7 @@ def with_action(root: Node, action: Node, by_sample: Node) -> Node:
     for x in above(action, root)[1:]:
         operands = [new.get(operand, operand) for operand in x.operands]
         shape = by_sample.shape[0], x.shape[1]
-        new[x] = node(x.kind, operands, x.detail, by_sample.rows, x.columns, shape, dropping=~x.rests_on)
+        new[x] = node(x.kind, operands, x.detail, by_sample.rows, x.columns, shape, dropping=~(x.rests_on | ACTION))
     return new.get(root, root)
 
 

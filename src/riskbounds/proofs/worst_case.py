@@ -8,7 +8,7 @@ from flint import fmpq
 
 from riskbounds.formulas import build, leaves, means
 from riskbounds.formulas.axes import ENTRIES, Axis
-from riskbounds.formulas.nodes import Node
+from riskbounds.formulas.nodes import ACTION, Node
 from riskbounds.formulas.selecting import take_by_sample
 from riskbounds.proofs import rewriting
 from riskbounds.proofs.bounding import Goal
@@ -132,7 +132,7 @@ def _mean_loss(loss: Loss, rule: ExactRule) -> Node:
 
 
 def _table(fractions: Any, rows: Axis) -> Node:
-    """The variable that has these exact values."""
+    """The action of a rule, as the variable that has these exact values."""
     floats = fractions.astype(np.float64)
     is_exact = fractions == floats.astype(object)
     low, high = (np.where(is_exact, floats, np.nextafter(floats, end))[:, None] for end in (-np.inf, np.inf))
@@ -140,4 +140,4 @@ def _table(fractions: Any, rows: Axis) -> Node:
     def numbers(places: Ints, _: Any) -> list[fmpq]:
         return [fmpq(x.numerator, x.denominator) for x in fractions[places]]
 
-    return leaves.table(floats, (low, high), None, numbers, rows)
+    return leaves.table(floats, (low, high), None, numbers, rows, rests_on=ACTION)
