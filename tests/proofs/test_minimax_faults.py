@@ -124,3 +124,11 @@ def test_a_comparison_with_nan_is_false_whatever_the_sample_makes_the_action():
     with np.errstate(invalid="ignore"):
         risks = (np.where(ones, laws, 1 - laws) * loss(laws, actions)) @ chances
     assert risks.max() <= found.high
+
+
+def test_it_is_said_if_the_loss_may_have_no_value():
+    def holed(cell, a):
+        return (a - cell.p[1]) ** 2 + 0 * np.sqrt(abs(cell.p[1] - 0.37) - 1e-5)
+
+    assert "may have no value" in repr(rb.minimax(n=2, actions=[0, 0.5, 1], loss=holed))
+    assert "may have no value" not in repr(rb.minimax(n=2, actions=[0, 0.5, 1], loss=lambda c, a: abs(a - c.p[1])))

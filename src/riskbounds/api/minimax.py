@@ -65,6 +65,8 @@ class Minimax(Brackets):
         lines = [super().__repr__()]
         if any(row["low"] > HUGE**0.5 and row["high"] > HUGE for row in self._rows):
             lines.append(f"An infinite loss counts as {HUGE:g} in low, so a low this large suggests an infinite value.")
+        if any(row["procedure"].solution.upper.worst_case.may_be_undefined for row in self._rows):
+            lines.append("The loss or the condition may have no value at some laws, of which high then says nothing.")
         if len(self._rows) > 1:
             lines.append("For each n, .rule has a rule that attains high, and .prior a prior for low.")
         else:

@@ -74,6 +74,8 @@ class WorstCase(NamedTuple):
     """Whether some law is known to give more than was hoped for."""
     suspects: Ints
     """Whole weights of laws near the worst that were seen. They need not count."""
+    may_be_undefined: bool
+    """Whether the bounds have reached beyond the domain of a function, or to a pole."""
 
 
 def worst_case(loss: Loss, rule: ExactRule, hoped: float, gap: float | None, evaluations: int | None) -> WorstCase:
@@ -104,7 +106,8 @@ def supremum_of(loss: Loss, x: Node, hoped: float, gap: float | None, evaluation
     candidates = [search.best for search in searches if search.best and search.best.value >= min(hoped, attained)]
     candidates += [highest_region(search) for search in searches if len(search.highs) and search.high > hoped]
     high = max(search.high for search in searches)
-    return WorstCase(high, cases, spent, attained > hoped, _laws_near(candidates, loss.laws.m))
+    may_be_undefined = any(search.may_be_undefined for search in searches)
+    return WorstCase(high, cases, spent, attained > hoped, _laws_near(candidates, loss.laws.m), may_be_undefined)
 
 
 def _laws_near(candidates: list[Candidate], m: int) -> Ints:
