@@ -8,7 +8,7 @@ from flint import fmpq
 
 from riskbounds.formulas import build, leaves, means
 from riskbounds.formulas.axes import ENTRIES, Axis
-from riskbounds.formulas.nodes import Node
+from riskbounds.formulas.nodes import ACTION, Node
 from riskbounds.formulas.selecting import take_by_sample
 from riskbounds.proofs import rewriting
 from riskbounds.proofs.bounding import Goal
@@ -74,6 +74,8 @@ class WorstCase(NamedTuple):
     """Whether some law is known to give more than was hoped for."""
     suspects: Ints
     """Whole weights of laws near the worst that were seen. They need not count."""
+    may_be_undefined: bool
+    """Whether the bounds have reached beyond the domain of a function, or to a pole."""
 
 
 def worst_case(loss: Loss, rule: ExactRule, hoped: float, gap: float | None, evaluations: int | None) -> WorstCase:
@@ -104,7 +106,8 @@ def supremum_of(loss: Loss, x: Node, hoped: float, gap: float | None, evaluation
     candidates = [search.best for search in searches if search.best and search.best.value >= min(hoped, attained)]
     candidates += [highest_region(search) for search in searches if len(search.highs) and search.high > hoped]
     high = max(search.high for search in searches)
-    return WorstCase(high, cases, spent, attained > hoped, _laws_near(candidates, loss.laws.m))
+    may_be_undefined = any(search.may_be_undefined for search in searches)
+    return WorstCase(high, cases, spent, attained > hoped, _laws_near(candidates, loss.laws.m), may_be_undefined)
 
 
 def _laws_near(candidates: list[Candidate], m: int) -> Ints:
@@ -132,7 +135,7 @@ def _mean_loss(loss: Loss, rule: ExactRule) -> Node:
 
 
 def _table(fractions: Any, rows: Axis) -> Node:
-    """The variable that has these exact values."""
+    """The action of a rule, as the variable that has these exact values."""
     floats = fractions.astype(np.float64)
     is_exact = fractions == floats.astype(object)
     low, high = (np.where(is_exact, floats, np.nextafter(floats, end))[:, None] for end in (-np.inf, np.inf))
@@ -140,4 +143,4 @@ def _table(fractions: Any, rows: Axis) -> Node:
     def numbers(places: Ints, _: Any) -> list[fmpq]:
         return [fmpq(x.numerator, x.denominator) for x in fractions[places]]
 
-    return leaves.table(floats, (low, high), None, numbers, rows)
+    return leaves.table(floats, (low, high), None, numbers, rows, rests_on=ACTION)
