@@ -116,7 +116,16 @@ class Page:
         if sharp:
             constant += ", sharp" if number(sharp, 4) == number(hunt["start"], 4) else f"; {number(sharp, 4)} is sharp"
         name = f"`{claim.name}`" + f" ({claim.on})" * (claim.on not in (None, "classification"))
-        return [name + formulas, claim.source, constant, hunt["value"], self._proved(proofs), self._bracket(proofs)]
+        not_refuted = self._not_refuted(hunt, proofs)
+        return [name + formulas, claim.source, constant, not_refuted, self._proved(proofs), self._bracket(proofs)]
+
+    def _not_refuted(self, hunt, proofs):
+        """The hunt's value, unless a search over all laws has refuted one that is nearer to the stated constant."""
+        twins = (
+            row["twin"].split(" = ") for row in proofs if row["variant"] == "control" and row["verdict"] == "refuted"
+        )
+        refuted = [float(value) for name, value in twins if name == hunt["constant"]]
+        return min([hunt["value"], *refuted], key=lambda value: abs(value - hunt["start"]))
 
     def _proved(self, proofs):
         groups = defaultdict(list)
@@ -131,7 +140,9 @@ class Page:
         """Between a value that is refuted and the nearest that is proved, on the same laws at the same values."""
 
         def place(row):
-            return row["scope"], row["n"], row["parameters"].removesuffix(row["twin"]).strip(", ")
+            constant = row["twin"].partition(" = ")[0]
+            free = [value for value in row["parameters"].split(", ") if value and value.partition(" = ")[0] != constant]
+            return row["scope"], row["n"], free
 
         found = []
         for refuted in (row for row in proofs if row["variant"] == "control" and row["verdict"] == "refuted"):

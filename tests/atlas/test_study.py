@@ -185,6 +185,15 @@ def test_the_tables_of_the_manual_are_those_of_the_reference():
     assert written(text := PAGE.read_text()) == text, "run make reference"
 
 
+def test_the_manual_gives_the_closest_constants_that_are_known():
+    rows = {line.split("`")[1]: line for line in PAGE.read_text().splitlines() if line.startswith("| `")}
+    assert "| 5 ≤ C ≤ 5.01 on" in rows["bagging_stability"]
+    hunt = {"constant": "C", "start": 3, "value": 0.66}
+    refuted = {"variant": "control", "verdict": "refuted", "twin": "C = 0.679"}
+    assert Page()._not_refuted(hunt, [refuted]) == 0.679
+    assert Page()._not_refuted(hunt | {"value": 0.7}, [refuted]) == 0.7
+
+
 def test_the_manual_has_a_row_for_each_misprint():
     versions = [f"| `{name}`, `{version}` |" for name in STATEMENTS for version in getattr(atlas, name).errata]
     assert [row for row in versions if row not in PAGE.read_text()] == []

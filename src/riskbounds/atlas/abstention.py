@@ -63,7 +63,7 @@ def selective_coverage(cell: Cell, delta: Delta = 0.05, *, factor: float = 1) ->
     on="classification",
     source="Bartlett and Wegkamp 2008, Theorem 2",
     statement=r"L_{d,t}(f) - L^*_d \leq c\,(L_\varphi(f) - L^*_\varphi), \quad c = d/t\ \mathrm{for}\ t \leq 1/2, \quad"
-    r"c = 1\ \mathrm{for}\ 1/2 \leq t \leq 1 - d",
+    r" c = 1\ \mathrm{for}\ 1/2 \leq t \leq 1 - d",
     also=(
         r"\mathrm{if}\ f\ \mathrm{refuses\ where}\ |f| \leq t,\ \mathrm{at\ a\ cost}\ 0 < d < 1/2",
         r"\varphi(z) = \max(0,\ 1 - z,\ 1 - z(1 - d)/d)",

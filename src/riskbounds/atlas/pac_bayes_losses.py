@@ -1,7 +1,8 @@
 """PAC-Bayes bounds for any losses in [0, 1].
 
 Each is judged with a divergence that is taken for each function and then averaged under ρ. The divergence is convex,
-so that form implies the one shown. Its worst ρ is a Gibbs measure, and
+so that form implies the source's, and the best constants that are found belong to it. Its worst ρ is a Gibbs
+measure, and
 
     sup over ρ of (n E_ρ d − KL(ρ‖π)) = log E_π exp(n d).
 
@@ -27,6 +28,7 @@ JANG = "Jang et al. 2023"
 _FAILS = "P(the bound fails)"
 _KL = r"\mathrm{KL}(\rho\Vert\pi)"
 _LOSSES = r"\mathrm{for\ losses\ in}\ [0, 1]"
+_STRONGER = r"\mathrm{judged\ in\ a\ stronger\ form,\ to\ which\ the\ constants\ found\ belong}"
 _REGRET = r"R(n) = 4^n/\binom{2n}{n}"
 
 
@@ -50,7 +52,7 @@ def _values(cell: Cell) -> list[Any]:
 @of_outcomes(
     on="losses",
     source=quoted("Maurer 2004"),
-    statement=rf"P\left(\exists\rho: \mathrm{{kl}}(E_\rho L_n\Vert E_\rho L) > ({_KL} + \log(\xi(n)/\delta))/n\right)"
+    statement=rf"P\left(\exists\rho: E_\rho\,\mathrm{{kl}}(L_n\Vert L) > ({_KL} + \log(\xi(n)/\delta))/n\right)"
     r" \leq \delta",
     also=(_LOSSES,),
     left=_FAILS,
@@ -64,7 +66,7 @@ def pac_bayes_kl_bounded(cell: Cell, delta: Delta = 0.05, decay: Decay = 1, *, f
 @of_outcomes(
     on="losses",
     source=f"{JANG}, Corollary 3, corrected",
-    statement=rf"P\left(\exists\rho, m \leq n: \mathrm{{kl}}(E_\rho L_m\Vert E_\rho L) > ({_KL} + \log(R(m)/\delta))/m"
+    statement=rf"P\left(\exists\rho, m \leq n: E_\rho\,\mathrm{{kl}}(L_m\Vert L) > ({_KL} + \log(R(m)/\delta))/m"
     r"\right) \leq \delta",
     also=(rf"{_REGRET}, \quad {_LOSSES}",),
     left=_FAILS,
@@ -112,6 +114,7 @@ def pac_bayes_fast_rate(cell: Cell, delta: Delta = 0.05, decay: Decay = 1, *, fa
     rf"({_KL} + \log(2K\sqrt{{n}}/\delta))/n\right)\right) \leq \delta",
     also=(
         r"\mathrm{for\ losses\ among}\ b_0 < \ldots < b_K, \quad \hat q_j = \mathrm{the\ share\ of\ losses} \geq b_j",
+        _STRONGER,
     ),
     left=_FAILS,
 )
@@ -145,6 +148,7 @@ def reaches_the_bound(cell: Cell, delta: Delta = 0.05, decay: Decay = 1) -> Ineq
     also=(
         rf"c = ({_KL} + \log(R(n)/\delta))/n, \quad {_REGRET}",
         rf"v_n = \mathrm{{the\ sample\ variance\ with\ the\ divisor}}\ n, \quad {_LOSSES}",
+        _STRONGER,
     ),
     left=_FAILS,
 )
@@ -187,7 +191,7 @@ def pac_bayes_variance(
 @of_outcomes(
     on="losses",
     source="Seldin and Tishby 2010, Theorem 2",
-    statement=r"P\left(\exists\rho: \mathrm{KL}(E_\rho\hat p_f\Vert E_\rho p_f) > "
+    statement=r"P\left(\exists\rho: E_\rho\,\mathrm{KL}(\hat p_f\Vert p_f) > "
     rf"({_KL} + (m - 1)\log(n + 1) + \log(1/\delta))/n\right) \leq \delta",
     also=(r"p_f, \hat p_f = \mathrm{the\ law\ and\ the\ shares\ of\ the}\ m\ \mathrm{values\ of\ the\ loss\ of}\ f",),
     left=_FAILS,
