@@ -8,8 +8,8 @@ is at least its opposite. ``bernstein.py`` says why raising a coefficient keeps 
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from functools import reduce
-from math import comb, prod
 from itertools import product
+from math import comb, prod
 from operator import add
 from typing import Any, NamedTuple
 
