@@ -26,6 +26,20 @@ def test_a_long_search_shows_progress_and_ends_at_an_interrupt(call):
     assert b"All laws at n = " in shown and process.returncode == -signal.SIGINT
 
 
+def test_an_abandoned_call_returns_before_the_interpreter_closes():
+    script = """
+import os, signal, time
+from riskbounds.support.parallel import interruptibly
+def work():
+    os.kill(os.getpid(), signal.SIGINT)
+    time.sleep(0.5)
+    print("returned")
+interruptibly(work)
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, preexec_fn=listen_to_interrupts)
+    assert ended.stdout == b"returned\n" and ended.returncode == -signal.SIGINT
+
+
 def listen_to_interrupts():
     signal.signal(signal.SIGINT, signal.SIG_DFL)
 

@@ -12,7 +12,10 @@ _MOST_STEPS = 2**21
 
 
 def interruptibly(work: Callable[[], T]) -> T:
-    """A long call into a compiled library, which Ctrl-C would not reach. If that comes, the call is abandoned."""
+    """A long call into a compiled library, which Ctrl-C would not reach. If that comes, the call is abandoned.
+
+    The interpreter still waits for it before it exits: C++ that returns to a closing interpreter aborts the process.
+    """
     future = Future[T]()
 
     def run() -> None:
@@ -21,7 +24,7 @@ def interruptibly(work: Callable[[], T]) -> T:
         except Exception as error:
             future.set_exception(error)
 
-    Thread(target=run, daemon=True).start()
+    Thread(target=run).start()
     return future.result()
 
 
