@@ -22,7 +22,7 @@ from riskbounds.support.progress import Gauge
 from riskbounds.verdicts.judge import Row, Sides
 from riskbounds.verdicts.tracing import Assertion
 
-_USUAL_WORK = 5e10
+USUAL_WORK = 5e10
 """About a minute."""
 _WORK_BEFORE_AN_ASCENT, _WORK_BEFORE_THE_FORM = 1e8, 5e7
 _MANY_OUTCOMES, _MOST_CORNERS = 5, 24
@@ -114,7 +114,7 @@ class _Searches:
     def rounds(self, gauge: Gauge) -> Iterator[float]:
         """The evaluations that are left, before each round."""
         while True:
-            gauge.share = self.evaluations / self._evaluations if self._evaluations else self.work / _USUAL_WORK
+            gauge.share = self.evaluations / self._evaluations if self._evaluations else self.work / USUAL_WORK
             if gauge.share >= 1:
                 return
             yield self._evaluations - self.evaluations if self._evaluations else np.inf

@@ -16,14 +16,12 @@ from riskbounds.proofs.cases import Cases, Splitter
 from riskbounds.proofs.domain import Candidate, Domain, near
 from riskbounds.proofs.loss import Loss
 from riskbounds.proofs.risks import Risks, Rule, without_unused
-from riskbounds.proofs.suprema import highest_region
+from riskbounds.proofs.suprema import USUAL_WORK, highest_region
 from riskbounds.proofs.trees import Tree
 from riskbounds.support.arrays import Ints
 
 PARTS = 2**6 * 3**3 * 5**4 * 7 * 11
 """The chances of a rule are rounded to so many parts of the largest. Short fractions stay as they are."""
-_USUAL_WORK = 5e10
-"""About a minute."""
 _LARGEST_WEIGHT = 2**40
 
 
@@ -96,7 +94,7 @@ def supremum_of(loss: Loss, x: Node, hoped: float, gap: float | None, evaluation
         best = max(filter(None, (search.best for search in searches)), key=lambda best: best.value, default=None)
         attained = best.value if best else -np.inf
         spent = sum(search.evaluations for search in searches)
-        is_spent = spent >= evaluations if evaluations else sum(search.work for search in searches) >= _USUAL_WORK
+        is_spent = spent >= evaluations if evaluations else sum(search.work for search in searches) >= USUAL_WORK
         if is_spent or (gap is None and attained > hoped):
             break
         bar = max(hoped, attained + (gap or 0))
