@@ -25,6 +25,7 @@ from riskbounds.samples.detail import Detail
 from riskbounds.samples.problem import Problem
 from riskbounds.samples.samples import Samples, Statistic
 from riskbounds.samples.solved import solved
+from riskbounds.statistics.from_estimator import FromEstimator
 from riskbounds.statistics.outputs import LearnerOutput, Mixture, Outputs, OutputTable, require_means, unknown_on
 from riskbounds.statistics.own import UserFunction, as_range, best
 from riskbounds.statistics.rounding import Settled
@@ -316,64 +317,6 @@ def _exact_risk(parts: Partition, chances: Floats, last_digit: bool = False) -> 
     return (total(terms) + int(ones.sum())) / whole
 
 
-class _FromEstimator:
-    """A scikit-learn estimator as a function of a sample."""
-
-    is_defined_on_floats = True
-
-    def __init__(self, estimator: Any) -> None:
-        self.estimator = estimator
-        self.__name__ = type(estimator).__name__
-
-    def __call__(self, s: Any) -> Any:
-        """A ``random_state`` that is None gets its numbers from ``s.rng``, if the fit or a prediction draws any."""
-        from sklearn.base import is_regressor
-
-        X, y = s.X, s.y
-        if y.min() == y.max() and not is_regressor(self.estimator):
-            return lambda X: np.full(len(X), y[0])
-        unseeded = self._unseeded
-        if not unseeded:
-            return self._fitted(X, y)
-        if unseeded != ["random_state"]:  # a part is cloned with a copy of the generator, whose draws cannot be seen
-            return self._seeded(s)
-        state = np.random.RandomState(0)
-        fitted = self._fitted(X, y, random_state=state)
-        unused = _position(np.random.RandomState(0))
-        if _position(state) != unused:
-            return self._seeded(s)
-
-        def predict(Z: Any) -> Any:
-            labels = fitted.predict(Z)
-            if _position(state) == unused:
-                return labels
-            return self._seeded(s).predict(Z)
-
-        return predict
-
-    def _fitted(self, X: Floats, y: Ints, **parameters: Any) -> Any:
-        from sklearn.base import clone
-
-        return clone(self.estimator).set_params(**parameters).fit(X, y)
-
-    def _seeded(self, s: Any) -> Any:
-        """Fit with seeds from ``s.rng``. Labels that the fit draws are new on each replicate, and no function of x."""
-        fitted = self._fitted(s.X, s.y, **{name: int(s.rng.integers(2**32)) for name in self._unseeded})
-        return SimpleNamespace(predict=fitted.predict)
-
-    @property
-    def _unseeded(self) -> list[str]:
-        """The names of the estimator's ``random_state`` parameters that are None, also those of its parts."""
-        parameters = self.estimator.get_params()
-        return [name for name, value in parameters.items() if name.split("__")[-1] == "random_state" and value is None]
-
-
-def _position(state: np.random.RandomState) -> tuple[bytes, int]:
-    """Return a value that changes whenever this generator draws."""
-    _, words, position, *_ = state.get_state()
-    return np.asarray(words).tobytes(), int(position)
-
-
 class _Estimator(UserLearner):
     """A learner from scikit-learn, whose calls count as more work."""
 
@@ -396,7 +339,7 @@ def learner(function: Any = None, /, *, symmetric: bool = False, range: Any = (-
     if isinstance(function, Learner):
         return function
     if hasattr(function, "get_params") and hasattr(function, "fit") and not isinstance(function, type):
-        return _Estimator(_FromEstimator(function), symmetric, as_range(range))
+        return _Estimator(FromEstimator(function), symmetric, as_range(range))
     if not callable(function) or isinstance(function, type | Statistic):
         raise TypeError(f"a learner is a function of a sample, or a scikit-learn classifier; this is {function!r:.80}")
     decorated = UserLearner(function, symmetric, as_range(range))
