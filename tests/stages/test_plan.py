@@ -10,7 +10,8 @@ from riskbounds.lecture.catalogue import CLAIMS
 from riskbounds.lecture.examples import EXAMPLES
 from riskbounds.populations.config import CheckerboardConfig, CloudConfig, LineConfig, OutcomesConfig, PointsConfig
 from riskbounds.populations.table_config import TableConfig
-from riskbounds.stages.config.schema import Config, Curves, ExampleCheck, Proof, Study
+from riskbounds.stages.config.calls import Curves, Proof
+from riskbounds.stages.config.schema import Config, ExampleCheck, Study
 from riskbounds.stages.planning.code import imported_by
 from riskbounds.stages.planning.plan import Plan
 from riskbounds.support.options import Refused

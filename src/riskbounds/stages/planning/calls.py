@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from riskbounds.families.base import Family
 from riskbounds.lecture.catalogue import CLAIMS
+from riskbounds.stages.config.calls import Call, Curves
 from riskbounds.stages.config.free_values import FreeValuesConfig
-from riskbounds.stages.config.schema import Call, Config, Curves, Experiment
+from riskbounds.stages.config.schema import Config, Experiment
 from riskbounds.stages.planning import durations
 from riskbounds.stages.planning.cells import Cells, Pair, PlannedCell
 from riskbounds.stages.planning.figures import OVERVIEW_FILES, figure_job

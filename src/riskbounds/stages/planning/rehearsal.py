@@ -20,7 +20,7 @@ from riskbounds.proofs.laws import AllLaws
 from riskbounds.proofs.loss import traced as traced_loss
 from riskbounds.proofs.question import Question
 from riskbounds.samples.problem import TooManySamples
-from riskbounds.stages.config.schema import Call, Decision
+from riskbounds.stages.config.calls import Call, Decision
 from riskbounds.support.options import Refused
 from riskbounds.support.work import METER, Meter
 from riskbounds.verdicts.claim import Claim, claim
