@@ -65,6 +65,14 @@ def kinds(names):
     return {(name if isinstance(name, str) else name[0]).partition("/")[0] for name in names}
 
 
+def results_with_extension(folder, extension, target, study):
+    """Run a study in this folder, with the extension as mine.py."""
+    (folder / "mine.py").write_text(extension)
+    with chdir(folder):
+        run_here(target, **study)
+    return folder / "results"
+
+
 def run_here(target, **changes):
     """Bring a target up to date in this process and folder, which spares the start of Snakemake and of each job.
 

@@ -13,7 +13,7 @@ from riskbounds.stages import penalty
 from riskbounds.stages.planning.plan import Plan
 from riskbounds.support.options import Refused
 
-from project import full_config, run_here
+from project import full_config, results_with_extension
 
 EXTENSION = """
 import riskbounds as rb
@@ -69,10 +69,7 @@ STUDY = {
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
-    with chdir(folder := tmp_path_factory.mktemp("any_loss")):
-        Path("mine.py").write_text(EXTENSION)
-        run_here("artifact", **STUDY)
-    return folder / "results"
+    return results_with_extension(tmp_path_factory.mktemp("any_loss"), EXTENSION, "artifact", STUDY)
 
 
 @pytest.mark.parametrize("word", ["square", "losses"])

@@ -2,7 +2,6 @@
 
 import html
 import re
-from contextlib import chdir
 from fractions import Fraction
 from pathlib import Path
 
@@ -12,7 +11,7 @@ import pytest
 from riskbounds.stages.planning.plan import Plan
 from riskbounds.support.options import Refused
 
-from project import full_config, jobs_of, run_here
+from project import full_config, jobs_of, results_with_extension, run_here
 
 EXTENSION = """
 import numpy as np
@@ -87,10 +86,7 @@ STUDY = BASE | {
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
-    with chdir(folder := tmp_path_factory.mktemp("quantifiers")):
-        Path("mine.py").write_text(EXTENSION)
-        run_here("report", **STUDY)
-    return folder / "results"
+    return results_with_extension(tmp_path_factory.mktemp("quantifiers"), EXTENSION, "report", STUDY)
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ import pytest
 from riskbounds.stages.planning.plan import Plan
 from riskbounds.support.options import Refused
 
-from project import full_config, run_here
+from project import full_config, results_with_extension, run_here
 
 EXTENSION = """
 import riskbounds as rb
@@ -53,10 +53,7 @@ STUDY = {
 
 @pytest.fixture(scope="module")
 def results(tmp_path_factory):
-    with chdir(folder := tmp_path_factory.mktemp("quantities")):
-        Path("mine.py").write_text(EXTENSION)
-        run_here("artifact", **STUDY)
-    return folder / "results"
+    return results_with_extension(tmp_path_factory.mktemp("quantities"), EXTENSION, "artifact", STUDY)
 
 
 def test_values_are_exact_or_within_their_limits(results):
