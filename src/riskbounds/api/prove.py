@@ -22,7 +22,9 @@ from riskbounds.api.all_laws import (
 from riskbounds.api.check import as_claim
 from riskbounds.api.quantifiers import admit, choice_of, entries_of, restricted
 from riskbounds.proofs import evidence
+from riskbounds.proofs.domain import Candidate, Point
 from riskbounds.proofs.question import Question
+from riskbounds.proofs.slack import least_slack, outcomes_told_apart
 from riskbounds.proofs.suprema import Conclusion, proof
 from riskbounds.support.options import Refused, require
 from riskbounds.verdicts.judge import Row
@@ -33,6 +35,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _COLUMNS = ["n", "parameters", "verdict", "vacuous", "low", "high", "masses", "evaluations"]
+_COLUMNS += ["outcomes", "slack", "slack_at"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -72,12 +75,22 @@ class Proofs(Saved):
         """The simplices of laws that are still open, shaped (simplices, vertices, outcomes)."""
         return np.concatenate([row["remaining"] for row in self._rows])
 
+    @property
+    def slack(self) -> float | None:
+        """The least ratio of the larger side to the smaller that a search finds, over all rows of ``table``.
+
+        Only laws at which both sides are positive and the bound is not vacuous count. It is None if none is found.
+        """
+        slacks = self.table["slack"].dropna()
+        return float(slacks.min()) if len(slacks) else None
+
     @cached_property
     def table(self) -> Any:
         """A data frame with a row for each n and each value of the free variables at which the claim says something."""
         import pandas as pd
 
-        return pd.DataFrame(self._rows, columns=_COLUMNS)
+        rows = [row | row["reach"]() for row in self._rows]
+        return pd.DataFrame(rows, columns=_COLUMNS).astype({"slack": float})
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """The bracket on the largest excess of the smaller side over the larger, against n."""
@@ -212,4 +225,14 @@ def _described(question: Question, conclusion: Conclusion) -> Row:
     row["remaining"] = np.concatenate([np.empty((0, m, m)), *(search.regions.laws.masses for search in remaining)])
     row["why_open"] = remaining and why_open(question, remaining, proving=True)
     point = conclusion.counterexample
+    row["reach"] = partial(_reach, question, conclusion.closest, point)
     return row | {"masses": masses(point[0] if point else None), "point": point and point_in_words(question, point)}
+
+
+def _reach(question: Question, closest: list[Candidate], counterexample: Point | None) -> Row:
+    """The columns that say how much a verdict shows. They take a search of their own, so only a table has them."""
+    slack = None if counterexample else least_slack(question, closest)
+    if slack is None:
+        return {"outcomes": outcomes_told_apart(question, counterexample), "slack": None, "slack_at": ""}
+    outcomes = outcomes_told_apart(question, slack.point)
+    return {"outcomes": outcomes, "slack": slack.ratio, "slack_at": point_in_words(question, slack.point)}

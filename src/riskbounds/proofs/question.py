@@ -111,15 +111,19 @@ class Question:
     def _in_floats(self) -> OnManyLaws:
         return OnManyLaws(formulas_of(self.assertions))
 
+    def in_floats_at(self, rows: Floats) -> InFloats:
+        """An evaluator for many points. Each row has the weights of all factors side by side."""
+        shares = self.domain.split(rows)
+        return self._in_floats.on(shares[0], self.domain.in_floats(shares))
+
     def _highest(self, score: Score, rows: Floats) -> Floats:
         """For each row of weights, the highest score of an assertion whose conditions it meets, or NaN."""
-        shares = self.domain.split(rows)
-        in_floats = self._in_floats.on(shares[0], self.domain.in_floats(shares))
+        in_floats = self.in_floats_at(rows)
         scores = np.full(len(rows), np.nan)
         for assertion in self.assertions:
             is_meant = meets(assertion.conditions, in_floats)
             scores = np.fmax(scores, np.where(is_meant, score(assertion, in_floats), np.nan))
-        return np.where(np.isnan(np.hstack(shares)).any(axis=1), np.nan, scores)
+        return np.where(np.isnan(np.hstack(self.domain.split(rows))).any(axis=1), np.nan, scores)
 
     def scored(self, score: Score, point: Point) -> float:
         """In floats. It is much quicker than a verdict, and establishes nothing."""

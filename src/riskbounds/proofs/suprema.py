@@ -16,6 +16,7 @@ from riskbounds.proofs.cases import Splitter
 from riskbounds.proofs.domain import Candidate, Point, near, simplest
 from riskbounds.proofs.evidence import Part
 from riskbounds.proofs.question import Question
+from riskbounds.proofs.slack import least_slack
 from riskbounds.support.arrays import Floats
 from riskbounds.support.files import Failure
 from riskbounds.support.progress import Gauge
@@ -57,12 +58,14 @@ class Conclusion(NamedTuple):
     remaining: list[Search]
     evaluations: int
     vacuous: bool
-    """Whether the bound says nothing on the laws that came closest to failing, nor on one with unequal masses."""
+    """Whether the bound says nothing on the laws that came closest to failing, nor on any other that was tried."""
     partial: bool
     """Whether there may be laws at which a side has no value. Nothing is proved of those."""
     conditional: bool
     """Whether the claim branches on the law."""
     parts: list[Part]
+    closest: list[Candidate]
+    """Where each search saw the least difference between its sides."""
 
 
 class _Searches:
@@ -100,6 +103,10 @@ class _Searches:
     @property
     def best(self) -> Candidate | None:
         return max(filter(None, (search.best for search in self)), key=lambda best: best.value, default=None)
+
+    @property
+    def closest(self) -> list[Candidate]:
+        return [search.best for search in self if search.best]
 
     @property
     def remaining(self) -> list[Search]:
@@ -242,6 +249,7 @@ def proof(question: Question, evaluations: int | None, gauge: Gauge) -> Conclusi
         partial,
         any(conditions for _, conditions in question.assertions),
         searches.parts[: len(question.stated)],
+        searches.closest,
     )
 
 
@@ -325,11 +333,11 @@ def _spot_check(question: Question, searches: _Searches, partial: bool) -> bool:
             raise Undefined(f"a side of the claim has no value at the masses {point[0]}; guard it with if or np.where")
         if any(row["verdict"] == "violated" for row in rows):
             raise Failure(f"the claim is violated at the masses {point[0]}, although its enclosures say that it is not")
-    closest = (point for search in searches if search.best for point in near(search.best) if domain.allows(point))
+    closest = (point for candidate in searches.closest for point in near(candidate) if domain.allows(point))
 
     def are_vacuous(points: Iterable[Point]) -> bool:
         return all(row["verdict"] == "vacuous" for point in points for row in question.rows(point) or ())
 
-    if not are_vacuous(chain(spread, closest)):
+    if not are_vacuous(chain(spread, closest)) or least_slack(question, searches.closest):
         return False
     return len(domain.factors) == 1 or are_vacuous([question.climbed(_relative_excess, None)])

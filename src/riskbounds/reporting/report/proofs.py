@@ -6,7 +6,7 @@ from itertools import groupby
 from riskbounds.reporting import rechecks
 from riskbounds.reporting.report.lecture import erratum, title
 from riskbounds.reporting.report.tables import PrintedTable
-from riskbounds.reporting.words import Row, listed, scope_words, values
+from riskbounds.reporting.words import Row, listed, number, scope_words, values
 from riskbounds.verdicts.summary import Rows
 
 _VERBS = {"proved": "is proved for", "open": "was neither proved nor refuted for", "refuted": "is refuted among"}
@@ -19,9 +19,10 @@ def table(rows: Rows) -> tuple[PrintedTable, list[str]]:
     for own in _alike(rows, "rechecked", "recheck_note"):
         row = own[0]
         where = [_scope(row), sizes(own), _at(row)]
-        body.append([title(row["claim"]), _version(row), *where, row["verdict"], _vacuous(own), rechecks.entry(row)])
+        finding = [row["verdict"], _least_slack(own), _vacuous(own), rechecks.entry(row)]
+        body.append([title(row["claim"]), _version(row), *where, *finding])
         claims.append(row["claim"])
-    header = ["claim", "version", "laws", "n", "at", "verdict", "vacuous at n", "rechecked"]
+    header = ["claim", "version", "laws", "n", "at", "verdict", "slack", "vacuous at n", "rechecked"]
     return PrintedTable(header, body).without(), claims
 
 
@@ -65,6 +66,12 @@ def _alike(rows: Rows, *further_columns: str) -> list[Rows]:
     for row in rows:
         groups[tuple(row[column] for column in columns)].append(row)
     return list(groups.values())
+
+
+def _least_slack(rows: Rows) -> str:
+    """It is rounded up, since a search has found it."""
+    slacks = [row["slack"] for row in rows if row["slack"] is not None]
+    return number(min(slacks), 3, "up") if slacks else ""
 
 
 def _vacuous(rows: Rows) -> str:

@@ -15,6 +15,7 @@ _SCHEMAS = {
     "proofs": dict.fromkeys(["claim", "variant", "twin", "best_constant"], "string")
     | _SETTING
     | {"parameters": "string", "scope": "string", "verdict": "string", "vacuous": "bool"}
+    | {"outcomes": "int64", "slack": "float64", "slack_at": "string"}
     | _POINT
     | {"evaluations": "int64", "finding": "string"},
 }
