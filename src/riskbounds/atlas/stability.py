@@ -74,7 +74,8 @@ def hypothesis_stability(cell: Cell, delta: Delta = 0.05, rate: Rate = 0.1, *, C
 
 @of_outcomes(
     on="losses",
-    source="Elisseeff, Evgeniou and Pontil 2005, Definition 3 and Theorem 4",
+    source="Bousquet and Elisseeff 2002 (not opened), as corrected in Elisseeff, Evgeniou and Pontil 2005, "
+    "Definition 3 and Theorem 4",
     statement=r"P\left(L > L_n + \sqrt{(1 + 12n\beta)/2n\delta}\right) \leq \delta",
     also=(
         r"\mathrm{if\ replacing\ an\ example\ by\ a\ fresh\ one\ moves\ the\ loss\ on\ it\ by}\ \beta\ "
@@ -103,9 +104,9 @@ def by_parity(s: Any) -> Any:
 
 @pointwise_stability.as_printed
 def removing_an_example(cell: Cell, delta: Delta = 0.05) -> Inequalities:
-    """The example is removed and not replaced. That is the earlier definition, which the source's footnote 2 corrects;
-    we know its wording from quotations alone. It is judged for a classifier that depends on the parity of n, with the
-    sum of its mean losses before and after the removal as β."""
+    """The example is removed and not replaced. That is the definition of Bousquet and Elisseeff 2002, whose wording we
+    know from quotations alone. Elisseeff, Evgeniou and Pontil 2005 correct it, in their footnote 2. It is judged for a
+    classifier that depends on the parity of n, with the sum of its mean losses before and after the removal as β."""
     if cell.n > 1:
         Ln = cell.losses_of(by_parity) @ cell.pn
         beta = cell.E(Ln + cell.leave_one_out(by_parity))
