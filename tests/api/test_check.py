@@ -99,7 +99,7 @@ def test_an_estimate_prints_with_its_limits_and_what_would_settle_it():
 def test_a_users_text_is_escaped_in_a_notebook():
     law = rb.law("points", name="<b>law", eta=[0.1])
     html = rb.check(lambda cell: small_risk(cell).where("<script>"), law, "thresholds", 2)._repr_html_()
-    assert all(text in html for text in ("<table>", "&lt;lambda&gt;", "&lt;b&gt;law", "<td>&lt;script&gt;</td>"))
+    assert all(text in html for text in ("<table", "&lt;lambda&gt;", "&lt;b&gt;law", ">&lt;script&gt;</td>"))
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,7 @@
 """``rb.best_constant``: a value of a claim's constant that is proved, and one close to it that is refuted."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import ROUND_DOWN, ROUND_UP, Context, Decimal
@@ -70,6 +72,14 @@ class BestConstant(Saved):
         if left_open and not self.closed:
             lines.append(repr(left_open[-1]))
         return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        from riskbounds.support.display import as_html
+
+        ends = {"proved": self.proved, "refuted": self.refuted}
+        found = [f"{verdict} at {self.name} = {value}" for verdict, value in ends.items() if value is not None]
+        title = f"The claim is {', and '.join(found)}." if found else ""
+        return as_html(title, *repr(self).split("\n"))
 
 
 def best_constant(

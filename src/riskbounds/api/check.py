@@ -1,5 +1,7 @@
 """``rb.check``: the workflow's verdicts for one claim on one law and family."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Iterable, Mapping, Sized
 from functools import partial
 from itertools import product

@@ -1,5 +1,7 @@
 """``rb.evaluate``: the values of some quantities, where there is no inequality to judge."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, wraps
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 
 _COLUMNS = {"case": "name", "n": "n", "k": "k", "parameters": "parameters"}
 _COLUMNS |= {"left": "value", "left_low": "low", "left_high": "high", "method": "method"}
+_NO_VALUE = "No quantity has a value here."
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,7 +39,7 @@ class Values:
 
         return pd.DataFrame(self._rows, columns=list(_COLUMNS)).rename(columns=_COLUMNS)
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """A named curve for each quantity, against n or a free variable."""
         from riskbounds.reporting.figures.sides import plot_values
 
@@ -45,13 +48,27 @@ class Values:
         return plot_values(self._rows, ax)
 
     def __repr__(self) -> str:
-        table = self.table
-        text = table.loc[:, table.fillna("").ne("").any()].to_string(index=False, float_format="{:.6g}".format)
-        wide = [row for row in self._rows if are_apart(row["left_low"], row["left_high"]) and row["method"] == "exact"]
-        return "\n".join([text, *doubts_of(wide)])
+        if not self._rows:
+            return _NO_VALUE
+        text = self._shown_columns().to_string(index=False, float_format="{:.6g}".format)
+        return "\n".join([text, *self._doubts()])
 
     def _repr_html_(self) -> str:
-        return self.table.to_html(index=False)
+        from riskbounds.support.display import as_html, of_frame
+
+        if not self._rows:
+            return as_html(_NO_VALUE)
+        return as_html("", *of_frame(self._shown_columns()), *self._doubts())
+
+    def _shown_columns(self) -> Any:
+        """The table, without its empty columns."""
+        table = self.table
+        return table.loc[:, table.fillna("").ne("").any()]
+
+    def _doubts(self) -> list[str]:
+        """Sentences on the roundings that may have left an exact value with a wide enclosure."""
+        wide = [row for row in self._rows if are_apart(row["left_low"], row["left_high"]) and row["method"] == "exact"]
+        return doubts_of(wide)
 
 
 def evaluate(

@@ -1,9 +1,10 @@
 """``rb.hunt``: search for the case that is hardest on a claim."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import wraps
-from html import escape
 from os import PathLike
 from pathlib import Path
 from types import FunctionType
@@ -15,7 +16,7 @@ from riskbounds.api.check import as_claim, as_family, is_example
 from riskbounds.api.law import as_law
 from riskbounds.hunts.hunt import Hunt
 from riskbounds.hunts.options import HuntOptions
-from riskbounds.hunts.result import HuntResult, Judged, worked_out
+from riskbounds.hunts.result import HuntResult, Judged, tabulated, worked_out
 from riskbounds.hunts.space import Case
 from riskbounds.selection.penalties import VC_CONSTANT
 from riskbounds.support.arrays import as_integer
@@ -61,22 +62,46 @@ class Found:
         return self._result.proved
 
     def __repr__(self) -> str:
-        result = self._result
-        lines = [f"{result.scorer.claim.name}: {result.finding}" if result.tally.informative else result.finding]
-        witness = result.findings.witness
-        counterexample = result.findings.counterexample
-        shown = {"The smallest counterexample": counterexample}
-        if witness and (not counterexample or witness.case != counterexample.case):
-            largest = witness.violated and not result.scorer.constant
-            shown["The largest violation" if largest else "The hardest case"] = witness
-        for title, judged in shown.items():
-            lines += ["", f"{title}:", *(f"  {line}" for line in worked_out(judged))] if judged else []
-        return "\n".join(
-            lines + ["", f"Searched: {result.space}."] * bool(result.tally.informative and not result.proved)
-        )
+        lines = [self._finding()]
+        for title, judged in self._cases().items():
+            lines += ["", title, *(f"  {line}" for line in worked_out(judged))]
+        if self._searched():
+            lines += ["", self._searched()]
+        return "\n".join(lines)
 
     def _repr_html_(self) -> str:
-        return f'<pre style="white-space: pre-wrap">{escape(repr(self))}</pre>'
+        from riskbounds.support.display import Block, Heading, as_html
+
+        blocks: list[Block] = []
+        for title, judged in self._cases().items():
+            table, lines = tabulated(judged)
+            blocks += [Heading(title), table, *lines]
+        return as_html(self._finding(), *blocks, self._searched())
+
+    def _finding(self) -> str:
+        result = self._result
+        if result.tally.informative:
+            return f"{result.scorer.claim.name}: {result.finding}"
+        return result.finding
+
+    def _cases(self) -> dict[str, Judged]:
+        """The cases to show, by their headings."""
+        witness = self._result.findings.witness
+        counterexample = self._result.findings.counterexample
+        cases = {}
+        if counterexample:
+            cases["The smallest counterexample:"] = counterexample
+        if witness and (not counterexample or witness.case != counterexample.case):
+            is_largest = witness.violated and not self._result.scorer.constant
+            cases["The largest violation:" if is_largest else "The hardest case:"] = witness
+        return cases
+
+    def _searched(self) -> str:
+        """A sentence on the space. It is empty if the finding names the space already."""
+        result = self._result
+        if result.tally.informative and not result.proved:
+            return f"Searched: {result.space}."
+        return ""
 
 
 def _arguments(judged: Judged | None) -> Case | None:

@@ -1,5 +1,7 @@
 """``rb.minimax``: the best rule for the worst law on given outcomes."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +18,8 @@ from riskbounds.support.options import Refused
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+    from riskbounds.support.display import Block
 
 
 class Minimax(Brackets):
@@ -48,7 +52,7 @@ class Minimax(Brackets):
         """The same rule as a learner, if the actions are functions."""
         return self._of_each("learner")
 
-    def plot_risk(self, ax: "Axes | None" = None, n: int | None = None) -> "Axes":
+    def plot_risk(self, ax: Axes | None = None, n: int | None = None) -> Axes:
         """Draw the rule's mean loss under each law on two or three outcomes, with the laws of the prior marked.
 
         ``ax`` is the axes to draw on, and ``n`` chooses among several sample sizes. The axes are returned.
@@ -62,16 +66,24 @@ class Minimax(Brackets):
         return self._rows[sizes.index(n) if n else 0]["procedure"].plot(ax)
 
     def __repr__(self) -> str:
-        lines = [super().__repr__()]
-        if any(row["low"] > HUGE**0.5 and row["high"] > HUGE for row in self._rows):
-            lines.append(f"An infinite loss counts as {HUGE:g} in low, so a low this large suggests an infinite value.")
-        if any(row["procedure"].solution.upper.worst_case.may_be_undefined for row in self._rows):
-            lines.append("The loss or the condition may have no value at some laws, of which high then says nothing.")
         if len(self._rows) > 1:
-            lines.append("For each n, .rule has a rule that attains high, and .prior a prior for low.")
-        else:
-            lines += ["", repr(self._rows[0]["procedure"])]
-        return "\n".join(lines)
+            return super().__repr__()
+        return f"{super().__repr__()}\n\n{self._rows[0]['procedure']!r}"
+
+    def _notes(self) -> list[str]:
+        notes = super()._notes()
+        if any(row["low"] > HUGE**0.5 and row["high"] > HUGE for row in self._rows):
+            notes.append(f"An infinite loss counts as {HUGE:g} in low, so a low this large suggests an infinite value.")
+        if any(row["procedure"].solution.upper.worst_case.may_be_undefined for row in self._rows):
+            notes.append("The loss or the condition may have no value at some laws, of which high then says nothing.")
+        if len(self._rows) > 1:
+            notes.append("For each n, .rule has a rule that attains high, and .prior a prior for low.")
+        return notes
+
+    def _solution(self) -> list[Block]:
+        if len(self._rows) > 1:
+            return []
+        return self._rows[0]["procedure"].blocks()
 
 
 def minimax(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,6 +20,8 @@ from riskbounds.statistics.learner import Learner, learner
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+    from riskbounds.support.display import Block
 
 _SAMPLES_SHOWN, _LAWS_SHOWN, _ACTIONS_SHOWN = 24, 12, 8
 _LARGEST_PLAIN_TERM = 200
@@ -107,6 +110,13 @@ class Procedure:
         return plot_risk(lambda masses: risks(rule, masses), prior, self.solution.low, laws.outcome_names, ax)
 
     def __repr__(self) -> str:
+        lines = []
+        for block in self.blocks():
+            lines += [block] if isinstance(block, str) else _table(block)
+        return "\n".join(lines)
+
+    def blocks(self) -> list["Block"]:
+        """The rule and the prior as tables, with the sentences around them."""
         names = self.loss.laws.outcome_names
         samples = [
             [*map(str, counts), self._in_words(chances)]
@@ -116,18 +126,22 @@ class Procedure:
             [*(_place(Fraction(part, sum(law))) for part in law), _chance(weight)]
             for weight, law in self.solution.lower.prior
         ]
-        lines = ["One rule whose worst case is at most high, by the count of each outcome. Others may do as well."]
-        lines += _table([*names, "action"], samples)
+        laws_shown = laws[:_LAWS_SHOWN]
+        functions = self._functions_in_words()
+        blocks: list[Block] = [
+            "One rule whose worst case is at most high, by the count of each outcome. Others may do as well.",
+            [[*names, "action"], *samples],
+        ]
         if len(self._chances) > _SAMPLES_SHOWN:
-            lines.append(f"… and {len(self._chances) - _SAMPLES_SHOWN:,} more samples, which .rule lists.")
-        lines += self._functions_in_words()
-        lines += ["", "A prior under which no rule does better than low, by the mass of each outcome."]
-        lines += _table([*names, "weight"], laws[:_LAWS_SHOWN])
+            blocks.append(f"… and {len(self._chances) - _SAMPLES_SHOWN:,} more samples, which .rule lists.")
+        blocks += functions
+        blocks += ["", "A prior under which no rule does better than low, by the mass of each outcome."]
+        blocks.append([[*names, "weight"], *laws_shown])
         if len(laws) > _LAWS_SHOWN:
-            lines.append(f"… and {len(laws) - _LAWS_SHOWN:,} more laws, which .prior lists.")
-        if any(_ROUNDED in line for line in lines):
-            lines.append(f"{_ROUNDED} marks a rounded number. Compute with .prior and .rule, and not with these.")
-        return "\n".join(lines)
+            blocks.append(f"… and {len(laws) - _LAWS_SHOWN:,} more laws, which .prior lists.")
+        if any(_ROUNDED in text for text in chain(names, functions, *samples, *laws_shown)):
+            blocks.append(f"{_ROUNDED} marks a rounded number. Compute with .prior and .rule, and not with these.")
+        return blocks
 
     def _in_words(self, chances: dict[Any, Fraction]) -> str:
         names = [_place(action) if self.actions.ends else str(self._shown(action)) for action in chances]
@@ -170,7 +184,7 @@ def _entry(value: float) -> str:
     return text if float(text) == value else _ROUNDED + text
 
 
-def _table(header: list[str], rows: list[list[str]]) -> list[str]:
+def _table(rows: list[list[str]]) -> list[str]:
     """The last column is set to the left, and the others to the right."""
-    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-    return ["  ".join([*map(str.rjust, row[:-1], widths), row[-1]]) for row in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join([*map(str.rjust, row[:-1], widths), row[-1]]) for row in rows]

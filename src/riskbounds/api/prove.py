@@ -1,5 +1,7 @@
 """``rb.prove``: a claim on all laws on given outcomes."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -92,11 +94,11 @@ class Proofs(Saved):
         rows = [row | row["reach"]() for row in self._rows]
         return pd.DataFrame(rows, columns=_COLUMNS).astype({"slack": float})
 
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
+    def plot(self, ax: Axes | None = None) -> Axes:
         """The bracket on the largest excess of the smaller side over the larger, against n."""
         from riskbounds.reporting.figures.sides import on_axes
 
-        def draw(axes: "Axes") -> None:
+        def draw(axes: Axes) -> None:
             for (verdict, values), rows in self.table.groupby(["verdict", "parameters"], sort=False):
                 low = rows["low"].where(np.isfinite(rows["low"]), rows["high"])
                 label = ", ".join(filter(None, [verdict.capitalize(), values]))
@@ -135,6 +137,21 @@ class Proofs(Saved):
                 lines.append("It may have no value at some laws or in part of a range, which are then left out.")
             lines += self._notes
         return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        """The slack takes a search of its own, so it is left to ``table``."""
+        from riskbounds.support.display import ROWS_SHOWN, as_html, left_out
+
+        title, *notes = repr(self).split("\n")
+        if len(self._rows) == 1:
+            return as_html(title, *notes)
+        columns = {"n": "n", "at": "parameters", "verdict": "verdict", "masses of a counterexample": "masses"}
+        rows = self._rows[:ROWS_SHOWN]
+        shown = {name: key for name, key in columns.items() if any(row[key] for row in rows)}
+        table = [list(shown)]
+        for row in rows:
+            table.append([str(row[key]) for key in shown.values()])
+        return as_html(title, *notes, table, left_out(len(self._rows) - ROWS_SHOWN, "row", ".table"))
 
     def _why_open(self, rows: list[Row]) -> list[str]:
         worst = max(rows, key=lambda row: row["high"])

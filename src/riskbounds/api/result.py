@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from html import escape
 from math import inf
 from typing import TYPE_CHECKING, Any
 
@@ -54,23 +53,14 @@ class Result:
         raise TypeError("a result has no truth value; look at result.table['verdict']")
 
     def __repr__(self) -> str:
-        if not self._rows:
-            return self._title
-        lines = self._lines()
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        return "\n".join(
-            [self._title, *("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines), *self._notes]
-        )
+        from riskbounds.support.display import as_text
+
+        return as_text(self._title, self._lines(), *self._notes)
 
     def _repr_html_(self) -> str:
-        head, *body = [[escape(part) for part in line] for line in self._lines()]
-        rows = [
-            f"<tr>{''.join(f'<{tag}>{part}</{tag}>' for part in line)}</tr>"
-            for tag, lines in [("th", [head]), ("td", body)]
-            for line in lines
-        ]
-        table = f"<table>{''.join(rows)}</table>" if body else ""
-        return f"<p><b>{escape(self._title)}</b></p>{table}" + "".join(f"<p>{escape(note)}</p>" for note in self._notes)
+        from riskbounds.support.display import as_html
+
+        return as_html(self._title, self._lines(), *self._notes)
 
     @property
     def _title(self) -> str:

@@ -1,5 +1,7 @@
 """``rb.worst``: the supremum of a quantity over all laws on given outcomes."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
@@ -19,6 +21,8 @@ from riskbounds.verdicts.judge import Row
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+    from riskbounds.support.display import Block
 
 _USUAL_DIGITS, _MOST_DIGITS = 6, 17
 
@@ -60,7 +64,7 @@ class Brackets(Saved):
 
         return pd.DataFrame(self._rows).drop(columns=[*self._hidden, "evidence"])
 
-    def plot(self, ax: "Axes | None" = None, label: str | None = None) -> "Axes":
+    def plot(self, ax: Axes | None = None, label: str | None = None) -> Axes:
         """The brackets against n. Several results may be drawn on the same axes, each with its label."""
         from riskbounds.reporting.figures.sides import plot_values
 
@@ -81,11 +85,28 @@ class Brackets(Saved):
         return [row["evidence"]() for row in self._rows]
 
     def __repr__(self) -> str:
+        return "\n".join([self._title, self._printed_table().to_string(index=False), *self._notes()])
+
+    def _repr_html_(self) -> str:
+        from riskbounds.support.display import as_html, of_frame
+
+        title, *premises = self._title.split("\n")
+        return as_html(title, *premises, *of_frame(self._printed_table()), *self._notes(), *self._solution())
+
+    def _printed_table(self) -> Any:
+        """The table, with the ends of each bracket as text."""
         lows, highs = zip(*map(_printed_ends, self._rows), strict=True)
-        lines = [self._title, self.table.assign(low=lows, high=highs).to_string(index=False)]
-        if not self.table["closed"].all():
-            lines += ["A bracket that is not closed is right, but wider than the tolerance.", *self._causes]
-        return "\n".join(lines)
+        return self.table.assign(low=lows, high=highs)
+
+    def _notes(self) -> list[str]:
+        """The sentences that follow the table."""
+        if self.table["closed"].all():
+            return []
+        return ["A bracket that is not closed is right, but wider than the tolerance.", *self._causes]
+
+    def _solution(self) -> list[Block]:
+        """What gives the ends of the bracket, if the table does not show it."""
+        return []
 
 
 def _printed_ends(row: Row) -> tuple[str, str]:

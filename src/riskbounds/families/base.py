@@ -1,5 +1,7 @@
 """What a family of models F₁, F₂, … must provide: one exact solver for max over Fₖ of Σ wᵢ f(xᵢ)."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self
@@ -30,7 +32,7 @@ class Dimensions(NamedTuple):
     exact: NDArray[np.bool_]
 
     @classmethod
-    def of(cls, values: ArrayLike, exact: ArrayLike = True) -> "Dimensions":
+    def of(cls, values: ArrayLike, exact: ArrayLike = True) -> Dimensions:
         numbers = np.asarray(values, dtype=np.float64)
         return cls(numbers, np.full(numbers.shape, exact, bool))
 
@@ -74,7 +76,7 @@ class Classifiers(ABC):
 class Solver(ABC):
     """A family prepared for given points, so that sorting and the like are shared between draws."""
 
-    def __init__(self, family: "Family", groups: "Groups", models: int, levels: Sequence[int] = ()) -> None:
+    def __init__(self, family: Family, groups: Groups, models: int, levels: Sequence[int] = ()) -> None:
         self.groups, self.n, self.models = groups, groups.n, models
         self._family, self._levels = family, levels
 
@@ -301,6 +303,11 @@ class Family(Options, ABC):
 
     def __str__(self) -> str:
         return self.with_name(self.name)
+
+    def __repr__(self) -> str:
+        if self._frozen is None:
+            return f"<family {self}>"
+        return f"<family {self}, bound to data>"
 
 
 def as_family(given: object) -> Family:

@@ -1,5 +1,7 @@
 """``rb.check_family``: a solver against enumeration."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 
 import numpy as np

@@ -250,6 +250,33 @@ class Finite(Family):
         digest = hashlib.sha256(repr((names, self.breaks, self.lists, *["exact"] * self.exact_vc)).encode())
         return f"finite({len(self.rows)} functions, {f'{loss}, ' * (loss != 'zero_one')}{digest.hexdigest()[:6]})"
 
+    def _repr_html_(self) -> str | None:
+        """A matrix shows its first rows and columns. With None, a notebook shows the text."""
+        from riskbounds.support.display import COLUMNS_SHOWN, ROWS_SHOWN, as_html, left_out
+
+        if not (self.is_matrix or self.losses):
+            return None
+        names = self._column_names()
+        table = [["function", *names[:COLUMNS_SHOWN]]]
+        for number, row in enumerate(self.rows[:ROWS_SHOWN]):
+            table.append([str(number), *(f"{float(value):g}" for value in row[:COLUMNS_SHOWN])])
+        if self.members:
+            table[0].append("in the models")
+            for number, line in enumerate(table[1:]):
+                line.append(", ".join(str(k) for k, model in enumerate(self.members, start=1) if number in model))
+        more_functions = left_out(len(self.rows) - ROWS_SHOWN, "function")
+        more_columns = left_out(len(names) - COLUMNS_SHOWN, "column")
+        return as_html(f"The family {self}", table, more_functions, more_columns)
+
+    def _column_names(self) -> list[str]:
+        """What each column of the matrix stands for."""
+        columns = range(len(self.rows[0]))
+        if self.losses:
+            return [f"loss on outcome {j}" for j in columns]
+        if self.breaks is not None:
+            return [f"{low:g} < x ≤ {high:g}" for low, high in pairwise([-np.inf, *self.breaks, np.inf])]
+        return [f"x = {j}" for j in columns]
+
 
 class LossesByOutcome(Finite):
     """Real losses as functions of the outcome's number. With the label 0, the solver then takes sup Σ wᵢ lossᵢ."""

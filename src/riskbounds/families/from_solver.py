@@ -1,5 +1,7 @@
 """``rb.solver``: a family from its solver alone."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, ClassVar
@@ -75,7 +77,9 @@ class FromSolver(Family):
         return ModelCapacity(list_functions=seen, whole_domain=False)
 
     def verify(self, X: Floats) -> None:
-        if (key := (repr(self), hash(X.tobytes()))) not in (passed := _VERIFIED.setdefault(type(self), set())):
+        key = repr(dict(self)), hash(X.tobytes())
+        passed = _VERIFIED.setdefault(type(self), set())
+        if key not in passed:
             try:
                 check_family(self, X, trials=_TRIALS)
             except ValueError as error:

@@ -1,5 +1,7 @@
 """Which labellings a model can give: t is one of them when the maximum for the weights 2t − 1 is Σ tᵢ."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 

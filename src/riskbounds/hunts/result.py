@@ -187,6 +187,12 @@ def _rounded(value: float, down: bool) -> Decimal:
 
 def worked_out(judged: Judged) -> list[str]:
     """Write a case out in lines, as a person would check it."""
+    table, lines = tabulated(judged)
+    return [*_aligned(table), *lines]
+
+
+def tabulated(judged: Judged) -> tuple[list[list[str]], list[str]]:
+    """Return the table of a case's law and functions, which may be empty, and lines that say the rest."""
     case, row = judged.case, judged.row
     law = case.get("population")
     family = case.get("family")
@@ -202,13 +208,15 @@ def worked_out(judged: Judged) -> list[str]:
         if loss != "zero_one":
             words.append(f"under the loss {getattr(loss, '__name__', loss)}")
         family = ", ".join(words)
-    lines = _aligned(table)
+    lines = []
     for name, part in {"law": law, "example": case.get("example"), "family": family}.items():
         if part:
             lines.append(f"{name}: {part}")
     numbers = {name: case[name] for name in ("n", "k") if name in case} | case.get("at", {}) | case.get("constants", {})
     lines.append(", ".join(f"{name} = {_in_full(value)}" for name, value in numbers.items()))
-    return [*lines, _sides(row, judged.exact)] if row else lines
+    if row:
+        lines.append(_sides(row, judged.exact))
+    return table, lines
 
 
 def _aligned(table: list[list[str]]) -> list[str]:

@@ -1,5 +1,7 @@
 """What a law must provide: samples, and a finite partition on which risks are exact sums."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -25,7 +27,7 @@ class ExactMasses(NamedTuple):
     total: int
 
     @classmethod
-    def of(cls, ones: Sequence[Fraction], zeros: Sequence[Fraction], index: Any = slice(None)) -> "ExactMasses":
+    def of(cls, ones: Sequence[Fraction], zeros: Sequence[Fraction], index: Any = slice(None)) -> ExactMasses:
         """From masses that need not sum to 1. Part i of the partition has those at ``index[i]``."""
         common = lcm(*(mass.denominator for mass in (*ones, *zeros)))
         whole = (
@@ -183,6 +185,27 @@ class Law(ABC):
     def __repr__(self) -> str:
         points = "on [0, 1]" if self.support == np.inf else f"on {self.support:,} point{'s' * (self.support > 1)}"
         return f"<law {self.name!r} {points}, with Bayes risk {self.bayes_risk:.6g}>"
+
+    def _repr_html_(self) -> str | None:
+        """A law on a few outcomes shows them. With None, a notebook shows the text."""
+        from riskbounds.support.display import ROWS_SHOWN, as_html, left_out, short_list
+
+        if self.is_private or self.support > ROWS_SHOWN:
+            return None
+        outcomes = self.outcomes()
+        shown = slice(ROWS_SHOWN)
+        columns = {"outcome": [str(j) for j in range(len(outcomes.y))[shown]]}
+        if outcomes.X.shape[1] > 1:
+            columns["x"] = [short_list(outcomes.X[j]) for j in outcomes.point[shown]]
+        elif self.support > 1:
+            columns["x"] = [f"{outcomes.X[j, 0]:g}" for j in outcomes.point[shown]]
+        columns["y"] = [f"{label:g}" for label in outcomes.y[shown]]
+        columns["p"] = [f"{mass:g}" for mass in outcomes.mass[shown]]
+        if outcomes.test_mass is not None:
+            total = outcomes.test_mass.sum()
+            columns["q"] = [f"{weight / total:g}" for weight in outcomes.test_mass[shown]]
+        table = [list(columns), *map(list, zip(*columns.values(), strict=True))]
+        return as_html(f"The {repr(self)[1:-1]}", table, left_out(len(outcomes.y) - ROWS_SHOWN, "outcome"))
 
 
 def predictions_at(predictor: Any, X: Floats) -> Any:

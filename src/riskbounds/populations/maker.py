@@ -1,7 +1,10 @@
 """``rb.population``: a law on finitely many points."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -11,8 +14,10 @@ from riskbounds.support.options import Options, options_of
 from riskbounds.support.user_files import place
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Maker:
+    """What ``rb.population`` returns. Calling it with the function's options gives the law."""
+
     function: Callable[..., Any]
     options: type[Options]
 
@@ -26,6 +31,9 @@ class Maker:
             raise ValueError(f"{place(self.function)} gives another law at each call; fix its seed")
         law.name = self.function.__name__
         return law
+
+    def __repr__(self) -> str:
+        return f"<population {self.function.__name__}{signature(self.function)}>"
 
 
 def population(function: Callable[..., Any] | None = None, /) -> Any:

@@ -1,7 +1,9 @@
 """Empirical risk minimisation. The errors of f number Σ yᵢ − Σ (2yᵢ − 1) f(xᵢ)."""
 
+from __future__ import annotations
+
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,19 +12,21 @@ from numpy.typing import ArrayLike
 from riskbounds.families.base import Classifiers, Family, Solver, as_family
 from riskbounds.support.arrays import Floats, Ints, as_features, as_given, as_integer, as_labels
 
+_LONGEST_DESCRIPTION = 100
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Path:
     """An exact minimiser of the training error from each model."""
 
     errors: Ints
     """The number of training errors in each model, F₁ first, or the sum of a real loss."""
-    _classifiers: Classifiers = field(repr=False)
-    _family: Family = field(repr=False)
-    _features: int = field(repr=False)
-    _columns: list[object] = field(repr=False)
+    _classifiers: Classifiers
+    _family: Family
+    _features: int
+    _columns: list[object]
 
-    def classifier(self, k: int) -> "Classifier":
+    def classifier(self, k: int) -> Classifier:
         """The minimiser in model k, as a function of X."""
         return Classifier(self, as_integer(k, "k", 1, len(self.errors)))
 
@@ -42,6 +46,29 @@ class Path:
             return re.sub(r"\bx(\d+)(?= ≤)", lambda x: str(self._columns[int(x[1]) - 1]), words)
         return words
 
+    def __repr__(self) -> str:
+        from riskbounds.support.display import as_text
+
+        return as_text(*self._blocks())
+
+    def _repr_html_(self) -> str:
+        from riskbounds.support.display import as_html
+
+        return as_html(*self._blocks())
+
+    def _blocks(self) -> tuple[str, list[list[str]], str]:
+        """A title, a table of the first models, and a sentence on the others."""
+        from riskbounds.support.display import MODELS_SHOWN, left_out
+
+        table = [["k", "errors", "minimiser"]]
+        for k, errors in enumerate(self.errors[:MODELS_SHOWN], start=1):
+            words = " ".join(self.describe(k).split())
+            if len(words) > _LONGEST_DESCRIPTION:
+                words = f"see .describe({k})"
+            table.append([str(k), f"{errors:.10g}", words])
+        note = left_out(len(self.errors) - MODELS_SHOWN, "model", ".errors")
+        return f"The minimisers of the training error, for {self._family}", table, note
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Classifier:
@@ -51,6 +78,7 @@ class Classifier:
     _k: int
 
     def predict(self, X: ArrayLike) -> Ints:
+        """Return the label of each of the points ``X``."""
         return self._path.predict(X, self._k)
 
     __call__ = predict

@@ -31,8 +31,10 @@ class Choice(NamedTuple):
     """Each model's error rate on the rows that the rule held out, if it did."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Rule:
+    """A rule for model selection, with the values of its options."""
+
     function: Callable[..., Floats]
     theorem: str
     """What covers the rule as it is implemented; empty for a heuristic."""
@@ -73,6 +75,9 @@ class Rule:
 
     def __str__(self) -> str:
         return self.options.with_name(self.name)
+
+    def __repr__(self) -> str:
+        return f"<rule {self}>"
 
 
 def rule(

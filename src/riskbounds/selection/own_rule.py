@@ -1,5 +1,7 @@
 """``rb.rule``: a selection rule."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
 from typing import Any

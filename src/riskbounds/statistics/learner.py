@@ -1,5 +1,7 @@
 """``rb.learner``: any procedure from a sample to predictions. As a statistic it is their true risk."""
 
+from __future__ import annotations
+
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Hashable

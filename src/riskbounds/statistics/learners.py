@@ -1,5 +1,7 @@
 """The learners that ship with the package."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from typing import Any
@@ -24,7 +26,7 @@ from riskbounds.support.arrays import Floats, as_features
 _PROBES = np.linspace(1e-4, 1 - 1e-4, 33)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class StepFunction:
     """A function on the line that is constant between its cuts. A cut goes with the piece on its left."""
 
@@ -32,12 +34,34 @@ class StepFunction:
     values: Floats
 
     def predict(self, X: ArrayLike) -> Floats:
+        """Return its value at each of the points ``X``."""
         points = as_features(X)
         if points.shape[1] != 1:
             raise ValueError(f"X has {points.shape[1]} features, but a step function takes 1")
         return self.values[np.searchsorted(self.cuts, points[:, 0])]
 
     __call__ = predict
+
+    def __repr__(self) -> str:
+        from riskbounds.support.display import short_list
+
+        return f"<step function with the cuts {short_list(self.cuts)} and the values {short_list(self.values)}>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _WithCuts:
+    """A user's function on the line, with the only places at which it may change."""
+
+    function: Callable[[Floats], ArrayLike]
+    cuts: Floats
+
+    def __call__(self, X: Floats) -> ArrayLike:
+        return self.function(X)
+
+    def __repr__(self) -> str:
+        from riskbounds.support.display import short_list
+
+        return f"<step function with the cuts {short_list(np.unique(self.cuts))}>"
 
 
 def step_function(cuts: ArrayLike, values: ArrayLike | Callable[[Floats], ArrayLike]) -> Any:
@@ -69,12 +93,7 @@ def _with_cuts(function: Callable[[Floats], ArrayLike], cuts: Floats) -> Any:
         raise ValueError(
             f"the function changes between {changing[0, 0]:g} and {changing[0, -1]:g}, where there is no cut"
         )
-
-    def classifier(X: Floats) -> ArrayLike:
-        return function(X)
-
-    classifier.cuts = cuts  # type: ignore[attr-defined]
-    return classifier
+    return _WithCuts(function, cuts)
 
 
 @learner(symmetric=True)
@@ -194,10 +213,28 @@ def _penalised(sample: Sample) -> dict[str, Any]:
 
 
 worst_erm = _WorstMinimiser()
+worst_erm.__doc__ = """The learner that returns, among the minimisers of the training error, one with the largest risk.
+
+A bound on its risk covers ERM with any way of breaking ties. Pass it to ``cell.risk_of``. It needs the law, so it has
+no ``fit`` on given points.
+
+Examples
+--------
+>>> import riskbounds as rb
+>>> law = rb.law("points", eta=[0.2, 0.9])
+>>> risks = {
+...     "ERM": lambda cell: cell.E(cell.risk),
+...     "Worst ERM": lambda cell: cell.E(cell.risk_of(rb.worst_erm)),
+... }
+>>> rb.evaluate(risks, law, "thresholds", n=3).table["value"].round(4).tolist()
+[0.3008, 0.3332]
+"""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class _Gibbs(Learner):
+    """The learner that draws a function of the model with a probability proportional to exp(−βnLₙ)."""
+
     beta: Any
     name = "gibbs"
 
@@ -228,6 +265,9 @@ class _Gibbs(Learner):
             Ln = samples.training_errors(k)
             beyond = samples.problem.n * (Ln - Ln.min())
         return np.exp(-(self.beta * beyond))
+
+    def __repr__(self) -> str:
+        return f"<learner gibbs(beta={self.beta})>"
 
 
 def gibbs(beta: float = 1) -> Learner:

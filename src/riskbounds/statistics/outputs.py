@@ -1,5 +1,7 @@
 """What a learner returns on each sample of a finite law. It does not depend on the masses."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -26,13 +28,18 @@ from riskbounds.support.arrays import Floats, Ints
 _MOST_ENTRIES = 5e7
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Mixture:
     """A random choice among functions, with chances in proportion to the weights."""
 
     weights: Any
     actions: Finite | None = None
     """The functions that it draws from, if not the model's. A learner must name the same ones on every sample."""
+
+    def __repr__(self) -> str:
+        from riskbounds.support.display import short_list
+
+        return f"<mixture with the weights {short_list(self.weights)}>"
 
 
 def losses_of_actions(actions: Finite, pair: FamilyOnLaw) -> RealLosses:
@@ -69,7 +76,7 @@ class LearnerOutput(NamedTuple):
     actions: Finite | None = None
 
     @classmethod
-    def of(cls, returned: Any, pair: FamilyOnLaw, k: int) -> "LearnerOutput":
+    def of(cls, returned: Any, pair: FamilyOnLaw, k: int) -> LearnerOutput:
         """Check what a learner returned, and turn it into weights or predictions."""
         if isinstance(returned, Mixture):
             count = len(returned.actions.rows if returned.actions else pair.losses(k))
@@ -98,7 +105,7 @@ class LearnerOutput(NamedTuple):
             return self.numbers / self.numbers.sum()
         return self.numbers
 
-    def differs(self, other: "LearnerOutput") -> bool:
+    def differs(self, other: LearnerOutput) -> bool:
         """Tell whether two outputs differ by more than rounding."""
         if self.is_mixture != other.is_mixture:
             return True

@@ -1,5 +1,7 @@
 """Rademacher complexity of the loss class, given the sample: Rₙ = E sup (1/n) Σ σᵢ lossᵢ(f)."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -21,7 +23,7 @@ _ROWS = 2**14
 _REUSE = 10
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Rademacher:
     """Rₙ for each model, F₁ first."""
 
@@ -32,6 +34,27 @@ class Rademacher:
     """How many sign vectors were drawn; 0 for an exact value."""
     convention: str
     """``"signed"`` or ``"absolute"``."""
+
+    def __repr__(self) -> str:
+        from riskbounds.support.display import as_text
+
+        return as_text(*self._blocks())
+
+    def _repr_html_(self) -> str:
+        from riskbounds.support.display import as_html
+
+        return as_html(*self._blocks())
+
+    def _blocks(self) -> tuple[str, list[list[str]], str]:
+        """A title, a table of the first models, and a sentence on the others."""
+        from riskbounds.support.display import MODELS_SHOWN, left_out
+
+        table = [["k", "mean", "stderr"]]
+        for j, mean in enumerate(self.mean[:MODELS_SHOWN]):
+            table.append([str(j + 1), f"{mean:.6g}", f"{self.stderr[j]:.2g}"])
+        method = f"from {self.draws:,} draw{'s' * (self.draws > 1)} of the signs" if self.draws else "exactly"
+        note = left_out(len(self.mean) - MODELS_SHOWN, "model", ".mean")
+        return f"The {self.convention} Rademacher complexity of each model, {method}", table, note
 
 
 def rademacher(

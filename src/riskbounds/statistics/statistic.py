@@ -1,5 +1,7 @@
 """``rb.statistic``: any function from a sample to a number, or to a vector of them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cache, partial

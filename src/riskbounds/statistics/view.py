@@ -74,6 +74,7 @@ class View:
 
     @property
     def law(self) -> Any:
+        """The law from which the sample was drawn."""
         return self._with_law.law
 
     @property
@@ -150,11 +151,13 @@ class View:
 
     @cached_property
     def X(self) -> Floats:
+        """The points, in the shape (n, features)."""
         self._samples.require(Detail.RANDOM if self._samples.problem.pair.continuous else self._detail)
         return self._points[0]
 
     @cached_property
     def y(self) -> Any:
+        """The label or value of each point."""
         self._samples.require(self._detail)
         labels = self._points[1]
         pair = self._samples.problem.pair

@@ -4,11 +4,13 @@ Its ordinary arguments are the statement's free variables, for which it must hol
 keyword-only arguments are the statement's constants, and a control is a call with other values for them.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, partial
-from inspect import Parameter, cleandoc, signature
+from inspect import Parameter, Signature, cleandoc, signature
 from math import isfinite
 from typing import Any, NamedTuple, get_origin
 
@@ -24,6 +26,7 @@ from riskbounds.verdicts.needs import Needs
 
 Inequalities = Iterable[Comparison]
 UNNAMED = "Left side"
+_UNSTATED = r"\mathrm{left} \leq \mathrm{right}"
 SETTINGS = ("classification", "variable", "losses", "regression")
 
 
@@ -69,10 +72,11 @@ class Claim:
     needs: Needs = field(default_factory=Needs)
     is_version: bool = False
     """Whether it is another claim as printed somewhere."""
-    errata: dict[str, "Claim"] = field(default_factory=dict)
+    errata: dict[str, Claim] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
+        """The name of its function."""
         return self.function.__name__
 
     @property
@@ -150,7 +154,7 @@ class Claim:
             return span.model_copy(update={"whole": True})
         return span
 
-    def as_printed(self, function: Callable[..., Any]) -> "Claim":
+    def as_printed(self, function: Callable[..., Any]) -> Claim:
         """Decorates a version of the statement that stands in a source. The result is a claim too."""
         shared = {name: getattr(self, name) for name in ("left", "right", "whole_list", "example", "source", "on")}
         version = claim(function, **shared)
@@ -204,7 +208,28 @@ class Claim:
         return x
 
     def __repr__(self) -> str:
-        return f"<claim {self.name}{signature(self.function)}>"
+        """The types are left out, since one with bounds fills several lines."""
+        parameters = signature(self.function).parameters.values()
+        untyped = [parameter.replace(annotation=Parameter.empty) for parameter in parameters]
+        return f"<claim {self.name}{Signature(untyped)}>"
+
+    def _repr_html_(self) -> str:
+        from riskbounds.support.display import as_html
+
+        formulas = [self.statement, *self.also]
+        facts = {
+            "Source": self.source,
+            "Statement, in LaTeX": "\n".join(formula for formula in formulas if formula != _UNSTATED),
+            "Setting": self.on or self.example,
+            "Free variables": self._with_defaults(self.free_variables),
+            "Constants": self._with_defaults(self.constants),
+            "Versions as printed": ", ".join(self.errata),
+        }
+        table = [["Claim", self.name], *([name, text] for name, text in facts.items() if text)]
+        return as_html("", table, self.caption)
+
+    def _with_defaults(self, names: Iterable[str]) -> str:
+        return ", ".join(f"{name} = {self.parameters[name].default}" for name in names)
 
 
 def claim(
@@ -255,7 +280,7 @@ def claim(
             raise TypeError(f"the argument {parameter.name} of {function.__name__} needs a default")
     source = source or ("Own theorem" if proved else "Conjecture")
     options["needs"] = Needs(**(needs or {}))
-    made = Claim(function, source, statement or r"\mathrm{left} \leq \mathrm{right}", right=right, **options)
+    made = Claim(function, source, statement or _UNSTATED, right=right, **options)
     if along is None:
         return made
     if not isinstance(along, Mapping) or len(along) != 1:

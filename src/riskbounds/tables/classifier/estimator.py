@@ -1,8 +1,10 @@
 """The scikit-learn estimator."""
 
+from __future__ import annotations
+
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from numbers import Integral
 from typing import Any, Self
@@ -89,6 +91,7 @@ class SRMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return np.column_stack([1 - ones, ones])
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Return the parameters by name. With ``deep`` they include the family's options, as ``family__max_leaves``."""
         given: dict[str, Any] = super().get_params(deep=False)
         if deep and (self.family is None or isinstance(self.family, Family)):
             given |= {f"family__{name}": value for name, value in family_or_default(self.family)}
@@ -115,6 +118,33 @@ class SRMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             features = ", ".join(self._learned.encoding.features)
             return f"On the features {features}, and with 1 for {self.classes_[1]}:\n{classifiers.describe(self.k_)}"
         return "\n".join(wording.rules(tree, self._learned.encoding, self.classes_.tolist()))
+
+    @property
+    def _repr_html_(self) -> Callable[[], str]:
+        """A fitted classifier shows its rules and its bound, in place of scikit-learn's diagram of the parameters."""
+        diagram = super()._repr_html_  # an AttributeError if scikit-learn is set to show text
+        if hasattr(self, "k_"):
+            return self._summary_in_html
+        return diagram
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, str]:
+        """A notebook asks for this first."""
+        forms = {"text/plain": repr(self)}
+        if hasattr(self, "_repr_html_"):
+            forms["text/html"] = self._repr_html_()
+        return forms
+
+    def _summary_in_html(self) -> str:
+        from riskbounds.support.display import ROWS_SHOWN, as_html, left_out
+
+        lines = self.describe().split("\n")
+        rules = "\n".join(lines[:ROWS_SHOWN])
+        more = left_out(len(lines) - ROWS_SHOWN, "line", ".describe()")
+        table = [["k_", "train_error_"], [str(self.k_), f"{self.train_error_:.3g}"]]
+        if self.risk_bound_ is not None:
+            table[0] += ["risk_bound_", "certificate_"]
+            table[1] += [wording.rounded_up(self.risk_bound_), str(self.certificate_)]
+        return as_html(repr(self), table, rules, more)
 
     def _encoded(self, X: ArrayLike) -> Floats:
         check_is_fitted(self, "k_")
