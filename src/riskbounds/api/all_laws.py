@@ -41,7 +41,8 @@ class Saved(ABC):
     def save(self, path: str | Path) -> None:
         """Write the statement and its evidence as a proof file, for ``recheck.py`` or ``riskbounds recheck``.
 
-        The file is JSON, and by custom its name ends in ``.proof.json``. It has one result for each row of ``table``.
+        ``path`` names the file, which is JSON and by custom ends in ``.proof.json``. It has one result for each row of
+        ``table``.
         """
         evidence.save(self._proof_results(), path)
 

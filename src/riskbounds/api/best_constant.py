@@ -96,15 +96,45 @@ def best_constant(
 ) -> BestConstant:
     """Find how far one constant of a claim can be pushed, over all laws on the population's outcomes.
 
-    ``constant`` is the name of one of the claim's keyword-only arguments. The search starts from its default, or from
-    its value in ``constants``, and keeps its sign. The other arguments are those of ``rb.prove``.
+    Parameters
+    ----------
+    claim : function or str
+        A function from a cell to inequalities, or the name of a claim of the lecture or the atlas.
+    constant : str
+        The name of one of the claim's keyword-only arguments. The search starts from its default, or from its value in
+        ``constants``, and keeps its sign.
+    population : law, dict or str, optional
+        It supplies the outcomes, as in ``rb.prove``. Without it, they are the points of a ``finite`` family with the
+        labels 0 and 1, or the values 0 and 1 if there is no family.
+    family : family, dict or str, optional
+        The class of functions, as in ``rb.prove``. Without a family there is one function, whose loss is y.
+    n : int or list of int
+        The sample sizes. A value of the constant is proved only if the claim is proved at all of them.
+    at : dict, optional
+        For free variables of the claim, a value, a list of values, or a range ``{"between": [a, b]}``.
+    tolerance : float
+        The relative distance between a proved and a refuted value at which the search stops.
+    constants : dict, optional
+        Values that replace the defaults of the claim's keyword-only arguments.
+    **options
+        Further arguments of ``rb.prove``, such as ``realizable``, ``where``, ``k`` and ``evaluations``.
 
-    The result has a value that is ``proved`` and one that is ``refuted``, within the relative ``tolerance`` of each
-    other if it is ``closed``. Either may be None. It has a ``counterexample``, and ``save`` writes a proof file.
+    Returns
+    -------
+    BestConstant
+        It has a value that is ``proved`` and one that is ``refuted``, either of which may be None, and claims nothing
+        of other values. ``closed`` says whether the two are within the tolerance of each other. ``counterexample`` has
+        the arguments of ``rb.check`` that refute the second, ``table`` lists every value that was tried, and
+        ``save(path)`` writes a proof file.
 
+    Examples
+    --------
+    The variance of the mean of n coin tosses is at most 1/4n:
+
+    >>> import riskbounds as rb
     >>> def variance(cell, *, c=1):
     ...     return cell.Var(cell.pn @ cell.y) <= c / cell.n
-    >>> found = best_constant(variance, "c", n=5)
+    >>> found = rb.best_constant(variance, "c", n=5)
     >>> found.refuted < 0.25 <= found.proved, found.closed
     (True, True)
     """

@@ -76,16 +76,70 @@ def check(
     enumerate_up_to: int = ENUMERATE_UP_TO,
     vc_constant: float = VC_CONSTANT,
 ) -> Result:
-    """Judge a claim: on all samples where they can be gone through, and else on replicates.
+    """Judge a claim on one law: exactly where the samples can be enumerated, and otherwise on simulated samples.
 
-    ``n``, ``k`` and each value in ``at`` may be a list. A range in ``at``, ``{"between": [low, high]}``, gives one
-    verdict along it. ``constants`` replaces some of the claim's own. An example in
-    closed form may stand in place of the population, with no family. On a law, no family stands for one
-    function, whose loss is y. The chance of any wrong verdict in the result
-    is at most ``level``. The other arguments are as in the config.
+    Parameters
+    ----------
+    claim : function or str
+        A function from a cell to inequalities, with or without ``rb.claim``, or the name of a claim of the lecture or
+        the atlas. ``help(rb.claim)`` says what a cell has.
+    population : law, dict or str
+        The law of the data: a result of ``rb.law``, a mapping with its ``kind`` and options, or the name of a
+        population of the default config. An example in closed form, such as ``"two_point"``, may stand here too, and
+        then takes no family.
+    family : family, dict or str, optional
+        The list of models: a result of ``rb.family``, its name, or a mapping with its ``name`` and options. Without a
+        family there is one function, whose loss is y, which suits a claim about a bounded variable.
+    n : int or list of int
+        The sample sizes. At least one is required.
+    k : int or list of int, optional
+        The models, counted from 1. The default is model 4, or the last one of a shorter list. A claim about the whole
+        list takes none.
+    at : dict, optional
+        For free variables of the claim, a value or a list of values. One variable may have a range,
+        ``{"between": [low, high]}``, which gives one verdict along a grid of its values.
+    constants : dict, optional
+        Values that replace the defaults of the claim's keyword-only arguments.
+    replicates : int
+        The number of simulated samples, where the samples cannot be enumerated.
+    level : float
+        The largest probability that any verdict of the result is wrong.
+    seed : int
+        The seed of the simulated samples and of the random signs.
+    as_printed : str, optional
+        The name of a version of the claim, made with its ``as_printed``, to judge in its place.
+    draws : int
+        The number of sign vectors from which Rₙ is estimated on each simulated sample.
+    absolute : bool
+        Whether Rₙ has an absolute value inside its supremum.
+    bind_n : int
+        The number of separate points on which a family that depends on data fixes its bins or its tree.
+    enumerate_up_to : int
+        The largest number of samples that are enumerated, from 0 to 200,000. Sums over a class whose functions are
+        listed go 100 times as far.
+    vc_constant : float
+        The constant C of the penalty C√(Vₖ/n).
 
-    >>> check("symmetrization", {"kind": "points", "eta": [0.1, 0.8]}, "thresholds", n=4).table["verdict"].tolist()
-    ['holds']
+    Returns
+    -------
+    Result
+        Its ``table`` is a data frame with a row for each inequality at each n, k and value of the free variables. A row
+        has the sides ``left`` and ``right``, and a ``verdict``: "holds", "vacuous" (it holds trivially), "violated" or
+        "unresolved". ``curves`` has the values along a range, and ``plot()`` draws both sides.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import riskbounds as rb
+    >>> def hoeffding(cell, t=0.2):
+    ...     deviation = cell.pn @ cell.y - cell.p @ cell.y
+    ...     return cell.P(deviation >= t) <= np.exp(-2 * cell.n * t**2)
+    >>> coin = rb.law("outcomes", y=[0, 1], name="coin")
+    >>> rb.check(hoeffding, coin, n=[10, 20])
+    hoeffding, for the variable y on coin
+    n   k  left          right     verdict  samples
+    10  1  0.171875   ≤  0.449329  holds    all
+    20  1  0.0576591  ≤  0.201897  holds    all
     """
     if n is None:
         raise Refused(["n"], n, "give the sample size, or a list of them")

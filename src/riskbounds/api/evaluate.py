@@ -34,13 +34,16 @@ class Values:
 
     @cached_property
     def table(self) -> Any:
-        """A data frame with a row for each quantity and cell."""
+        """A data frame with a row for each quantity and cell. Each ``value`` comes with its ``low`` and ``high``."""
         import pandas as pd
 
         return pd.DataFrame(self._rows, columns=list(_COLUMNS)).rename(columns=_COLUMNS)
 
     def plot(self, ax: Axes | None = None) -> Axes:
-        """A named curve for each quantity, against n or a free variable."""
+        """Draw a named curve for each quantity, against n or a free variable.
+
+        ``ax`` is the Matplotlib axes to draw on; without it there is a new figure. The axes are returned.
+        """
         from riskbounds.reporting.figures.sides import plot_values
 
         if not self._rows:
@@ -86,12 +89,54 @@ def evaluate(
     whole_list: bool = False,
     **options: Any,
 ) -> Values:
-    """Work out a function of a cell, or each of a mapping from names to such. The arguments are those of ``rb.check``.
+    """Compute means, probabilities and other quantities on one law, where there is no inequality to judge.
 
-    Each function gets the free variables and constants that it takes. The chance that any value lies outside its
-    limits is at most ``level``.
+    Parameters
+    ----------
+    quantities : function or dict
+        A function from a cell to one number, such as ``cell.E`` or ``cell.P`` gives, or a mapping from names to such
+        functions. ``help(rb.claim)`` says what a cell has.
+    population : law, dict or str
+        The law of the data: a result of ``rb.law``, a mapping with its ``kind`` and options, or the name of a
+        population of the default config or of an example in closed form.
+    family : family, dict or str, optional
+        The list of models: a result of ``rb.family``, its name, or a mapping with its ``name`` and options. Without a
+        family there is one function, whose loss is y.
+    n : int or list of int
+        The sample sizes. At least one is required.
+    k : int or list of int, optional
+        The models, counted from 1. The default is model 4, or the last one of a shorter list.
+    at : dict, optional
+        For further arguments of the functions, a value or a list of values, but no range. Each function gets those that
+        it takes.
+    constants : dict, optional
+        Values for the functions' keyword-only arguments.
+    replicates : int
+        The number of simulated samples, where the samples cannot be enumerated.
+    level : float
+        The largest probability that any true value lies outside its interval.
+    seed : int
+        The seed of the simulated samples and of the random signs.
+    whole_list : bool
+        Whether the cell holds all models of the family at once, as ``cell.excess_risk`` needs.
+    **options
+        ``draws``, ``absolute``, ``bind_n``, ``enumerate_up_to`` and ``vc_constant``, as in ``rb.check``.
 
-    >>> evaluate({"ERM": lambda cell: cell.E(cell.risk)}, {"kind": "points", "eta": [0.2, 0.9]}, "thresholds", n=3)
+    Returns
+    -------
+    Values
+        Its ``table`` is a data frame with a row for each quantity at each n, k and value of ``at``. A row has the
+        ``value``, and the ends ``low`` and ``high`` of an interval around it. That interval encloses the rounding error
+        if the ``method`` is "exact", and is otherwise a confidence interval. ``plot()`` draws a curve for each
+        quantity.
+
+    Examples
+    --------
+    The mean risk of ERM over thresholds, with a sample of size 3:
+
+    >>> import riskbounds as rb
+    >>> law = rb.law("points", eta=[0.2, 0.9])
+    >>> rb.evaluate({"ERM": lambda cell: cell.E(cell.risk)}, law, "thresholds", n=3)
     name  n  k    value      low     high method
      ERM  3  1 0.300825 0.300825 0.300825  exact
     """

@@ -27,7 +27,10 @@ from riskbounds.support.ranges import from_pair
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Found:
-    """A case is a mapping of the arguments of ``rb.check``."""
+    """What ``rb.hunt`` returns: the hardest case that it met, and the smallest counterexample.
+
+    A case is a mapping of the arguments of ``rb.check``.
+    """
 
     _result: HuntResult
 
@@ -43,7 +46,7 @@ class Found:
 
     @property
     def counterexample(self) -> Case | None:
-        """The smallest case that was found to violate the claim."""
+        """The smallest case that was found to violate the claim, or None."""
         return _arguments(self._result.findings.counterexample)
 
     @property
@@ -53,7 +56,7 @@ class Found:
 
     @property
     def passed_over(self) -> int:
-        """The cases in which the claim was undefined, or a statistic or learner raised an error."""
+        """The number of cases in which the claim was undefined, or a statistic or learner raised an error."""
         return self._result.tally.troubles.total()
 
     @property
@@ -124,14 +127,74 @@ def hunt(
     resume: str | PathLike[str] | None = None,
     **options: Any,
 ) -> Found:
-    """Search for the largest ratio of a claim's two sides, or for the strongest value of a constant that survives.
+    """Search laws, classes and sample sizes for a counterexample to a claim, or for the case that is hardest on it.
 
-    Any number may be a range in the config's form; for n and in ``at``, (low, high) will do. What is left out is free,
-    in the setting of the claim's ``on``: any law on up to 8 points or outcomes, a second one if the claim reads q, any
-    16 functions or fewer, and any n that keeps the case exact. ``space`` is a function from numbers, whose defaults are
-    ranges, to a case. ``resume`` names a file in which the search is recorded, and from which it goes on after a kill.
-    Further options are as in the config: ``k``, ``all_classes``, ``as_printed``, ``start``, ``refute``, ``replicates``,
-    ``confirm`` and ``draws``.
+    What is left out is searched, in the setting of the claim's ``on``: any law on up to 8 points or outcomes, a second
+    law if the claim reads ``cell.q``, any class of up to 16 functions, and any n that keeps the case exact. Finding no
+    counterexample proves nothing; for a proof, use ``rb.prove``.
+
+    Parameters
+    ----------
+    claim : function or str
+        A function from a cell to inequalities, or the name of a claim of the lecture or the atlas.
+    constant : str, optional
+        The name of one of the claim's keyword-only arguments. The hunt then looks for the weakest value of it at which
+        the claim fails. Otherwise it maximises the ratio of the two sides.
+    population : law, dict or str, optional
+        The law, as in ``rb.check``. In a mapping, any number may be a range ``{"between": [low, high]}``. The further
+        keys ``whole``, ``log`` and ``shape`` keep it whole, search it on a logarithmic scale, and make an array of such
+        numbers.
+    family : family, dict or str, optional
+        The list of models, as in ``rb.check``. It must not depend on data.
+    n : int or (int, int), optional
+        The sample size, or the ends of its range.
+    at : dict, optional
+        For free variables of the claim, a value or a range ``(low, high)``. A variable that is left out is searched if
+        its default is a range or its type has bounds.
+    evaluations : int, optional
+        The number of cases to try. By default a hunt stops soon after a counterexample, and otherwise after a fixed
+        amount of work, which takes up to about a minute.
+    seed : int
+        The seed of the search. It gives the same result on any number of cores.
+    space : function, optional
+        A space of your own: a function from numbers, whose defaults are ranges, to a mapping of ``population``,
+        ``family``, ``n``, ``k`` and ``at``.
+    level : float
+        The largest probability of a wrong finding, where cases are judged on simulated samples.
+    cores : int
+        The number of processes that search.
+    resume : str or path, optional
+        A file in which the search is recorded. The same call goes on from there after an interruption.
+    **options
+        - ``k`` is the model, by default the last.
+        - ``as_printed`` names a version of the claim to hunt in its place.
+        - ``start`` is the value of the constant to search from, and ``refute`` a value to which a counterexample is
+          wanted.
+        - ``all_classes=True`` goes through every class of classifiers on up to four equally likely points with fair
+          labels, in place of a search.
+        - ``replicates`` (8), ``confirm`` (200) and ``draws`` (200) serve where no case is exact. They are the numbers
+          of samples in the search, of samples in a confirmation, and of sign vectors on each.
+
+    Returns
+    -------
+    Found
+        Its ``value`` is the largest ratio of the sides, or the weakest value of the constant that failed. ``witness``
+        is the case that gives this value, and ``counterexample`` the smallest violation that was found, or None. Both
+        are mappings of the arguments of ``rb.check``. ``evaluations`` counts the cases that were tried, and
+        ``passed_over`` those that could not be judged. ``proved`` can be true only with ``all_classes``.
+
+    Examples
+    --------
+    A false guess at the estimation error of ERM, and its counterexample:
+
+    >>> import riskbounds as rb
+    >>> def fast_rate(cell):
+    ...     return cell.E(cell.estimation_error) <= 0.1 / cell.n
+    >>> found = rb.hunt(fast_rate, evaluations=20)
+    >>> found.value > 1
+    True
+    >>> rb.check(fast_rate, **found.counterexample).table["verdict"].item()
+    'violated'
     """
     if isinstance(population, FunctionType) and space is None:
         space, population = population, None

@@ -14,10 +14,44 @@ from riskbounds.support.sources import project
 
 
 def law(kind: str, /, name: str | None = None, **options: Any) -> Law:
-    """A law of this kind, with the same keys as a population in the config. Its ``name`` enters the seeds of a check.
+    """Make a law of the data (X, Y), whose risks are known exactly.
 
-    >>> law("line", pieces=5, noise=0.1)
+    Parameters
+    ----------
+    kind : str
+        The kind of law, which decides what options it takes.
+
+        - ``"outcomes"`` is any finite list of examples. ``y`` has their values or labels, ``x`` their points, and
+          ``mass`` their weights, which are equal by default. ``test_mass`` gives a second law, ``cell.q``.
+        - ``"points"`` has X on 0, 1, 2, … with the weights ``mass``. ``eta`` lists P(Y = 1 | X) at each point.
+        - ``"line"`` has X uniform on [0, 1], cut at ``breaks`` or into so many equal ``pieces``. The pieces have the
+          ``labels`` 0, 1, 0, … by default, each flipped with the probability ``noise``. In their place, ``eta`` may
+          give P(Y = 1 | X) as a function of x. With ``atoms``, X is uniform on that many points.
+        - ``"checkerboard"`` has X uniform on a lattice in the plane, with ``side`` points and ``squares`` squares along
+          each axis, and labels that are flipped with the probability ``noise``.
+        - ``"cloud"`` has X uniform on so many ``points`` with so many ``features``. The label is 1 where the first two
+          features exceed ⅓, and is flipped with the probability ``noise``.
+        - ``"table"`` draws the rows of the file at ``path``, whose column ``target`` has the labels.
+    name : str, optional
+        The name under which results show the law. The default is the kind. It enters the seeds of simulated samples, so
+        two laws with different names get independent ones.
+    **options
+        The options of the kind, which are also the keys of a population in the config.
+
+    Returns
+    -------
+    Law
+        A law to pass as ``population``. ``sample(n, seed)`` draws X and y. With the labels 0 and 1 it also has
+        ``bayes_risk``, ``margin``, and the exact ``risk(classifier)``.
+
+    Examples
+    --------
+    >>> import riskbounds as rb
+    >>> rb.law("line", pieces=5, noise=0.1)
     <law 'line' on [0, 1], with Bayes risk 0.1>
+    >>> law = rb.law("points", eta=[0.2, 0.9], mass=[3, 1])
+    >>> round(law.risk(lambda X: X[:, 0] > 0), 6)
+    0.175
     """
     try:
         new_law = parse_population(options | {"kind": kind}).law()

@@ -55,9 +55,11 @@ class Minimax(Brackets):
     def plot_risk(self, ax: Axes | None = None, n: int | None = None) -> Axes:
         """Draw the rule's mean loss under each law on two or three outcomes, with the laws of the prior marked.
 
-        ``ax`` is the axes to draw on, and ``n`` chooses among several sample sizes. The axes are returned.
+        ``ax`` is the Matplotlib axes to draw on, and ``n`` chooses among several sample sizes. The axes are returned.
 
-        >>> minimax({"name": "finite", "functions": [[0], [1]]}, n=3).plot_risk().get_ylabel()
+        >>> import riskbounds as rb
+        >>> constants = rb.family("finite", functions=[[0], [1]])
+        >>> rb.minimax(constants, n=3).plot_risk().get_ylabel()
         'Mean loss'
         """
         sizes = [row["n"] for row in self._rows]
@@ -99,26 +101,64 @@ def minimax(
     loss: Callable[..., Any] | None = None,
     where: Callable[..., Any] | None = None,
 ) -> Minimax:
-    """Bracket the least, over all rules that see a sample, of the largest mean loss over all laws on some outcomes.
+    """Find the best rule for the worst law on some outcomes, and bracket its mean loss, the minimax risk.
 
-    A rule draws one of ``actions``, and ``loss(cell, action)`` is a number or an event, which may depend on the law
-    and on the sample. The actions are one of these:
+    A rule sees the sample and chooses an action, perhaps at random. By default it is a learner: the actions are the
+    family's functions, and the loss is the estimation error.
 
-    - Functions: the family's own by default, or else a matrix or a family with one model. ``action`` is then the
-      function's loss on each outcome, and the default loss is ``action @ cell.p - cell.best_risk``.
-    - A list of numbers or names. ``action`` is the item.
-    - A range ``{"between": [a, b]}``. ``action`` is any real number in it.
+    Parameters
+    ----------
+    family : family, dict or str, optional
+        The class of functions that a learner competes with. It may be left out if there is a ``loss``, and ``actions``
+        is a list or a range.
+    n : int or list of int
+        The sample sizes. At least one is required.
+    population : law, dict or str, optional
+        It supplies the outcomes, and its masses are ignored. Without it, the outcomes are the points of a ``finite``
+        family with the labels 0 and 1, or the values 0 and 1 if there is no family.
+    tolerance : float
+        The relative width of the bracket at which the search stops.
+    realizable : bool
+        Whether to keep to the laws under which some function of the family has no loss.
+    actions : matrix, family, list or dict, optional
+        What a rule may choose, which decides what the loss gets as its ``action``.
 
-    ``evaluations`` limits the laws in all linear programmes and the regions of laws together, for each n. The other
-    arguments, ``where`` among them, are as in ``rb.worst``.
+        - Functions: the family's own by default, or else a matrix or a family with one model. ``action`` is then the
+          function's loss on each outcome.
+        - A list of numbers or names. ``action`` is the item.
+        - A range ``{"between": [a, b]}``. ``action`` is any real number in it.
+    k : int, optional
+        The model, counted from 1. The default is model 4, or the last one of a shorter list.
+    evaluations : int, optional
+        The budget for each n, which counts the laws in all linear programmes and the regions of laws together. When it
+        runs out, the bracket is wide but still right.
+    loss : function, optional
+        ``loss(cell, action)`` gives a number or an event, and may depend on the law and on the counts of the sample.
+        For functions, the default is ``action @ cell.p - cell.best_risk``.
+    where : function, optional
+        A function from a cell to a condition on its law. Only the laws that meet it count.
 
-    The value lies between the result's ``low`` and ``high``. Its ``prior`` proves the first and its ``rule`` the
-    second, and its ``save`` writes a proof file.
+    Returns
+    -------
+    Minimax
+        The minimax risk lies between its ``low`` and ``high``. ``prior`` is a list of weights and laws, on average over
+        which no rule does better than ``low``. ``rule`` is a data frame with the action on each sample, whose mean loss
+        is at most ``high`` under every law, and ``learner`` is the same rule as a learner if the actions are functions.
+        For a list of n, each of these is a list. ``table`` has a row for each n, ``plot()`` draws the brackets against
+        n, ``plot_risk()`` draws the rule's mean loss, and ``save(path)`` writes a proof file.
 
-    >>> found = minimax({"name": "finite", "functions": [[0], [1]]}, n=1)
+    Examples
+    --------
+    The best choice between two constant classifiers, from one point:
+
+    >>> import riskbounds as rb
+    >>> found = rb.minimax(rb.family("finite", functions=[[0], [1]]), n=1)
     >>> round(found.low, 3), round(found.high, 3)
     (0.125, 0.125)
-    >>> found = minimax(n=1, actions={"between": [0, 1]}, loss=lambda cell, a: (a - cell.p[1]) ** 2)
+
+    The best estimate of a coin's bias under the square loss, after a 1 and after a 0:
+
+    >>> found = rb.minimax(n=1, actions={"between": [0, 1]}, loss=lambda cell, a: (a - cell.p[1]) ** 2)
     >>> found.rule["action"].round(2).tolist()
     [0.75, 0.25]
     """

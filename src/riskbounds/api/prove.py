@@ -52,14 +52,14 @@ class Proofs(Saved):
 
     @property
     def verdict(self) -> str:
-        """Of all n and values together: "proved", "refuted" or "open"."""
+        """The verdict on all n and values together: "proved", "refuted" or "open"."""
         return next(
             verdict for verdict in ("refuted", "open", "proved") if any(row["verdict"] == verdict for row in self._rows)
         )
 
     @property
     def counterexample(self) -> dict[str, Any] | None:
-        """The arguments of ``rb.check`` at which the claim is violated."""
+        """The arguments of ``rb.check`` at which the claim is violated, or None."""
         return next((row["arguments"] for row in self._rows if row["verdict"] == "refuted"), None)
 
     @property
@@ -95,7 +95,10 @@ class Proofs(Saved):
         return pd.DataFrame(rows, columns=_COLUMNS).astype({"slack": float})
 
     def plot(self, ax: Axes | None = None) -> Axes:
-        """The bracket on the largest excess of the smaller side over the larger, against n."""
+        """Draw the bracket on the largest excess of the smaller side over the larger, against n.
+
+        ``ax`` is the Matplotlib axes to draw on; without it there is a new figure. The axes are returned.
+        """
         from riskbounds.reporting.figures.sides import on_axes
 
         def draw(axes: Axes) -> None:
@@ -174,23 +177,75 @@ def prove(
     absolute: bool = False,
     where: Callable[..., Any] | None = None,
 ) -> Proofs:
-    """Prove a claim for all laws on the population's outcomes, or refute it, at each of these n.
+    """Prove a claim for all laws on the population's outcomes, or refute it, at each of the given sample sizes.
 
-    ``claim`` is a function from a cell to inequalities, or the name of one of ours. ``population`` gives the outcomes.
-    Without one, they are all pairs of a point of the ``family`` and a label 0 or 1. With
-    ``{"kind": "outcomes", "y": {"between": [0, 1], "shape": [3]}}`` they are any three values in that range. If the
-    claim reads ``cell.q`` and the population has no ``test_mass``, that runs over all laws too.
+    A proof covers only these outcomes, this class, these n, and these values of the free variables.
 
-    ``at`` gives each free variable a value, a list of them, or a range ``{"between": [a, b]}``. One that it leaves out
-    has its default. ``constants`` gives values to keyword-only arguments. ``realizable`` keeps to the laws under which
-    some function has no loss, and ``where`` to those at which a function of the cell is true. ``evaluations`` limits
-    the regions, for each n and value; by default a search ends after about a minute's work.
+    Parameters
+    ----------
+    claim : function or str
+        A function from a cell to inequalities, with or without ``rb.claim``, or the name of a claim of the lecture or
+        the atlas. ``help(rb.claim)`` says what a cell has.
+    population : law, dict or str, optional
+        It supplies the outcomes, of which there may be up to 12, and its masses are ignored. Without it, the outcomes
+        are the points of a ``finite`` family with the labels 0 and 1, or the values 0 and 1 if there is no family. With
+        ``{"kind": "outcomes", "y": {"between": [0, 1], "shape": [3]}}`` they are any three values in that range. If the
+        claim reads ``cell.q`` and the population has no ``test_mass``, that second law runs over all laws too.
+    family : family, dict or str, optional
+        The class of functions, which must not depend on data. Without a family there is one function, whose loss is y,
+        which suits a claim about a bounded variable.
+    n : int or list of int
+        The sample sizes. At least one is required, and its samples must be few enough to enumerate.
+    at : dict, optional
+        For free variables of the claim, a value, a list of values, or a range ``{"between": [a, b]}``. A proof covers
+        every value of a range, and up to four variables may have one. A variable that is left out has its default.
+    constants : dict, optional
+        Values that replace the defaults of the claim's keyword-only arguments.
+    realizable : bool
+        Whether to keep to the laws under which some function of the family has no loss.
+    k : int, optional
+        The model, counted from 1. The default is model 4, or the last one of a shorter list.
+    as_printed : str, optional
+        The name of a version of the claim, made with its ``as_printed``, to prove in its place.
+    evaluations : int, optional
+        The largest number of regions of laws to bound, for each n and value. By default a search ends after about a
+        minute's work.
+    absolute : bool
+        Whether Rₙ has an absolute value inside its supremum.
+    where : function, optional
+        A function from a cell to a condition on its law. Only the laws that meet it count.
 
-    The result has a ``verdict``, which is "proved", "refuted" or "open", and a ``counterexample`` for ``rb.check``.
-    Its ``save`` writes a proof file.
+    Returns
+    -------
+    Proofs
+        Its ``verdict`` is "proved", "refuted" or "open".
 
-    >>> prove("symmetrization", family={"name": "finite", "functions": [[0, 0], [0, 1], [1, 1]]}, n=4).verdict
-    'proved'
+        - If the claim is proved, ``slack`` says how close its sides come: it is the least ratio of the larger to the
+          smaller that a search finds.
+        - If it is refuted, ``counterexample`` has the arguments of ``rb.check`` that show a violation.
+        - If it is open, printing the result gives the cause. The largest excess of a side over its bound lies between
+          ``low`` and ``high``, and ``remaining`` has the regions of laws that are undecided.
+
+        ``table`` has a row for each n and value, ``plot()`` draws the largest excess against n, and ``save(path)``
+        writes a proof file, which ``riskbounds recheck`` checks.
+
+    Examples
+    --------
+    Hoeffding's inequality on three values, and a version whose exponent is too large:
+
+    >>> import numpy as np
+    >>> import riskbounds as rb
+    >>> def hoeffding(cell, t=0.2, *, c=2):
+    ...     deviation = cell.pn @ cell.y - cell.p @ cell.y
+    ...     return cell.P(deviation >= t) <= np.exp(-c * cell.n * t**2)
+    >>> values = rb.law("outcomes", y=[0, 0.5, 1])
+    >>> rb.prove(hoeffding, values, n=[5, 10])
+    hoeffding is proved at n = 5, 10, t = 0.2, over all laws on the outcomes y = 0, 0.5, 1.
+    >>> found = rb.prove(hoeffding, values, n=5, constants={"c": 6})
+    >>> found.verdict
+    'refuted'
+    >>> rb.check(hoeffding, **found.counterexample).table["verdict"].item()
+    'violated'
     """
     request = Request.of(n, k=k, evaluations=evaluations, realizable=realizable, absolute=absolute)
     checked_claim = as_claim(claim)

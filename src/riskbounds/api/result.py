@@ -41,7 +41,10 @@ class Result:
         return as_table(self._points, CURVE_SCHEMA).to_pandas(use_threads=False)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """The truth beside its bound, along its curve, against n, or against a free variable."""
+        """Draw the left side beside its bound, along its curve, against n, or against a free variable.
+
+        ``ax`` is the Matplotlib axes to draw on; without it there is a new figure. The axes are returned.
+        """
         from riskbounds.reporting.figures.tail import plot
 
         if not self._rows:

@@ -29,7 +29,7 @@ _USUAL_DIGITS, _MOST_DIGITS = 6, 17
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Brackets(Saved):
-    """For a list of n, ``low``, ``high`` and the other results are lists too."""
+    """A bracket for each n. For a list of n, ``low``, ``high`` and the other results are lists too."""
 
     _title: str
     _name: str
@@ -65,7 +65,11 @@ class Brackets(Saved):
         return pd.DataFrame(self._rows).drop(columns=[*self._hidden, "evidence"])
 
     def plot(self, ax: Axes | None = None, label: str | None = None) -> Axes:
-        """The brackets against n. Several results may be drawn on the same axes, each with its label."""
+        """Draw the brackets against n.
+
+        ``ax`` is the Matplotlib axes to draw on; without it there is a new figure. ``label`` names the curve, so that
+        several results can share the axes. The axes are returned.
+        """
         from riskbounds.reporting.figures.sides import plot_values
 
         shared = {
@@ -151,18 +155,58 @@ def worst(
     absolute: bool = False,
     where: Callable[..., Any] | None = None,
 ) -> Worst:
-    """Bracket the supremum of a function of a cell over all laws on the population's outcomes, to a relative tolerance.
+    """Bracket the supremum of a quantity over all laws on the population's outcomes, and find a law that comes close.
 
-    ``quantity`` gives one number, such as ``cell.E`` or ``cell.P`` does. ``at`` gives each of its further arguments a
-    value, or a range ``{"between": [a, b]}`` over which the supremum is taken too. ``population``, ``family``,
-    ``realizable``, ``where`` and ``evaluations`` are as in ``rb.prove``.
+    Parameters
+    ----------
+    quantity : function
+        A function from a cell to one number, such as ``cell.E`` or ``cell.P`` gives. ``help(rb.claim)`` says what a
+        cell has.
+    population : law, dict or str, optional
+        It supplies the outcomes, of which there may be up to 12, and its masses are ignored. Without it, the outcomes
+        are the points of a ``finite`` family with the labels 0 and 1, or the values 0 and 1 if there is no family. With
+        ``{"kind": "outcomes", "y": {"between": [0, 1], "shape": [3]}}`` they are any three values in that range.
+    family : family, dict or str, optional
+        The class of functions, which must not depend on data. Without a family there is one function, whose loss is y.
+    n : int or list of int
+        The sample sizes. At least one is required.
+    tolerance : float
+        The relative width of the bracket at which the search stops.
+    realizable : bool
+        Whether to keep to the laws under which some function of the family has no loss.
+    k : int, optional
+        The model, counted from 1. The default is model 4, or the last one of a shorter list.
+    at : dict, optional
+        For further arguments of the quantity, a value, or a range ``{"between": [a, b]}`` over which the supremum is
+        taken too.
+    evaluations : int, optional
+        The largest number of regions of laws to bound, for each n. By default a search ends after about a minute's
+        work. When the budget runs out, the bracket is wide but still right.
+    whole_list : bool
+        Whether the cell holds all models of the family at once, as ``cell.excess_risk`` needs.
+    absolute : bool
+        Whether Rₙ has an absolute value inside its supremum.
+    where : function, optional
+        A function from a cell to a condition on its law. Only the laws that meet it count.
 
-    The supremum lies between the result's ``low`` and ``high``. Its ``witness`` has the arguments of ``rb.evaluate``
-    that give ``low``, and its ``save`` writes a proof file.
+    Returns
+    -------
+    Worst
+        The supremum lies between its ``low`` and ``high``, and ``witness`` has the arguments of ``rb.evaluate`` that
+        give ``low``. For a list of n, each of these is a list. ``table`` has a row for each n, which says whether the
+        bracket has ``closed`` to the tolerance. ``plot()`` draws the brackets against n, and ``save(path)`` writes a
+        proof file.
 
-    >>> found = worst(lambda cell: cell.Var(cell.pn @ cell.y), n=5)
-    >>> round(found.low, 4), round(found.high, 3), found.witness["population"]["mass"]
-    (0.05, 0.05, [1, 1])
+    Examples
+    --------
+    The mean of five coin tosses varies most if the coin is fair:
+
+    >>> import riskbounds as rb
+    >>> found = rb.worst(lambda cell: cell.Var(cell.pn @ cell.y), n=5)
+    >>> round(found.low, 4), round(found.high, 3)
+    (0.05, 0.05)
+    >>> found.witness["population"]["mass"]
+    [1, 1]
     """
     if not callable(quantity) or isinstance(quantity, Claim):
         raise Refused(["quantity"], quantity, "must be a function from a cell to a number; for a claim, use rb.prove")

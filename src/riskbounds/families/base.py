@@ -205,10 +205,11 @@ class Family(Options, ABC):
         return 5 * self.models(points)
 
     def maximize(self, X: ArrayLike, w: ArrayLike) -> Floats:
-        """The exact maximum of Σ wᵢ f(xᵢ) over each model, F₁ first.
+        """Return the exact maximum of Σ wᵢ f(xᵢ) over each model, F₁ first.
 
-        ``w`` of shape (n,) gives shape (models,), and ``w`` of shape (draws, n) gives (draws, models).
-        Whole weights give exact sums, and others are rounded as any sum of them is, by about 10⁻¹⁶ Σ|w|.
+        ``X`` has the points, in the shape (n, features), or (n,) for one feature. Weights ``w`` of shape (n,) give a
+        result of shape (models,), and weights of shape (draws, n) give (draws, models). Whole weights give exact sums,
+        and others are rounded as any sum of them is, by about 10⁻¹⁶ Σ|w|.
         """
         solver = self.solver(X)
         weights = as_weights(w, solver.n)
@@ -243,7 +244,11 @@ class Family(Options, ABC):
         return False
 
     def bind(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
-        """The fixed class that these rows give: its bins, or its grown tree. A fixed class returns itself."""
+        """Return the fixed class that the points ``X`` and their labels ``y`` give: its bins, or its grown tree.
+
+        The theorems need a class that is fixed in advance, so bind it on other points than those of the sample. Only
+        ``prunings`` needs the labels. A class that is already fixed returns itself.
+        """
         points = self.points(X)
         labels = None if y is None else as_labels(y, len(points))
         if not self.unbound:

@@ -24,11 +24,47 @@ def check_family(
     trials: int = 24,
     seed: int = 0,
 ) -> None:
-    """Raise a ``ValueError`` with a witness if the solver is not exact on small sets of the rows of X.
+    """Test a family's solver against enumeration, on sets of up to 8 points at a time.
 
-    ``labellings(points, k)`` lists the values that the functions of model k take there, a row each. Without it, they
-    are those that the solver finds when asked for each of the 2ⁿ labellings in turn. That catches a solver that stops
-    short of its own best, but not one that never finds some function.
+    It also tests that the VC dimensions and the nesting of the models are as declared.
+
+    Parameters
+    ----------
+    family : family
+        A result of ``rb.family``, or of calling a function that is decorated with ``rb.solver``.
+    X : array of shape (n, features) or (n,)
+        The points from which the small sets are drawn.
+    labellings : function, optional
+        ``labellings(points, k)`` lists the values that the functions of model k take at the points, with a row for each
+        function. By default they are those that the solver finds when it is asked for each of the 2ⁿ labellings in
+        turn. That catches a solver that stops short of its own best, but not one that never finds some function.
+    trials : int
+        The number of small sets.
+    seed : int
+        The seed of the sets and of the weights.
+
+    Returns
+    -------
+    None
+        It returns nothing if the family passes.
+
+    Raises
+    ------
+    ValueError
+        If it fails. The message gives the model and the points, and says what is wrong there.
+
+    Examples
+    --------
+    This solver is meant to find the best single point, but takes the first with a positive weight:
+
+    >>> import numpy as np
+    >>> import riskbounds as rb
+    >>> @rb.solver(features=1)
+    ... def first_positive(X, w, k):
+    ...     return lambda Z: np.isin(Z[:, 0], X[w > 0][:1])
+    >>> rb.check_family(first_positive(), range(9))  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    ValueError: first_positive, model 1, on the points ...
     """
     pool, rng = as_family(family).points(X), np.random.default_rng(as_integer(seed, "seed", 0))
     fixed = family.bind(pool)

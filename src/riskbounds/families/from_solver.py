@@ -34,11 +34,43 @@ def solver(
     vc_dimension: Callable[[int], float] | float = np.inf,
     nested: bool = False,
 ) -> Any:
-    """Decorates ``function(X, w, k)``, which returns an f of model k with the largest Σ wᵢ f(xᵢ). Calling the result
-    with the function's further arguments gives the family.
+    """Make a family of classifiers from its solver. Use it as a decorator, with or without options.
 
-    X has distinct rows, in lexicographic order. f takes any such array and returns a 0 or 1 for each row.
-    ``vc_dimension``, a number or a function of k, bounds Vₖ. ``nested`` says that each model holds the one before.
+    Such a family works on laws with finitely many points. ``rb.check_family`` tests the solver, and runs before any
+    claim is judged.
+
+    Parameters
+    ----------
+    function : function
+        ``function(X, w, k)`` returns a function f of model k with the largest Σ wᵢ f(xᵢ). X has distinct rows, in
+        lexicographic order, and w has a real weight for each. f takes an array of points, and returns a 0 or 1 for each
+        row. Further arguments need defaults, and become the options of the family.
+    models : int
+        The number of models.
+    features : int, optional
+        The number of features that a point must have. By default any number will do.
+    vc_dimension : float or function
+        An upper bound on the VC dimension of every model, or a function from k to a bound for model k.
+    nested : bool
+        Whether each model contains the one before it.
+
+    Returns
+    -------
+    type
+        Call it, with any of the function's further arguments by name, to get the family.
+
+    Examples
+    --------
+    The class of single points, together with the empty set:
+
+    >>> import numpy as np
+    >>> import riskbounds as rb
+    >>> @rb.solver(features=1, vc_dimension=1)
+    ... def singletons(X, w, k):
+    ...     best = X[w.argmax(), 0] if w.max() > 0 else np.nan
+    ...     return lambda Z: Z[:, 0] == best
+    >>> rb.erm(singletons(), [1, 2, 3], [0, 1, 1]).errors
+    array([1])
     """
     if function is None:
         return partial(solver, models=models, features=features, vc_dimension=vc_dimension, nested=nested)

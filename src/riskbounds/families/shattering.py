@@ -26,8 +26,22 @@ def achievable(family: Family, X: ArrayLike, models: int | None = None) -> NDArr
 
 
 def growth(family: Family, X: ArrayLike) -> Ints:
-    """How many labellings each model gives these points, F₁ first.
+    """Count the labellings that each model gives to some points.
 
+    Parameters
+    ----------
+    family : family
+        A family of classifiers, from ``rb.family``.
+    X : array of shape (n, features) or (n,)
+        The points. All 2ⁿ labellings are tried, so there may be at most 20.
+
+    Returns
+    -------
+    array of int
+        The number of labellings for each model, F₁ first.
+
+    Examples
+    --------
     >>> import riskbounds as rb
     >>> rb.growth(rb.family("intervals"), [1, 2, 3, 4, 5])
     array([16, 31, 32])
@@ -36,16 +50,63 @@ def growth(family: Family, X: ArrayLike) -> Ints:
 
 
 def shatters(family: Family, X: ArrayLike) -> NDArray[np.bool_]:
-    """Whether each model gives these points every labelling."""
+    """Tell whether each model gives some points every labelling.
+
+    Parameters
+    ----------
+    family : family
+        A family of classifiers, from ``rb.family``.
+    X : array of shape (n, features) or (n,)
+        The points. All 2ⁿ labellings are tried, so there may be at most 20.
+
+    Returns
+    -------
+    array of bool
+        Whether each model shatters the points, F₁ first.
+
+    Examples
+    --------
+    One interval does not shatter three points, but two intervals do:
+
+    >>> import riskbounds as rb
+    >>> rb.shatters(rb.family("intervals"), [1, 2, 3])
+    array([False,  True])
+    """
     return np.asarray(achievable(family, X).all(axis=0))
 
 
 def shattered_set(family: Family, X: ArrayLike, size: int, k: int = 1, steps: int = 2000, seed: int = 0) -> Floats:
-    """The largest set of at most ``size`` points that a search finds model k to shatter.
+    """Search for a large set of points that a model shatters, which bounds its VC dimension from below.
 
-    Each coordinate of a point is one of X's values of that feature. The search adds a point at a time, and redraws
-    coordinates for up to ``steps`` steps in all, keeping each change that loses no labelling. What it returns is
-    shattered, which proves a lower bound on V; that it found no more proves nothing.
+    The search adds a point at a time and redraws coordinates, keeping each change that loses no labelling. What it
+    returns is shattered. That it found no larger set proves nothing.
+
+    Parameters
+    ----------
+    family : family
+        A family of classifiers, from ``rb.family``.
+    X : array of shape (n, features) or (n,)
+        The values to draw from. Each coordinate of a point is one of X's values of that feature.
+    size : int
+        The number of points at which the search stops, at most 20.
+    k : int
+        The model, counted from 1.
+    steps : int
+        The largest number of sets to try.
+    seed : int
+        The seed of the search.
+
+    Returns
+    -------
+    array of shape (points, features)
+        The largest shattered set that was found.
+
+    Examples
+    --------
+    >>> import riskbounds as rb
+    >>> points = rb.shattered_set(rb.family("intervals"), range(10), size=5, k=2, steps=100)
+    >>> len(points)
+    4
     """
     pool = as_family(family).points(X)
     size, steps = as_integer(size, "size", 0, MOST_POINTS), as_integer(steps, "steps", 1)

@@ -270,9 +270,11 @@ class Comparison(Event):
         return self.node
 
     def where(self, case: str = "", witness: Any = "", rate: Any = None, **parameters: Any) -> "Comparison":
-        """Label the inequality: its case, what attains its left side, and the values of its free variables.
+        """Label the inequality, and return it. ``case`` names it among the several that a claim yields.
 
-        The witness and the rate may be given as functions, which are called only for a verdict on one law.
+        ``witness`` says what attains its left side, and ``parameters`` are the values of its free variables. ``rate``
+        is the power of n that the left side follows, with the two ends of its interval. The witness and the rate may be
+        given as functions, which are called only for a verdict on one law.
         """
         labelled = copy(self)
         labelled.case, labelled.witness, labelled.rate, labelled.parameters = str(case), witness, rate, parameters

@@ -145,7 +145,10 @@ class Law(ABC):
         return Outcomes(parts.X, point, y, mass, whole_masses if parts.fractions else None, y)
 
     def sample(self, n: int, seed: int | np.random.Generator = 0) -> tuple[Floats, Ints]:
-        """n independent draws, as X of shape (n, features) and y."""
+        """Draw ``n`` independent examples, and return X of shape (n, features) and y of shape (n,).
+
+        ``seed`` is a whole number or a NumPy generator.
+        """
         rng = seed if isinstance(seed, np.random.Generator) else np.random.default_rng(as_integer(seed, "seed", 0))
         return self._draw(as_integer(n, "n", 0, LARGEST_SAMPLE), rng)
 
@@ -156,15 +159,16 @@ class Law(ABC):
 
     @property
     def margin(self) -> float:
-        """The least |2η − 1|."""
+        """The least |2η − 1|, where η is P(Y = 1 | X)."""
         parts = self.partition()
         mass = parts.ones + parts.zeros
         return float(np.min(np.abs(parts.weights[mass > 0]) / mass[mass > 0]))
 
     def risk(self, classifier: Any) -> float:
-        """The probability of an error. The classifier gives 0 or 1 for each row of X, or a probability of 1.
+        """Return the exact probability that a classifier errs.
 
-        It is a function, or anything with ``predict``. Under a continuous law it must be a step function.
+        ``classifier`` is a function of X, or anything with ``predict``. For each row of X it gives 0 or 1, or the
+        probability of a 1. Under a continuous law it must come from ``rb.step_function`` or ``rb.erm``.
         """
         parts, chances = self.predictions(classifier)
         return parts.risk_of(chances)

@@ -37,8 +37,29 @@ class Maker:
 
 
 def population(function: Callable[..., Any] | None = None, /) -> Any:
-    """Decorates a function that returns the points X, each one's P(Y = 1 | X), and their masses unless all are equal.
+    """Make a kind of law on finitely many points from a function. Use it as a decorator.
 
-    Its arguments are options. It is called again in each job, so any randomness in it needs a fixed seed.
+    In an extension of the workflow, the function's name becomes a ``kind`` of population.
+
+    Parameters
+    ----------
+    function : function
+        It returns the points X and each one's P(Y = 1 | X), and then their masses unless all are equal. Its arguments
+        need defaults, and become options. It is called more than once, so any randomness in it needs a fixed seed.
+
+    Returns
+    -------
+    callable
+        Call it, with any of the function's arguments by name, to get a law like those of ``rb.law``.
+
+    Examples
+    --------
+    >>> import riskbounds as rb
+    >>> @rb.population
+    ... def xor(noise=0.1):
+    ...     X = [[0, 0], [0, 1], [1, 0], [1, 1]]
+    ...     return X, [noise, 1 - noise, 1 - noise, noise]
+    >>> xor(noise=0.2)
+    <law 'xor' on 4 points, with Bayes risk 0.2>
     """
     return population if function is None else Maker(function, options_of(function, 0))

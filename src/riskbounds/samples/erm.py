@@ -17,7 +17,7 @@ _LONGEST_DESCRIPTION = 100
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Path:
-    """An exact minimiser of the training error from each model."""
+    """What ``rb.erm`` returns: an exact minimiser of the training error from each model."""
 
     errors: Ints
     """The number of training errors in each model, F₁ first, or the sum of a real loss."""
@@ -27,11 +27,11 @@ class Path:
     _columns: list[object]
 
     def classifier(self, k: int) -> Classifier:
-        """The minimiser in model k, as a function of X."""
+        """Return the minimiser in model ``k`` as a function of X, which a learner may return. Models count from 1."""
         return Classifier(self, as_integer(k, "k", 1, len(self.errors)))
 
     def predict(self, X: ArrayLike, k: int) -> Ints:
-        """The labels that the minimiser in model k gives. Models count from 1."""
+        """Return the labels that the minimiser in model ``k`` gives to the points ``X``. Models count from 1."""
         points = as_features(X)
         if points.shape[1] != self._features:
             raise ValueError(f"X has {points.shape[1]} features, but the training points had {self._features}")
@@ -40,7 +40,7 @@ class Path:
         return self._classifiers.predict(points, as_integer(k, "k", 1, len(self.errors)))
 
     def describe(self, k: int) -> str:
-        """The minimiser in model k, in words. A tree names the columns of a data frame."""
+        """Return the minimiser in model ``k`` in words. A tree names the columns of a data frame."""
         words = self._classifiers.describe(as_integer(k, "k", 1, len(self.errors)))
         if self._columns:
             return re.sub(r"\bx(\d+)(?= ≤)", lambda x: str(self._columns[int(x[1]) - 1]), words)
@@ -93,16 +93,35 @@ class Classifier:
 
 
 def erm(family: Family, X: ArrayLike, y: ArrayLike) -> Path:
-    """Minimise the number of errors exactly, in every model of the family. Labels are 0 and 1.
+    """Minimise the number of training errors exactly, in every model of a family.
 
-    A finite family with other predictions or another loss takes any labels, and minimises the sum of that loss.
+    Parameters
+    ----------
+    family : family
+        A result of ``rb.family``. Trees and histograms that are not bound take their bins from X, and ``prunings`` must
+        be bound first.
+    X : array or data frame of shape (n, features) or (n,)
+        The points.
+    y : array of shape (n,)
+        Their labels, 0 and 1. A ``finite`` family with other predictions or another loss takes any labels, and
+        minimises the sum of that loss.
 
+    Returns
+    -------
+    Path
+        Its ``errors`` has the least number of errors in each model, F₁ first. Of the minimiser in model k,
+        ``predict(X, k)`` gives the labels, ``classifier(k)`` the function, and ``describe(k)`` a description in words.
+
+    Examples
+    --------
     >>> import riskbounds as rb
     >>> path = rb.erm(rb.family("intervals"), [1, 2, 3, 4, 5, 6], [0, 1, 1, 0, 0, 1])
     >>> path.errors
     array([1, 0, 0])
     >>> path.describe(2)
     '1 on (1.5, 3.5] ∪ (5.5, inf), else 0'
+    >>> path.predict([2.5, 4.5], k=2)
+    array([1, 0])
     """
     points = as_features(X)
     family = as_family(family).bind(points)

@@ -22,9 +22,30 @@ _LEAST_LOG_DELTA = -200
 
 
 def binomial_limit(n: int, k: int, delta: float) -> float:
-    """Clopper and Pearson's upper limit: the largest p with P(Bin(n, p) ≤ k) ≥ δ, rounded up.
+    """Compute Clopper and Pearson's upper confidence limit for a probability.
 
-    >>> round(binomial_limit(100, 10, 0.05), 6)
+    It takes plain numbers, as a statistic has them. For the quantities of a cell, use ``rb.binomial_tail``.
+
+    Parameters
+    ----------
+    n : int
+        The number of trials.
+    k : int
+        The number of successes, from 0 to n.
+    delta : float
+        The largest probability that the limit is too low, strictly between 0 and 1.
+
+    Returns
+    -------
+    float
+        The largest p with P(Bin(n, p) ≤ k) ≥ δ, rounded up.
+
+    Examples
+    --------
+    After 10 errors on 100 held-out points, the risk is below 16.4% with 95% confidence:
+
+    >>> import riskbounds as rb
+    >>> round(rb.binomial_limit(100, 10, 0.05), 6)
     0.163718
     """
     if not 0 < delta < 1:

@@ -82,16 +82,16 @@ class RuleInput:
         return r.mean
 
     def suprema(self, v: Floats) -> Floats:
-        """sup Σ vᵢ lossᵢ(f) over each model, for each row of v."""
+        """Return sup Σ vᵢ lossᵢ(f) over each model, for each row of ``v``, which has the shape (rows, n)."""
         solver, self._calls = self._sample.solver, self._calls + len(v)
         chunks = map_chunks(lambda a, b: loss_maxima(solver, self.y, v[a:b]), len(v), solver.admit(len(v)))
         return np.concatenate(list(chunks))
 
     def held_out_errors(self, held_out: NDArray[np.bool_]) -> Floats:
-        """The errors on these rows of the minimisers of the others.
+        """Return each model's number of errors on the rows of the mask ``held_out``, when it is fitted to the others.
 
-        The fit knows nothing of the held-out rows, not even where they are: it cuts midway between its own
-        points, and an unbound family is bound anew.
+        The fit knows nothing of the held-out rows, not even where they are: it cuts midway between its own points, and
+        an unbound family is bound anew.
         """
         whole = recode(~held_out) if (recode := self._sample.recode) else self.X
         (X, y), rest = ([part.compress(rows, axis=0) for part in (whole, self.y)] for rows in (held_out, ~held_out))

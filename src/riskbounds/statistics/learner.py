@@ -64,7 +64,11 @@ class Learner(Statistic):
     """A procedure from a sample to predictions. Its variable is its true risk."""
 
     def fit(self, X: ArrayLike, y: ArrayLike, family: Family | None = None, k: int = 1, seed: Any = 0) -> Any:
-        """Return the classifier that it gives on these points."""
+        """Run the learner on the points ``X`` and their labels ``y``, and return its predictor.
+
+        ``family`` and ``k`` are the family and the model that it sees, and ``seed`` seeds its generator. A learner that
+        needs the law, as ``rb.worst_erm`` and ``rb.gibbs`` do, raises a ``ValueError``.
+        """
         raise ValueError(f"{self.name} needs the law as well as the sample, so it has no fit; use it in cell.risk_of")
 
     @abstractmethod
@@ -227,7 +231,11 @@ class UserLearner(UserFunction[_Risk], Learner):
         return Quantity(build.ranged(losses.node, (low, high)))
 
     def fit(self, X: ArrayLike, y: ArrayLike, family: Family | None = None, k: int = 1, seed: Any = 0) -> Any:
-        """Return the classifier that it gives on these points. ``seed`` may be a generator."""
+        """Run the learner on the points ``X`` and their labels ``y``, and return its predictor.
+
+        The learner sees ``family`` as ``s.family`` and ``k`` as ``s.k``. ``seed`` is the seed of ``s.rng``, or a NumPy
+        generator. Without a law, ``s`` has no ``counts``, ``pn``, ``Ln`` or ``losses``.
+        """
         points = as_features(X)
         rng = np.random.default_rng(seed)
         labels = as_labels(y, len(points)) if family is None or family.classifies else np.asarray(y)
@@ -326,15 +334,46 @@ class _Estimator(UserLearner):
 
 
 def learner(function: Any = None, /, *, symmetric: bool = False, range: Any = (-np.inf, np.inf)) -> Any:
-    """Decorates a function from a sample ``s`` to a predictor. ``cell.risk_of`` makes a variable of its true risk.
+    """Make a learner from a function of a sample. Use it as a decorator, with or without options.
 
-    ``s`` has ``X``, ``y``, ``n``, ``family``, ``k`` and a generator ``rng``. On a finite law it has ``counts`` and
-    ``pn``, and with a finite family ``Ln`` and ``losses``. The predictor is a function of X, anything with ``predict``,
-    a prediction for each x, or ``rb.mixture(weights)``. With the labels 0 and 1 under 0-1 loss, a prediction is the
-    probability of a 1.
+    Parameters
+    ----------
+    function : function or scikit-learn estimator
+        ``function(s)`` sees a sample, but never the law. ``s`` has the points ``X``, the labels ``y``, their number
+        ``n``, the ``family``, the model ``k`` and a generator ``rng``, from which any random numbers must come. On a
+        finite law it has ``counts`` and ``pn``, and with a ``finite`` family ``Ln`` and ``losses``, as in
+        ``rb.statistic``. It returns one of these:
 
-    ``symmetric`` says that the order of the points does not matter. ``range`` bounds the losses of real predictions,
-    which a mean over replicates needs. A scikit-learn estimator may replace the function.
+        - A function of X, anything with ``predict``, or a list with a prediction for each x. With the labels 0 and 1
+          under 0-1 loss, a prediction is the probability of a 1.
+        - ``rb.mixture(weights)``, which draws one of the model's functions.
+        - Under a continuous law, ``rb.step_function(cuts, values)`` or a ``classifier(k)`` of ``rb.erm``.
+    symmetric : bool
+        Whether the order of the points does not matter, which leaves far fewer samples to enumerate. The declaration is
+        tested on some orders.
+    range : (float, float) or function
+        The least and the largest loss of its predictions, or a function from n to them. A mean over simulated samples
+        needs it for real predictions, but not for mixtures or 0-1 loss.
+
+    Returns
+    -------
+    Learner
+        In a claim, ``cell.risk_of(learner)`` is its true risk. ``cell.losses_of``, ``cell.predictions_of``,
+        ``cell.weights_of`` and ``cell.leave_one_out`` take it too. ``fit(X, y)`` runs it on given points.
+
+    Examples
+    --------
+    The learner that predicts the commoner label everywhere:
+
+    >>> import riskbounds as rb
+    >>> @rb.learner(symmetric=True)
+    ... def majority(s):
+    ...     label = int(2 * s.y.sum() > s.n)
+    ...     return lambda X: [label] * len(X)
+    >>> law = rb.law("points", eta=[0.2, 0.9])
+    >>> found = rb.evaluate(lambda cell: cell.E(cell.risk_of(majority)), law, "thresholds", n=3)
+    >>> found.table["value"].round(4).item()
+    0.4925
     """
     if function is None:
         return partial(learner, symmetric=symmetric, range=range)

@@ -65,12 +65,31 @@ class _WithCuts:
 
 
 def step_function(cuts: ArrayLike, values: ArrayLike | Callable[[Floats], ArrayLike]) -> Any:
-    """The classifier on the line that is values[j] between cuts[j − 1] and cuts[j]. A cut goes with its left.
+    """Make a classifier on the line that is constant between some cuts, and so has an exact risk on any law.
 
-    ``values`` may be a function of X that changes nowhere else. Then the cuts may be in several lists, in any order.
+    Parameters
+    ----------
+    cuts : list of float
+        The places at which it may change, in rising order. A cut belongs to the piece on its left. If ``values`` is a
+        function, the cuts may be in several lists, and in any order.
+    values : list of float, or function
+        Its value on each piece, from left to right, so one more than there are cuts. A function of X that changes
+        nowhere else may stand here, and is tested for that on [0, 1].
 
-    >>> step_function([0.3, 0.7], [0, 1, 0])([0.3, 0.5, 0.7, 0.9])
+    Returns
+    -------
+    callable
+        A function from points X to their values, which has its ``cuts``. A learner may return it, and the ``risk`` of a
+        law takes it.
+
+    Examples
+    --------
+    >>> import riskbounds as rb
+    >>> bump = rb.step_function([0.3, 0.7], [0, 1, 0])
+    >>> bump([0.3, 0.5, 0.7, 0.9])
     array([0, 1, 1, 0])
+    >>> round(rb.law("line", breaks=[0.25, 0.75]).risk(bump), 6)
+    0.1
     """
     if callable(values):
         return _with_cuts(values, np.hstack([[], *np.atleast_1d(np.array(cuts, dtype=object))]).astype(np.float64))
@@ -98,7 +117,18 @@ def _with_cuts(function: Callable[[Floats], ArrayLike], cuts: Floats) -> Any:
 
 @learner(symmetric=True)
 def smallest_interval(s: Any) -> StepFunction:
-    """The smallest closed interval that holds the positive points. It is consistent if any interval is."""
+    """The learner that returns the smallest closed interval around the positive points, on one feature.
+
+    It makes no training error if some interval makes none. Pass it to ``cell.risk_of``, or run it on given points with
+    ``fit(X, y)``, which returns a step function.
+
+    Examples
+    --------
+    >>> import riskbounds as rb
+    >>> interval = rb.smallest_interval.fit([0.1, 0.4, 0.6, 0.9], [0, 1, 1, 0])
+    >>> interval([0.3, 0.4, 0.6, 0.7])
+    array([0, 1, 1, 0])
+    """
     if s.X.shape[1] != 1:
         raise ValueError(f"smallest_interval takes 1 feature, and the points have {s.X.shape[1]}; use smallest_box")
     x = s.X[s.y == 1, 0]
@@ -109,7 +139,18 @@ def smallest_interval(s: Any) -> StepFunction:
 
 @learner(symmetric=True)
 def smallest_box(s: Any) -> Any:
-    """The smallest closed box along the axes that holds the positive points. It is consistent if any box is."""
+    """The learner that returns the smallest closed axis-parallel box around the positive points.
+
+    It makes no training error if some box makes none. Pass it to ``cell.risk_of``, or run it on given points with
+    ``fit(X, y)``, which returns a function of X.
+
+    Examples
+    --------
+    >>> import riskbounds as rb
+    >>> box = rb.smallest_box.fit([[0, 0], [1, 1], [2, 3]], [0, 1, 1])
+    >>> box([[1.5, 2], [1.5, 4]])
+    array([1, 0])
+    """
     if s.X.shape[1] == 1:
         return smallest_interval(s)
     low = s.X[s.y == 1].min(axis=0, initial=np.inf)
@@ -271,9 +312,30 @@ class _Gibbs(Learner):
 
 
 def gibbs(beta: float = 1) -> Learner:
-    """The learner that draws a function of the model with a probability in proportion to exp(−β · its total loss).
+    """Make the Gibbs learner, which draws a function of the model with a probability proportional to exp(−βnLₙ).
 
-    Its risk is the mean over that draw. The prior is uniform on the functions that ``cell.sup`` runs over.
+    The prior is uniform on the functions that ``cell.sup`` runs over.
+
+    Parameters
+    ----------
+    beta : float
+        The inverse temperature β, at least 0. It multiplies the total loss nLₙ, and not the mean loss. At 0 the draw is
+        uniform, and for a large β it is ERM with even ties.
+
+    Returns
+    -------
+    Learner
+        ``cell.risk_of`` gives its risk, averaged exactly over the draw, and ``cell.weights_of`` the probability of each
+        function. It has no ``fit`` on given points.
+
+    Examples
+    --------
+    >>> import riskbounds as rb
+    >>> law = rb.law("points", eta=[0.2, 0.9])
+    >>> steps = rb.family("finite", functions=[[0, 0], [0, 1], [1, 1]])
+    >>> found = rb.evaluate(lambda cell: cell.E(cell.risk_of(rb.gibbs(beta=2))), law, steps, n=5)
+    >>> found.table["value"].round(4).item()
+    0.2416
     """
     is_constant = isinstance(beta, Quantity) and beta.node.is_constant and not beta.shape
     if not (is_constant or isinstance(beta, int | float | np.number)) or not 0 <= beta < np.inf:

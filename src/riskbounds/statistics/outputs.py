@@ -51,9 +51,32 @@ def losses_of_actions(actions: Finite, pair: FamilyOnLaw) -> RealLosses:
 
 
 def mixture(weights: ArrayLike) -> Mixture:
-    """What a learner returns to draw one of the model's functions, with a chance in proportion to its weight.
+    """Make what a learner returns in order to draw one of the model's functions at random.
 
-    Its losses are averaged over that draw, exactly. ``rb.mixture(s.Ln == s.Ln.min())`` is ERM with even ties.
+    Parameters
+    ----------
+    weights : list of float
+        A weight for each function of the model, in the order of ``s.Ln``. The probabilities are proportional to the
+        weights, which must be finite, not negative, and not all 0.
+
+    Returns
+    -------
+    Mixture
+        The result for the learner to return. Its losses are averaged over the draw exactly, with no random numbers.
+
+    Examples
+    --------
+    ERM that breaks its ties evenly:
+
+    >>> import riskbounds as rb
+    >>> @rb.learner(symmetric=True)
+    ... def even_ties(s):
+    ...     return rb.mixture(s.Ln == s.Ln.min())
+    >>> law = rb.law("points", eta=[0.2, 0.9])
+    >>> pair = rb.family("finite", functions=[[0, 1], [1, 1]])
+    >>> found = rb.evaluate(lambda cell: cell.E(cell.risk_of(even_ties)), law, pair, n=1)
+    >>> found.table["value"].round(4).item()
+    0.255
     """
     numbers = as_fractions(np.array(weights))
     if numbers.ndim != 1 or not _are_real(numbers):

@@ -25,7 +25,7 @@ _REUSE = 10
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Rademacher:
-    """Rₙ for each model, F₁ first."""
+    """What ``rb.rademacher`` returns: Rₙ for each model, F₁ first."""
 
     mean: Floats
     stderr: Floats
@@ -60,15 +60,41 @@ class Rademacher:
 def rademacher(
     family: Family, X: ArrayLike, y: ArrayLike | None = None, draws: int = 200, seed: int = 0, absolute: bool = False
 ) -> Rademacher:
-    """Rₙ of each model's losses, with every supremum exact.
+    """Compute the Rademacher complexity Rₙ = E sup (1/n) Σ σᵢ lossᵢ(f) of each model, on a given sample.
 
-    Under 0-1 loss the signed form does not depend on the labels. With ``absolute=True`` the supremum is of the absolute
-    value, and ``y`` is needed. No signs are drawn if there are no more sign vectors than ``draws``, counting those
-    that differ only among equal points as one, or if the family has a formula that is no dearer.
+    Every supremum is exact. So is the mean over the signs σ if the family has a formula that is no dearer than the
+    draws, or if there are no more sign vectors than ``draws``, counting those that differ only among equal points as
+    one.
 
+    Parameters
+    ----------
+    family : family
+        A result of ``rb.family``.
+    X : array of shape (n, features) or (n,)
+        The points.
+    y : array of shape (n,), optional
+        Their labels. Real losses and ``absolute=True`` need them. Under 0-1 loss the signed form does not depend on
+        them.
+    draws : int
+        The number of sign vectors to draw.
+    seed : int
+        The seed of the signs.
+    absolute : bool
+        Whether the supremum is of the absolute value of the sum.
+
+    Returns
+    -------
+    Rademacher
+        Its ``mean`` has Rₙ for each model, F₁ first, and ``stderr`` the standard error that is due to the signs.
+        ``draws`` is the number of sign vectors that were drawn, which is 0 for an exact value. ``convention`` is
+        "signed" or "absolute".
+
+    Examples
+    --------
     >>> import riskbounds as rb
-    >>> rb.rademacher(rb.family("intervals"), [1, 2, 3, 4]).mean
-    array([0.421875, 0.5     ])
+    >>> complexity = rb.rademacher(rb.family("intervals"), [1, 2, 3, 4])
+    >>> complexity.mean, complexity.draws
+    (array([0.421875, 0.5     ]), 0)
     """
     points = as_family(family).points(X)
     if not family.classifies:

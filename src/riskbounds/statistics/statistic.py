@@ -314,14 +314,47 @@ def _near_misses(table: _Table) -> list[tuple[int, str]]:
 def statistic(
     function: Callable[..., Any] | None = None, /, *, range: Any = (-np.inf, np.inf), symmetric: bool = False
 ) -> Any:
-    """Decorates a function from a sample ``s`` to a number, a tuple or a vector. ``cell.of`` makes a variable of it.
+    """Make a random variable from any function of a sample. Use it as a decorator, with or without options.
 
-    ``s`` has ``X``, ``y``, ``n``, ``family``, ``k``, ``law``, a generator ``rng``, and ``L`` and ``Ln`` with an entry
-    for each function of the model. ``losses`` has a row for each function, with its loss on each point. On a finite
-    law, ``counts``, ``pn`` and ``p`` have the number of points, the sample's share and the mass of each outcome.
+    Parameters
+    ----------
+    function : function
+        ``function(s)`` returns a number, or a tuple or a vector of fixed length. It may call any library. ``s`` is one
+        sample:
 
-    ``range``, a pair or a function from n to one, bounds each entry; a mean over replicates needs it. ``symmetric``
-    says that the order of the points does not matter.
+        - ``X`` has its points, in the shape (n, features), ``y`` their labels or values, and ``n`` their number.
+        - On a finite law, ``counts``, ``pn`` and ``p`` have each outcome's number of points, share of the sample, and
+          mass.
+        - ``L`` and ``Ln`` have the risk and the training error of each function of the model. ``losses`` has a row for
+          each function, with its loss on each point.
+        - ``family``, ``k`` and ``law`` are the family, the model and the law.
+        - ``rng`` is the generator from which any random numbers must come. Using it forces simulated samples.
+
+        Over all laws, as in ``rb.prove``, it may not read ``L``, ``p`` or ``law``.
+    range : (float, float) or function
+        The least and the largest value of each entry, or a function from n to them. A mean over simulated samples needs
+        it. A value outside it raises an error.
+    symmetric : bool
+        Whether the order of the points does not matter, which leaves far fewer samples to enumerate. The declaration is
+        tested on some orders.
+
+    Returns
+    -------
+    Statistic
+        In a claim, ``cell.of(statistic)`` is its value on the sample, for ``cell.E``, ``cell.P`` and the like.
+
+    Examples
+    --------
+    The mean of the median of three values:
+
+    >>> import numpy as np
+    >>> import riskbounds as rb
+    >>> @rb.statistic(range=(0, 1), symmetric=True)
+    ... def median(s):
+    ...     return np.median(s.y)
+    >>> law = rb.law("outcomes", y=[0, 1], mass=[3, 1])
+    >>> rb.evaluate(lambda cell: cell.E(cell.of(median)), law, n=3).table["value"].round(5).item()
+    0.15625
     """
     range = as_range(range)
     if function is None:

@@ -29,7 +29,10 @@ class _Fetched:
 
 
 class View:
-    """The ``s`` of a statistic. What it is asked for tells how much of a sample the statistic needs."""
+    """The ``s`` of a statistic: one sample. What it is asked for tells how much of a sample the statistic needs.
+
+    Besides its properties, it has the sample size ``n``, the ``family``, and the model ``k``, counted from 1.
+    """
 
     _NAMES: tuple[str, ...] = ("X", "y", "n", "family", "k", "rng", "law", "L", "Ln", "losses", "p", "pn", "counts")
 

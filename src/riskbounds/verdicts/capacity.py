@@ -26,7 +26,7 @@ class Capacity(CellBase):
 
     @property
     def V(self) -> Any:
-        """The VC dimension."""
+        """The VC dimension of the model, on its whole domain and whatever the law."""
         self._require_binary("V")
         dimensions = self._between(ModelCapacity.dimension)
         if not _are_known(dimensions):
@@ -38,11 +38,11 @@ class Capacity(CellBase):
 
     @property
     def log_size(self) -> Any:
-        """The logarithm of the number of functions."""
+        """The logarithm of the number of functions in the model."""
         return self._enclosed(self._between(ModelCapacity.size), _logarithm)
 
     def growth(self, m: int) -> Any:
-        """The largest number of labellings that any m points have."""
+        """Return the growth function: the largest number of labellings that the model gives to any ``m`` points."""
         self._require_binary("growth")
         points = _number_of_points(m)
         counts = self._between(lambda model: model.growth(points))
@@ -61,7 +61,7 @@ class Capacity(CellBase):
         return copy(self._problem.constant("log_size"))
 
     def growth_bound(self, m: int) -> Any:
-        """Sauer's sum for ``V_bound``, or the bound on the number of functions if that is less."""
+        """Return a bound on ``growth`` at ``m`` points: Sauer's sum for ``V_bound``, or the model's size if less."""
         points = _number_of_points(m)
         return self._whole(
             [most_labellings(points, *sizes) for sizes in np.broadcast(self.V_bound, self.log_size_bound)]

@@ -24,13 +24,31 @@ from riskbounds.verdicts.rademacher import Rademacher
 
 
 class Cell(Capacity, Rademacher):
-    """A learning problem, seen through model k or, without k, through its whole list of models.
+    """What a claim receives: a learning problem, seen through model k or through its whole list of models.
 
-    A variable has a value for each sample, and then for each model if there is no k.
+    A variable has a value for each sample, and then for each model if there is no k. ``E``, ``P`` and the like turn it
+    into a number. Below, L is the risk, Lₙ the training error, and f̂ₖ the minimiser of Lₙ in model k.
+
+    Attributes
+    ----------
+    n : int
+        The sample size.
+    k : int or None
+        The model, counted from 1. It is None in a claim about the whole list.
+    convention : str
+        The form of Rₙ, "signed" or "absolute".
+    train_error : variable
+        Lₙ(f̂ₖ), the least training error in the model.
+    risk : variable
+        L(f̂ₖ), the true risk of the minimiser.
+    deviation : variable
+        Sₖ, the supremum of L − Lₙ over the model.
+    absolute_deviation : variable
+        The supremum of |L − Lₙ| over the model.
     """
 
     def at(self, n: int | None = None, k: int | None = None) -> "Cell":
-        """The same law and family at another sample size, or through another model."""
+        """Return the cell of the same law and family at the sample size ``n``, or through the model ``k``."""
         size = self._problem.n if n is None else as_integer(n, "n", 1, LARGEST_SAMPLE)
         model = self.k if k is None else as_integer(k, "k", 1)
         if (size, model) == (self._problem.n, self.k):
@@ -40,7 +58,10 @@ class Cell(Capacity, Rademacher):
         return self._trace.cells.get((size, model)) or Cell(self._problem.at(size, model), self._trace)
 
     def split(self, *sizes: int) -> list["Cell"]:
-        """Cells of fresh, independent samples. Their variables combine, and this cell's E and P take the result."""
+        """Return a cell of a fresh, independent sample for each of the ``sizes``.
+
+        Their variables combine with each other, but not with those of this cell, whose E and P take the result.
+        """
         if not sizes:
             raise TypeError("cell.split takes the size of each part, as in cell.split(10, 10)")
         whole = self._parent or self
@@ -61,7 +82,10 @@ class Cell(Capacity, Rademacher):
         return cells[key]
 
     def ever(self, event: Callable[["Cell"], Any]) -> Ever:
-        """For cell.P: that the event happens at some size up to n. The function gets the cell of the points so far."""
+        """Return the event that something happens at any sample size up to n. Only ``cell.P`` takes it.
+
+        ``event`` is a function from the cell of the points so far to an event.
+        """
         trace = self._trace
         earlier = trace.asked.setdefault((self._problem.key, "ever"), [])
         key = self._problem.key, "ever", len(earlier)
@@ -90,19 +114,19 @@ class Cell(Capacity, Rademacher):
 
     @property
     def approximation_error(self) -> Any:
-        """L*ₖ − L*."""
+        """L*ₖ − L*, by which the least risk in the model exceeds the Bayes risk."""
         return self._gap(self.best_risk, self.bayes_risk)
 
     @property
     def margin(self) -> Any:
-        """The least |2η − 1|."""
+        """The least |2η − 1|, where η is P(Y = 1 | X)."""
         if not self._problem.is_of("classification"):
             raise ValueError("cell.margin is of classification with the labels 0 and 1")
         return self._handle(self._problem.constant("margin"))
 
     @property
     def family(self) -> str:
-        """Its name, without its options."""
+        """The name of the family, without its options."""
         return self._problem.family_name.partition("(")[0]
 
     # Over the outcomes of a finite law
@@ -114,7 +138,7 @@ class Cell(Capacity, Rademacher):
 
     @property
     def q(self) -> Any:
-        """The second law, or else the first."""
+        """The mass of each outcome under the second law, which is ``p`` if there is none."""
         return self._handle(self._finite("q").q)
 
     @property
@@ -148,19 +172,22 @@ class Cell(Capacity, Rademacher):
         return self._handle(self._samples.shares)
 
     def losses_of(self, given: Any = minimiser) -> Quantity:
-        """A learner's loss on each outcome."""
+        """Return the loss on each outcome of what the learner ``given`` returns. The default is ERM."""
         return self._of_learner(given, "losses")
 
     def predictions_of(self, given: Any = minimiser) -> Quantity:
-        """A learner's prediction for each outcome."""
+        """Return the prediction for each outcome of what the learner ``given`` returns. The default is ERM."""
         return self._of_learner(given, "predictions")
 
     def weights_of(self, given: Any = minimiser) -> Quantity:
-        """The chance that a learner returns each function of the model."""
+        """Return the probability that the learner ``given`` returns each function of the model. The default is ERM."""
         return self._of_learner(given, "weights")
 
     def leave_one_out(self, given: Any = minimiser) -> Quantity:
-        """The mean loss on each point of the sample, of the learner's fit to the others."""
+        """Return the leave-one-out error of the learner ``given``. The default is ERM.
+
+        That is the mean, over the points of the sample, of the loss there of its fit to the other points.
+        """
         self._finite("leave_one_out")
         return self._variable(OfLearner(learner(given), "left_out"), given)
 
@@ -173,17 +200,20 @@ class Cell(Capacity, Rademacher):
     # Variables
 
     def of(self, given: Any) -> Quantity:
-        """The variable of a statistic."""
+        """Return the variable of the statistic ``given``, a function of a sample with or without ``rb.statistic``."""
         if isinstance(given, Learner) or not (isinstance(given, Statistic) or callable(given)):
             raise TypeError(f"cell.of takes a statistic, not {given!r:.80}; for a learner, write cell.risk_of")
         return self._variable(given if isinstance(given, Statistic) else statistic(given), given)
 
     def risk_of(self, given: Any = minimiser) -> Quantity:
-        """The true risk of what a learner returns."""
+        """Return the true risk of what the learner ``given`` returns, which is a variable. The default is ERM."""
         return self._variable(learner(given), given)
 
     def sup(self, function: Callable[[Quantity, Quantity], Any]) -> Quantity:
-        """The largest value of function(L, Lₙ) over the functions of the model."""
+        """Return the largest value of an expression over the functions of the model, on each sample.
+
+        ``function`` takes the risks L and the training errors Lₙ, as in ``cell.sup(lambda L, Ln: L - Ln)``.
+        """
         self._require_family()
         samples = self._samples
 
@@ -204,13 +234,17 @@ class Cell(Capacity, Rademacher):
 
     @built_once
     def estimation_error(self) -> Quantity:
-        """L(f̂ₖ) − L*ₖ."""
+        """L(f̂ₖ) − L*ₖ, by which the risk of ERM exceeds the least risk in the model."""
         problem = self._problem
         best = self._problem.constant("best_risk")
         return self._gap(self.risk, best).with_range(0, lambda: problem.constant("worst_risk") - best)
 
     def excess_risk(self, penalty: Any) -> Quantity:
-        """L(f̂_k̂) − L* under this penalty. Its limits cover every k̂ that the penalty's limits leave possible."""
+        """Return L(f̂_k̂) − L*, where the model k̂ minimises the training error plus a penalty.
+
+        ``penalty`` has an entry for each model, so the claim needs ``whole_list``. Where the penalty is known only
+        within an interval, the result allows for every k̂ that remains possible.
+        """
         if self.k:
             raise TypeError("excess_risk chooses among the models; write @rb.claim(whole_list=True)")
         problem = self._problem
@@ -220,7 +254,10 @@ class Cell(Capacity, Rademacher):
 
     @built_once
     def mean_deviation(self) -> Quantity:
-        """E Sₖ. One point moves Sₖ by at most the width of the losses over n."""
+        """E Sₖ, the mean of ``deviation``.
+
+        One point moves Sₖ by at most the width of the losses over n, which narrows its confidence interval.
+        """
         deviation = self.deviation
         proxy = self._width**2 / (4 * self._problem.n)
         return self.E(deviation, proxy).within(0, self._extent)

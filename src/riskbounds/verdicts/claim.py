@@ -155,7 +155,11 @@ class Claim:
         return span
 
     def as_printed(self, function: Callable[..., Any]) -> Claim:
-        """Decorates a version of the statement that stands in a source. The result is a claim too."""
+        """Add a version of the claim as some source prints it. Use it as a decorator.
+
+        ``function`` is written as a claim is. Its name then selects it, as in ``rb.check(claim, …, as_printed=name)``.
+        The result is a claim too.
+        """
         shared = {name: getattr(self, name) for name in ("left", "right", "whole_list", "example", "source", "on")}
         version = claim(function, **shared)
         self.errata[function.__name__.strip("_")] = version = replace(version, is_version=True)
@@ -249,21 +253,90 @@ def claim(
     along: Mapping[str, Any] | None = None,
     needs: Mapping[str, Any] | None = None,
 ) -> Any:
-    """Decorates a function from a cell to an inequality, to several, or to None where it asserts nothing.
+    """Make a claim from a function that states a theorem. Use it as a decorator, with or without options.
 
-    ``statement`` is LaTeX, with further lines in ``also``. ``left`` and ``right`` name the sides in a figure, and
-    ``source`` says where the statement stands. With ``whole_list`` the cell holds all models and not one. ``example``
-    names the one example in closed form that it speaks of. In the workflow it is judged on every experiment, unless
-    ``everywhere`` is false, and a violation fails the run if it is said to be ``proved``. The function's docstring is
-    its caption.
+    ``rb.check``, ``rb.hunt`` and ``rb.prove`` also take a plain function, so the decorator is needed only for its
+    options and in the workflow.
 
-    ``along={"t": (low, high)}`` judges it along that range of a free variable, wherever ``at`` gives no values.
+    Parameters
+    ----------
+    function : function
+        It takes a cell, which is one learning problem. It returns an inequality or an equality, yields several, or
+        returns None where its hypotheses fail. Further arguments need defaults. The ordinary ones are its free
+        variables, which ``at`` sets, and the keyword-only ones are its constants. Its docstring is the caption of its
+        figure.
+    on : str, optional
+        The one setting that it speaks of, which is also where a hunt looks: "classification" (0-1 loss and the labels 0
+        and 1), "variable" (no family, and values in [0, 1]), "losses" (any losses in [0, 1]) or "regression" (square
+        loss, with labels and predictions in [0, 1]).
+    statement : str
+        The formula in LaTeX, for figures and the report.
+    left : str
+        The name of the left side in a figure.
+    right : str
+        The name of the right side in a figure.
+    whole_list : bool
+        Whether it speaks of all models at once. Then ``cell.k`` is None, and values have an entry for each model.
+    proved : bool
+        Whether it is said to be a theorem. In the workflow it then needs a control, which is a false variant that must
+        be refuted, and a violation fails the run.
+    source : str
+        Where the statement stands, as a citation.
+    also : tuple of str
+        Further lines of the statement, in LaTeX.
+    example : str, optional
+        The name of the one example in closed form that it speaks of.
+    everywhere : bool
+        Whether the workflow judges it on every experiment, and not only in its own checks.
+    along : dict, optional
+        A range for one free variable, as in ``{"t": (0.01, 1)}``. The claim is judged along it wherever ``at`` gives no
+        values.
+    needs : dict, optional
+        Only for the claims of this package: what the workflow must compute before it can judge them.
 
-    With ``on`` it speaks of one setting alone, which is also where a hunt looks: ``"classification"`` (the labels 0 and
-    1), ``"variable"`` (no family, and values in [0, 1]), ``"losses"`` (any in [0, 1]) or ``"regression"`` (square loss,
-    with labels and predictions in [0, 1]).
+    Returns
+    -------
+    Claim
+        A claim for ``rb.check``, ``rb.hunt``, ``rb.prove`` and ``rb.best_constant``. Its method ``as_printed``
+        decorates a version of it as some source prints it.
 
-    ``needs`` is for the claims of this package. It gives the fields of ``Needs``, from which their jobs are planned.
+    Notes
+    -----
+    A cell has constants, random variables with a value on each sample, and methods that turn a variable into a number.
+    They combine by arithmetic, ``@``, indexing and most of NumPy's functions. Comparing variables gives an event, and
+    events combine with ``&``, ``|`` and ``~``. Inside a claim, ``help(cell)`` describes each of these:
+
+    - The problem: the sample size ``n``, the model ``k``, and ``at(n, k)`` for the cell at another size or model.
+    - From variables to numbers: ``E(x)``, ``P(event)``, ``Var(x)``, ``quantile(x, q)``, ``largest(x)`` and
+      ``least(x)``.
+    - Over the outcomes of a finite law: their points ``x``, values ``y`` and masses ``p``, a second law ``q``, and the
+      sample's shares ``pn``. So ``cell.pn @ cell.y`` is the sample mean, and ``cell.p @ cell.y`` the true mean.
+    - Over the functions of the model: their risks ``L``, their training errors ``Ln``, the matrices ``loss`` and
+      ``predictions``, and ``sup(function)`` for the supremum of a function of L and Lₙ.
+    - The least risks: ``bayes_risk``, ``best_risk`` in the model, and their difference ``approximation_error``.
+      ``margin`` is the least |2η − 1|.
+    - The size of the model: the VC dimension ``V``, ``log_size`` and ``growth(m)``.
+    - ERM: its ``train_error``, ``risk`` and ``estimation_error``, and ``excess_risk(penalty)`` over the whole list.
+    - Uniform deviations: ``deviation`` is sup (L − Lₙ), ``absolute_deviation`` is sup |L − Lₙ|, and ``rademacher`` is
+      Rₙ.
+    - Your own variables: ``of(statistic)``, and ``risk_of``, ``losses_of``, ``predictions_of``, ``weights_of`` and
+      ``leave_one_out`` of a learner.
+    - Other samples: ``split(n1, n2)`` gives independent ones, and ``ever(event)`` looks at every size up to n.
+
+    Examples
+    --------
+    Chebyshev's inequality for the mean of a variable in [0, 1], with a free variable t and a constant c:
+
+    >>> import riskbounds as rb
+    >>> @rb.claim(on="variable", source="Chebyshev")
+    ... def chebyshev(cell, t=0.3, *, c=0.25):
+    ...     deviation = cell.pn @ cell.y - cell.p @ cell.y
+    ...     return cell.P(abs(deviation) >= t) <= c / (cell.n * t**2)
+    >>> coin = rb.law("outcomes", y=[0, 1])
+    >>> rb.check(chebyshev, coin, n=10).table["verdict"].item()
+    'holds'
+    >>> rb.check(chebyshev, coin, n=10, constants={"c": 0.05}).table["verdict"].item()
+    'violated'
     """
     require(["on"], [] if on is None else [on], SETTINGS, "setting")
     options: dict[str, Any] = {"left": left, "whole_list": whole_list, "proved": proved, "example": example, "on": on}

@@ -36,7 +36,10 @@ class OverSamples(CellBase):
         return WeakValueDictionary()
 
     def E(self, x: Any, proxy: float = np.inf) -> Quantity:
-        """The mean. ``proxy`` is a sub-Gaussian variance proxy of x, if one is known."""
+        """Return the mean of the variable ``x``: exactly, or with a confidence interval on simulated samples.
+
+        ``proxy`` is a sub-Gaussian variance proxy of x, if one is known. It may narrow the interval.
+        """
         if isinstance(x, Event | Ever):
             return self.P(x)
         variable = self._own(x)
@@ -52,7 +55,7 @@ class OverSamples(CellBase):
         return self._means.get(variable) or self._means.setdefault(variable, means.mean(variable, chances))
 
     def P(self, event: Any) -> Quantity:
-        """The probability of an event."""
+        """Return the probability of an ``event``, such as ``cell.risk > 0.1``."""
         if isinstance(event, Ever):
             return self._probability(event.chance, event.chances)
         if not is_event(event):
@@ -74,7 +77,7 @@ class OverSamples(CellBase):
         return probability
 
     def Var(self, x: Any, proxy: float = np.inf) -> Quantity:
-        """The variance."""
+        """Return the variance of the variable ``x``. ``proxy`` is a sub-Gaussian variance proxy, as in ``E``."""
         variable = self._own(x)
         if not variable.rows:
             return self.E(0)
@@ -86,7 +89,7 @@ class OverSamples(CellBase):
         return self._handle(means.variance(variable, self._mean(variable, chances)))
 
     def quantile(self, x: Any, q: Any) -> Quantity:
-        """The least t with P(x ≤ t) ≥ q."""
+        """Return the quantile of the variable ``x`` at the probability ``q``: the least t with P(x ≤ t) ≥ q."""
         is_number = not np.ndim(q) and isinstance(q, Real) and not isinstance(q, bool) and as_node(q).is_constant
         if is_number and any(below.kind == "parameter" for below in in_order([as_node(q)])):
             raise ValueError("the level of cell.quantile cannot run over a range; compare cell.P(x > t) with 1 − q")
@@ -108,7 +111,10 @@ class OverSamples(CellBase):
         return self._handle(means.quantile(variable, chances, as_node(q)))
 
     def largest(self, x: Any, computed: bool = False) -> Quantity:
-        """Over all samples that can occur, or only over those that were computed; and over the columns."""
+        """Return the largest value of the variable ``x``, over all samples that can occur and over its entries.
+
+        With ``computed``, only the samples that were simulated count, where they are not all enumerated.
+        """
         variable = self._own(x)
         if not variable.rows:
             return self.E(self._handle(variable).max() if variable.columns else x)
@@ -118,7 +124,10 @@ class OverSamples(CellBase):
         return self._handle(means.largest(variable, chances))
 
     def least(self, x: Any, computed: bool = False) -> Quantity:
-        """The same for the least value."""
+        """Return the least value of the variable ``x``, over all samples that can occur and over its entries.
+
+        With ``computed``, only the samples that were simulated count, where they are not all enumerated.
+        """
         return -self.largest(-Quantity(self._own(x)), computed)
 
     def _by_column(self, x: Node, function: Callable[[Quantity], Quantity]) -> Quantity:

@@ -21,7 +21,10 @@ class Rademacher(OverSamples):
 
     @built_once
     def rademacher(self) -> Quantity:
-        """The exact Rₙ. Where signs were drawn, its limits hold on every replicate and model at once."""
+        """The Rademacher complexity Rₙ = E sup (1/n) Σ σᵢ lossᵢ(f), given the sample.
+
+        Where signs were drawn, its confidence intervals hold on every replicate and model at once.
+        """
         mean = self._built_in("drawn_rademacher")
         estimates = self._trace.estimates
         if not self._random:
@@ -30,14 +33,18 @@ class Rademacher(OverSamples):
 
     @built_once
     def mean_rademacher(self) -> Quantity:
-        """E Rₙ, which is also E R̂."""
+        """E Rₙ, the mean of ``rademacher``. It is also the mean of R̂, the estimate of Rₙ from drawn signs."""
         if self._problem.has_closed_form("mean_rademacher"):
             return self._handle(self._problem.constant("mean_rademacher"))
         return self.E(self._built_in("drawn_rademacher"), self._rademacher_proxy).within(0, self._extent)
 
     @built_once
     def rademacher_variance(self) -> Quantity:
-        """Var R̂ is Var Rₙ plus the mean variance of the draws, which is between 0 and their proxy."""
+        """Var Rₙ, the variance of ``rademacher``.
+
+        Where signs were drawn, Var R̂ is Var Rₙ plus the mean variance of the draws, which is between 0 and their
+        proxy.
+        """
         mean = self._built_in("drawn_rademacher")
         if not self._random:
             return self.Var(self.rademacher)

@@ -20,7 +20,24 @@ _NEEDS = "The certificate holds only for independent rows."
 
 
 class Caution(UserWarning):
-    """The table or the result deserves a look."""
+    """The warning that ``rb.SRMClassifier`` gives where the table or the result deserves a look.
+
+    It says, for example, that a column was dropped, that one column gives the label away, that the rows seem to be
+    dependent, or that the bound is no better than guessing. It is a ``UserWarning``, and changes nothing in the fit.
+
+    Examples
+    --------
+    To turn these warnings into errors:
+
+    >>> import warnings
+    >>> import riskbounds as rb
+    >>> X, y = rb.law("line", pieces=1, noise=0.5).sample(50)
+    >>> with warnings.catch_warnings():
+    ...     warnings.simplefilter("error", rb.Caution)
+    ...     rb.SRMClassifier().fit(X, y)  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    riskbounds...Caution: The bound, ..., is no better than guessing the larger class, ...
+    """
 
 
 def cautions(frame: Frame, X: Floats, y: Ints, learned: Learned) -> Iterator[str]:

@@ -30,23 +30,55 @@ from riskbounds.tables.encoding import Flaw, Frame, as_frame
 
 
 class SRMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """An exact minimiser of the training error in a chosen model, with a bound on its error on new rows.
+    """A scikit-learn classifier for two classes that chooses its own size, and bounds its error on new rows.
+
+    It minimises the training error exactly in each model of a family, and a rule chooses among the models. The bound
+    assumes that old and new rows are independent draws from one law. It does not cover earlier steps of a pipeline, or
+    a search over the parameters. Warnings come as ``rb.Caution``.
 
     Parameters
     ----------
-    family : a result of ``riskbounds.family``, or None for the prunings of a tree with 256 leaves and ``lookahead``.
-        Its options are parameters too, such as ``family__max_leaves``.
-    rule : the name of a selection rule, or a mapping of ``name`` and its options.
-    certificate : "auto", "holdout", "counting", "rademacher", or None to fit on every row with no bound.
-    delta : the bound may be wrong with this probability, over independent rows.
-    random_state : seeds the splits of the rows and the signs.
+    family : family, optional
+        A result of ``rb.family``. The default is the prunings of a tree with 256 leaves and ``lookahead``. Its options
+        are parameters too, such as ``family__max_leaves``.
+    rule : str or dict
+        The name of a selection rule, such as "calibrated", "cross_validation" or "rademacher", or a mapping of its
+        ``name`` and options.
+    certificate : str or None
+        The kind of bound. "holdout" keeps 40% of the rows for it. "counting" and "rademacher" hold for all models at
+        once, so the rows that give the bound also choose the model. "auto" takes "holdout" unless the class is very
+        small. With None, every row is fitted and there is no bound.
+    delta : float
+        The largest probability that the bound is wrong.
+    random_state : int, RandomState or None
+        The seed of the splits of the rows and of the random signs.
 
     Attributes
     ----------
-    k_ : the chosen model; for trees, the number of leaves.
-    risk_bound_, certificate_ : the bound and its kind, or None.
-    train_error_ : the share of errors on the rows that the classifier was fitted to.
-    classes_, n_features_in_, feature_names_in_ : as in scikit-learn.
+    k_ : int
+        The chosen model. For trees it is the number of leaves.
+    risk_bound_ : float or None
+        The upper bound on the probability of an error on a new row.
+    certificate_ : str or None
+        The kind of that bound.
+    train_error_ : float
+        The share of errors on the rows that the classifier was fitted to.
+    classes_ : array of shape (2,)
+        The two labels.
+    n_features_in_ : int
+        The number of columns in ``fit``.
+    feature_names_in_ : array of str
+        Their names, if they had any.
+
+    Examples
+    --------
+    >>> import riskbounds as rb
+    >>> X, y = rb.law("line", breaks=[0.3, 0.7], noise=0.1).sample(1000)
+    >>> model = rb.SRMClassifier().fit(X, y)
+    >>> model.k_, model.certificate_, round(model.risk_bound_, 2)
+    (3, 'holdout', 0.16)
+    >>> model.predict([[0.1], [0.5]])
+    array([0, 1])
     """
 
     def __init__(
@@ -61,7 +93,11 @@ class SRMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.delta, self.random_state = delta, random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """X may be a data frame with categories, text, dates and missing values. y has two classes."""
+        """Choose a classifier, bound its error, and return the fitted estimator.
+
+        ``X`` is an array or a data frame, which may have categories, text, dates and missing values. ``y`` has a label
+        for each row, of two classes.
+        """
         method, frame = self._method(), _checked(X)
         validate_data(self, frame if isinstance(X, pd.DataFrame) else X, y, skip_check_array=True)
         self.classes_, labels = _classes(y)
@@ -76,15 +112,15 @@ class SRMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The columns of a data frame are found by name, if those in ``fit`` had names."""
+        """Return the class of each row of ``X``. Columns are found by name, if those in ``fit`` had names."""
         encoded = self._encoded(X)
         return self.classes_[self._learned.chosen.classifiers.predict(encoded, self.k_)]
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        """The shares of ``classes_`` among the fitted rows in each point's leaf. The certificate does not cover them.
+        """Return for each row of ``X`` the shares of ``classes_`` among the fitted rows in its leaf.
 
-        The larger is always that of the class that ``predict`` gives. A classifier that is no tree has two leaves,
-        the points that it gives each class.
+        The certificate does not cover them. The larger is always that of the class that ``predict`` gives. A classifier
+        that is no tree has two leaves, the points that it gives each class.
         """
         encoded = self._encoded(X)
         ones = self._learned.probabilities(encoded)
@@ -98,7 +134,10 @@ class SRMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return given
 
     def set_params(self, **params: Any) -> Self:
-        """A family does not change, so ``family__max_leaves`` and the like put a new one in its place."""
+        """Set the ``params`` by name, and return the estimator.
+
+        A family does not change, so ``family__max_leaves`` and the like put a new one in its place.
+        """
         options = {name.removeprefix("family__"): params.pop(name) for name in [*params] if name.startswith("family__")}
         super().set_params(**params)
         if options and (changed := dict(family := family_or_default(self.family)) | options) != dict(family):
@@ -111,7 +150,7 @@ class SRMClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def describe(self) -> str:
-        """The classifier in words: as rules in the columns' own names, if it is a tree or a step function."""
+        """Return the classifier in words: as rules in the columns' own names, if it is a tree or a step function."""
         check_is_fitted(self, "k_")
         classifiers = self._learned.chosen.classifiers
         if (tree := classifiers.as_tree(self.k_)) is None:
