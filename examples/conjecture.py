@@ -5,5 +5,5 @@ import riskbounds as rb
 
 @rb.claim(statement=r"E\,L(\hat f) - L^*_F \leq E\,R_n", left="Mean estimation error")
 def one_rademacher(cell, *, factor=1.0):
-    """Symmetrisation bounds the mean estimation error by twice the mean Rademacher complexity. Once is enough."""
+    """The mean estimation error is at most the mean Rademacher complexity, without symmetrisation's factor 2."""
     return cell.E(cell.estimation_error) <= factor * cell.mean_rademacher

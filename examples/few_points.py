@@ -7,7 +7,7 @@ import riskbounds as rb
 
 @rb.solver(models=4, features=1, vc_dimension=lambda k: k, nested=True)
 def few_points(X, w, k):
-    """Model k holds the sets of at most k points. The best has the k heaviest, if their weights are positive."""
+    """Model k holds the sets of at most k points. The best set has the k points of largest positive weight."""
     heaviest = np.argsort(-w, kind="stable")[:k]
     chosen = X[heaviest[w[heaviest] > 0], 0]
     return lambda X: (X[:, :1] == chosen).any(axis=1)
