@@ -22,10 +22,10 @@ from riskbounds.formulas.user_floats import fraction_meant
 from riskbounds.support.options import Refused, refusal, require
 from riskbounds.support.ranges import Range, from_pair, is_range
 from riskbounds.support.user_files import place
+from riskbounds.verdicts import UNNAMED
 from riskbounds.verdicts.needs import Needs
 
 Inequalities = Iterable[Comparison]
-UNNAMED = "Left side"
 _UNSTATED = r"\mathrm{left} \leq \mathrm{right}"
 SETTINGS = ("classification", "variable", "losses", "regression")
 

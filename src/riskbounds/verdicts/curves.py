@@ -14,11 +14,11 @@ from riskbounds.formulas.quantity import Comparison
 from riskbounds.samples.closed_form import AnyProblem
 from riskbounds.samples.detail import Detail, in_enough_detail
 from riskbounds.samples.samples import Samples
-from riskbounds.verdicts import limits, widths
+from riskbounds.verdicts import CHANCE, limits, widths
 from riskbounds.verdicts.cell import Cell
 from riskbounds.verdicts.claim import Along
 from riskbounds.verdicts.forecast import needed
-from riskbounds.verdicts.grid import CHANCE, FARTHEST_EXACT, LOOSEST, grid
+from riskbounds.verdicts.grid import FARTHEST_EXACT, LOOSEST, grid
 from riskbounds.verdicts.judge import Row, described, verdict
 from riskbounds.verdicts.plain_floats import allowing_for_plain_floats, sides_of, with_other_roundings
 from riskbounds.verdicts.sharing import SharedEstimates

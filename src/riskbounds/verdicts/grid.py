@@ -7,11 +7,10 @@ from itertools import pairwise
 import numpy as np
 
 from riskbounds.support.ranges import Range
+from riskbounds.verdicts import CHANCE
 
 LOOSEST = 0.9
 """The bound with which the grid of a tail begins."""
-CHANCE = 0.1
-"""Every grid passes this bound, however few the replicates. Widths and rates are compared there."""
 _FURTHER, FARTHEST_EXACT = 1000, 1e-12
 """A violation is looked for down to a bound so many times less than the least; an exact cell goes down to the other."""
 _POINTS, _BEYOND, _POINTS_EXACT = 8, 3, 24

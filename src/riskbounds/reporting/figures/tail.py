@@ -13,8 +13,7 @@ from riskbounds.reporting.figures.lead import Evidence, Lead, columns, grouped
 from riskbounds.reporting.figures.style import COLOURS, MARKERS, RED, draw_band, draw_bound
 from riskbounds.reporting.words import Row, number, parameters, part, values
 from riskbounds.support.arrays import Floats
-from riskbounds.verdicts.claim import UNNAMED
-from riskbounds.verdicts.grid import CHANCE
+from riskbounds.verdicts import CHANCE, UNNAMED
 
 _FAR_OFF, _MOST_CURVES, _LEAST_SHOWN = 2, 3, 1e-13
 _UNNAMED_THRESHOLD = "Threshold of the event"

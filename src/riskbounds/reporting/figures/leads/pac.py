@@ -10,7 +10,7 @@ from riskbounds.reporting.figures.lead import Evidence, Lead, columns, grouped, 
 from riskbounds.reporting.figures.style import COLOURS, GREY, MARKERS, draw_band, draw_bound
 from riskbounds.reporting.words import Row, number, parameters
 from riskbounds.support.arrays import Floats
-from riskbounds.verdicts.grid import CHANCE
+from riskbounds.verdicts import CHANCE
 
 _SLOW = -0.7
 """A curve with a larger power of n than this shows the agnostic rate."""
