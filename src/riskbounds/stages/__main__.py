@@ -1,7 +1,5 @@
 """Run the script of one rule. Its arguments are in a settings file, and --NAME PATH replaces one of them."""
 
-import ctypes
-import gc
 import json
 import os
 import sys
@@ -11,13 +9,11 @@ from inspect import signature
 from pathlib import Path
 from typing import Any
 
-from riskbounds.stages.running import records
+from riskbounds.stages.running import overhead, records
 from riskbounds.support.files import CACHE, BadFile, Failure
 from riskbounds.support.tracking.dependencies import States
 from riskbounds.support.tracking.watching import watching
 from riskbounds.support.user_files import PATHS, blame, load
-
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def main() -> None:
@@ -30,7 +26,7 @@ def main() -> None:
     given, rest = parser.parse_known_args()
     # A matrix product may round differently on another number of threads.
     os.environ.update(NUMBA_NUM_THREADS=str(given.threads), OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
-    _spare_memory_management()
+    overhead.spare_memory_management()
     try:
         if given.script == "verify":
             import_module("riskbounds.stages.verify").run(given.threads)
@@ -42,9 +38,9 @@ def main() -> None:
                     paths.add_argument(f"--{name}", default=value)
             arguments = settings["arguments"] | vars(paths.parse_args(rest))
             own = settings | {"arguments": arguments, "output": given.output or settings["output"]}
-            if not settings["needs_pandas"]:
-                sys.meta_path.insert(0, _WithoutPandas())
-            (run_and_record if given.record and own == settings else run)(own, given.threads)
+            with overhead.quick_exit(wanted=not settings["extensions"]):
+                overhead.spare_imports(settings)
+                (run_and_record if given.record and own == settings else run)(own, given.threads)
     except Exception as error:
         if not (words := _explained(error)):
             raise
@@ -54,7 +50,6 @@ def main() -> None:
         except OSError:  # the log is on the disk that is full
             os.write(sys.stdout.fileno(), message)
         sys.exit(1)
-    gc.freeze()  # the last collection would take longer than many a job
 
 
 def run(settings: dict[str, Any], cores: int = 1) -> States:
@@ -84,30 +79,6 @@ def run_and_record(settings: dict[str, Any], cores: int = 1) -> bool:
     _check_code(settings)
     records.write(settings, dependencies)
     return True
-
-
-def _spare_memory_management() -> None:
-    """The usual settings of the collector and of malloc cost a job several percent of its time."""
-    modules = 0
-
-    def pass_over_imports(phase: str, _: object) -> None:
-        nonlocal modules
-        if phase == "start" and modules != (modules := len(sys.modules)):  # they make many objects and no garbage
-            gc.freeze()
-
-    gc.set_threshold(5000)
-    gc.callbacks.append(pass_over_imports)
-    if mallopt := sys.platform == "linux" and getattr(ctypes.CDLL(None), "mallopt", None):
-        mallopt(_M_MMAP_THRESHOLD, 2**24)  # a freed array's pages serve the next, and do not go back to the system
-        mallopt(_M_TRIM_THRESHOLD, 2**25)
-
-
-class _WithoutPandas:
-    """pyarrow imports pandas if it can, which takes longer than many a job."""
-
-    def find_spec(self, name: str, *_: object) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError("this job's code does not import pandas", name=name)
 
 
 def _read(path: Path, script: str) -> dict[str, Any]:
