@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from riskbounds.families.ordering import argsort
+from riskbounds.families.ordering import argsort, count_below
 
 KEYS = {
     "even": lambda rng, n: rng.random((n, 2))[:, 0],
@@ -24,3 +24,12 @@ def test_the_order_sorts_any_keys(kind):
         order = argsort(keys := KEYS[kind](rng, n))
         assert sorted(order) == list(range(len(keys)))
         np.testing.assert_array_equal(keys[order], np.sort(keys))
+
+
+@pytest.mark.parametrize("kind", KEYS)
+def test_the_ends_below_each_key_are_counted_as_by_numpy(kind):
+    rng = np.random.default_rng(0)
+    keys = KEYS[kind](rng, 200).astype(np.float64)
+    for size in [*range(10), 63, 64, 65]:
+        ends = np.sort(rng.choice(keys[~np.isnan(keys)], size))
+        np.testing.assert_array_equal(count_below(ends, keys), ends.searchsorted(keys))

@@ -10,6 +10,7 @@ from riskbounds.families.base import Dimensions, Family, Solver
 from riskbounds.families.capacity import ModelCapacity
 from riskbounds.families.groups import Groups, cuts_around
 from riskbounds.families.interval_kernels import best_flips, best_sums
+from riskbounds.families.ordering import count_below
 from riskbounds.families.steps import Steps
 from riskbounds.support.arrays import Floats, Ints
 from riskbounds.support.lazy import cached_property
@@ -40,7 +41,7 @@ class Unions(Steps):
     def weigh(self, X: Floats, w: Floats) -> Floats:
         # The final cuts alternate, opening and closing, and each does the same in every model that has it.
         ends, (low, high) = self._last_ends, self._places
-        below = np.bincount(ends.searchsorted(X[:, 0]), w, len(ends) + 1).cumsum()
+        below = np.bincount(count_below(ends, X[:, 0]), w, len(ends) + 1).cumsum()
         return ((below[high] - below[low]) * (1 - 2 * (low & 1))).cumsum()
 
     def changes(self, X: Floats) -> Ints:

@@ -24,6 +24,28 @@ def argsort(keys: NDArray[Any]) -> Ints:
     return keys.argsort()
 
 
+def count_below(ends: Floats, keys: Floats) -> Ints:
+    """For each key, how many of the increasing ends are less than it, as ``ends.searchsorted(keys)``.
+
+    NumPy branches at each step of the search, and on keys in no order the processor guesses half of those wrong.
+    """
+    return _count_below(np.array(ends, np.float64), np.array(keys, np.float64))  # copies, so one version is compiled
+
+
+@kernel
+def _count_below(ends: Floats, keys: Floats) -> Ints:
+    """All keys take each step of the bisection together. A key's answer lies from its count to ``width`` more."""
+    counts = np.zeros(len(keys), np.int64)
+    width = len(ends)
+    while width:
+        step = (width + 1) // 2
+        for i in range(len(keys)):
+            end = ends[np.uint64(counts[i] + step - 1)]
+            counts[i] += step * (not keys[i] <= end)  # NaN comes last
+        width -= step
+    return counts
+
+
 @kernel
 def _by_buckets(keys: Floats, order: Ints) -> bool:
     """Deal the keys into n buckets of one width, and finish by insertion. Only the speed rests on the buckets."""

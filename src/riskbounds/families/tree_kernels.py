@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from riskbounds.families.compiled import kernel
 from riskbounds.families.lanes import Block, larger, load, smaller, store, zero
-from riskbounds.support.arrays import Ints
+from riskbounds.support.arrays import Floats, Ints
 
 Signs = NDArray[np.uint8]
 
@@ -21,6 +21,24 @@ Signs = NDArray[np.uint8]
 @njit(nogil=True, inline="always")
 def _lift(array: Block, row: int, value: Any) -> None:
     store(array, row, larger(load(array, row), value))
+
+
+@kernel
+def sums_below(w: Floats, ranks: Ints, orders: Ints, splits: int) -> Floats:
+    """Depth 1: for weights of shape (points, draws), their sums below each split of each feature in turn."""
+    out = np.empty((splits, w.shape[1]))
+    split = 0
+    for feature in range(len(orders)):
+        running = np.zeros(w.shape[1])
+        for place in range(len(w) - 1):
+            point, following = orders[feature, place], orders[feature, place + 1]
+            for draw in range(w.shape[1]):
+                running[draw] += w[point, draw]
+            if ranks[feature, point] != ranks[feature, following]:
+                for draw in range(w.shape[1]):
+                    out[split, draw] = running[draw]
+                split += 1
+    return out
 
 
 @kernel

@@ -133,7 +133,10 @@ class TreeSearch:
         return sides
 
     def _sums_below(self, w: Table) -> Table:
-        return np.concatenate([w[column.order].cumsum(axis=0)[column.stops[:-1] - 1] for column in self._columns])
+        """For weights of shape (points, …), their sums below each split. A float holds any sum of integer lanes."""
+        rows = np.array(w, np.float64, order="C").reshape(len(w), -1)
+        sums = tree_kernels.sums_below(rows, self.ranks, self._orders, len(self.feature))
+        return sums.reshape(len(sums), *w.shape[1:])
 
     @cached_property
     def _orders(self) -> Ints:

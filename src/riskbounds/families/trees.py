@@ -16,6 +16,7 @@ from riskbounds.families.base import Dimensions, Family, Solver
 from riskbounds.families.capacity import Between, ModelCapacity, with_few_changes
 from riskbounds.families.groups import Groups, cuts_around, equal_rows, midpoints, saturated
 from riskbounds.families.labellings import FEW_POINTS, few_labellings
+from riskbounds.families.ordering import count_below
 from riskbounds.families.tree_functions import DecisionTrees, Nodes, leaf, split
 from riskbounds.families.tree_search import MOST_COUNTED, TreeSearch, cheapest, join
 from riskbounds.support.arrays import Floats, Ints
@@ -35,7 +36,7 @@ class TreeSolver(Solver):
         if self._cuts:
             if len(self._cuts) != X.shape[1]:
                 raise ValueError(f"X has {X.shape[1]} features, but the bins were fixed on {len(self._cuts)}")
-            X = np.column_stack([np.searchsorted(*pair) for pair in zip(self._cuts, X.T, strict=True)])
+            X = np.column_stack([count_below(*pair) for pair in zip(self._cuts, X.T, strict=True)])
         groups = equal_rows(X)
         self._X = X[groups.members]
         self._search = TreeSearch([Groups(column) for column in self._X.T.copy()])
