@@ -261,9 +261,14 @@ class FamilyOnLaw:
         else:
             keys, order = self._sorted_points
             part = order[np.searchsorted(keys, _as_keys(X))]
+        return self._atom_by_code[2 * part + y]
+
+    @cached_property
+    def _atom_by_code(self) -> Ints:
+        """The atom for each code, which is twice the part plus the label."""
         codes = 2 * self.atoms.part + self.atoms.y
         order = np.argsort(codes)  # a law may list its outcomes in any order
-        return order[np.searchsorted(codes, 2 * part + y, sorter=order)]
+        return order[np.searchsorted(codes, np.arange(codes.max() + 1), sorter=order)]
 
     @cached_property
     def _inner_edges(self) -> Floats:
@@ -463,4 +468,6 @@ def _whole_matrix(values: Labellings) -> Quantity:
 
 def _as_keys(X: Floats) -> Any:
     """Each row as one value that can be sorted. Adding 0 turns −0 into 0."""
+    if X.shape[1] == 1:
+        return X[:, 0]  # numbers compare several times faster than bytes
     return np.ascontiguousarray(X + 0.0).view(f"V{8 * X.shape[1]}")[:, 0]
