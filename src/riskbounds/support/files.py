@@ -19,15 +19,19 @@ class BadFile(Failure):
 
 
 @contextmanager
-def replacing(path: str | Path) -> Iterator[Path]:
-    """A hidden file beside ``path``, which takes its place if the block succeeds."""
+def replacing(path: str | Path, durable: bool = True) -> Iterator[Path]:
+    """A hidden file beside ``path``, which takes its place if the block succeeds.
+
+    Unless it is ``durable``, nothing waits for the disk, and a power cut may leave the file damaged.
+    """
     final = Path(path)
     draft = final.with_name(f".riskbounds-{os.getpid()}.{final.name}.part")
     try:
         final.parent.mkdir(parents=True, exist_ok=True)
         yield draft
-        with draft.open("rb") as written:
-            os.fsync(written.fileno())
+        if durable:
+            with draft.open("rb") as written:
+                os.fsync(written.fileno())
         draft.replace(final)
     except OSError as error:
         raise BadFile(f"cannot write {final}: {error.strerror or error}") from None
@@ -35,8 +39,8 @@ def replacing(path: str | Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def write_bytes(path: str | Path, content: bytes) -> None:
-    with replacing(path) as draft:
+def write_bytes(path: str | Path, content: bytes, durable: bool = True) -> None:
+    with replacing(path, durable) as draft:
         draft.write_bytes(content)
 
 

@@ -19,10 +19,7 @@ _DISPLACED |= {"path": ["dataset"], "dataset": ["path"]}
 def read(path: str | Path) -> dict[str, Any]:
     """Raises ``BadFile`` with the cause and its line. A file of comments is an empty config."""
     try:
-        text = Path(path).read_text(encoding="utf-8")
-        if root := yaml.compose(text, yaml.SafeLoader):
-            _check(root, [], set())
-        found = yaml.safe_load(text)
+        found = _parsed(Path(path).read_text(encoding="utf-8"))
     except (OSError, UnicodeError) as error:
         raise BadFile(f"cannot read {path}: {getattr(error, 'strerror', None) or 'it is not text in UTF-8'}") from None
     except yaml.MarkedYAMLError as error:
@@ -33,6 +30,16 @@ def read(path: str | Path) -> dict[str, Any]:
     if not isinstance(found, dict | None):
         raise BadFile(f"{path}, line 1: a config is a mapping of keys to values")
     return found or {}
+
+
+def _parsed(text: str) -> object:
+    """As ``yaml.safe_load``, with a check between its two steps."""
+    loader = yaml.SafeLoader(text)
+    root = loader.get_single_node()
+    if root is None:
+        return None
+    _check(root, [], set())
+    return loader.construct_document(root)
 
 
 def _check(node: Any, around: list[Any], checked: set[Any]) -> None:

@@ -111,4 +111,5 @@ def keep_users_files(jobs: Collection[Job]) -> None:
 
 
 def _write(path: str, settings: dict[str, object]) -> None:
-    write_bytes(path, json.dumps(settings, indent=1).encode())
+    """No job starts until all settings are written. The next run writes a damaged file anew."""
+    write_bytes(path, json.dumps(settings, indent=1).encode(), durable=False)
