@@ -52,7 +52,7 @@ def modules_of(folder, job):
 def test_drawing_a_claim_imports_nothing_that_judges_it(study):
     modules = modules_of(study, "figures/penalty_tail")
     assert "riskbounds.reporting.figures.tail" in modules
-    assert not modules & {"riskbounds.formulas", "pydantic", "flint", "numba", "pandas"}
+    assert not modules & {"riskbounds.formulas", "pydantic", "flint", "numba", "pandas", "pyarrow._s3fs"}
 
 
 def test_scipy_brings_only_the_parts_of_numpy_that_it_uses(study):

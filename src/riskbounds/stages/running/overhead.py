@@ -18,6 +18,7 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 _SELDOM_USED = ("numpy.f2py", "numpy.testing", "numpy.ma", "numpy.polynomial")
 """SciPy imports every part of NumPy, and these take longer than ``scipy.special`` itself."""
+_REMOTE_FILE_SYSTEMS = ("pyarrow._azurefs", "pyarrow._gcsfs", "pyarrow._hdfs", "pyarrow._s3fs")
 
 
 def spare_memory_management() -> None:
@@ -44,8 +45,8 @@ def spare_imports(settings: dict[str, Any]) -> None:
         return
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"  # it would look for them in every installed package
     sys.meta_path.insert(0, _OnFirstUse())
-    if not settings["needs_pandas"]:
-        sys.meta_path.insert(0, _WithoutPandas())
+    unneeded = _REMOTE_FILE_SYSTEMS if settings["needs_pandas"] else (*_REMOTE_FILE_SYSTEMS, "pandas")
+    sys.meta_path.insert(0, _Without(unneeded))
     if any(path.endswith(".pdf") for path in settings["output"]):
         _spare_matplotlibs_help()
 
@@ -90,9 +91,12 @@ class _OnFirstUse:
         return spec
 
 
-class _WithoutPandas:
-    """pyarrow imports pandas if it can, which takes longer than many a job."""
+class _Without:
+    """pyarrow imports these modules if it can. pandas alone takes longer than many a job."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names = names
 
     def find_spec(self, name: str, *_: object) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError("this job's code does not import pandas", name=name)
+        if name in self._names:
+            raise ModuleNotFoundError(f"this job's code does not import {name}", name=name)

@@ -101,14 +101,16 @@ def groups(paths: Sequence[str], stage: str, n: int, columns: Sequence[str]) -> 
     for path in paths:
         with _opened(path, stage) as file:
             for i in _row_groups(file, n):
-                table = file.read_row_group(i, columns, use_threads=False)
-                yield {name: table[name].to_numpy() for name in columns}
+                yield _read_group(file, i, columns)
 
 
 def grids(paths: Sequence[str], stage: str, n: int, columns: Sequence[str]) -> Iterator[Columns]:
     """The same for tables with a row for each replicate and model, in the shape (replicates, models)."""
-    for table in groups(paths, stage, n, ["k", *columns]):
-        yield {name: table[name].reshape(-1, table["k"][-1]) for name in columns}
+    for path in paths:
+        with _opened(path, stage) as file:
+            for i in _row_groups(file, n):
+                models = _statistics(file, i, "k").max
+                yield {name: column.reshape(-1, models) for name, column in _read_group(file, i, columns).items()}
 
 
 def read_grid(paths: Sequence[str], stage: str, n: int, columns: Sequence[str]) -> Columns:
@@ -167,10 +169,20 @@ def _row_groups(file: pq.ParquetFile, n: int | None) -> list[int]:
     every = range(file.num_row_groups)
     if n is None:
         return list(every)
-    column = file.schema.names.index("n")
-    if not (found := [i for i in every if file.metadata.row_group(i).column(column).statistics.min == n]):
+    found = [i for i in every if _statistics(file, i, "n").min == n]
+    if not found:
         raise ValueError(f"it has no rows with n = {n}")
     return found
+
+
+def _statistics(file: pq.ParquetFile, row_group: int, name: str) -> pq.Statistics:
+    """The file's footer has each column's least and largest value, so that no row is read for them."""
+    return file.metadata.row_group(row_group).column(file.schema.names.index(name)).statistics
+
+
+def _read_group(file: pq.ParquetFile, row_group: int, columns: Sequence[str]) -> Columns:
+    table = file.read_row_group(row_group, columns, use_threads=False)
+    return {name: table[name].to_numpy() for name in columns}
 
 
 def _metadata(stage: str, version: int) -> dict[bytes, bytes]:
