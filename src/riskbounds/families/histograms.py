@@ -11,7 +11,7 @@ from pydantic import model_validator
 from riskbounds.families.base import Dimensions, Family, Solver
 from riskbounds.families.capacity import ModelCapacity
 from riskbounds.families.groups import Groups
-from riskbounds.families.ordering import argsort
+from riskbounds.families.ordering import count_below
 from riskbounds.families.steps import Steps, ends_of
 from riskbounds.families.walk import free_rademacher
 from riskbounds.support.arrays import Floats, Ints
@@ -35,13 +35,6 @@ def _all_edges(low: float, high: float, bins: tuple[int, ...]) -> Floats:
     return np.unique(np.concatenate([_edges(low, high, count) for count in bins]))
 
 
-def _places(cuts: Floats, x: Floats) -> Ints:
-    """As ``searchsorted``, which is several times faster on points in order."""
-    places, order = np.empty(len(x), np.int64), argsort(x)
-    places[order] = cuts.searchsorted(x[order])
-    return places
-
-
 def _filled_bins(edges: Floats, points: Floats) -> tuple[Ints, Ints]:
     """The bins that hold some of these increasing points, and the first point of each."""
     before = points.searchsorted(edges, "right")
@@ -54,7 +47,7 @@ class HistogramSolver(Solver):
 
     def __init__(self, family: "Histograms", x: Floats) -> None:
         self._edges, cuts = family.edges(), family.cuts()
-        super().__init__(family, Groups(_places(cuts, x)), len(self._edges))
+        super().__init__(family, Groups(count_below(cuts, x)), len(self._edges))
         points = cuts[self.groups.values]
         self._filled = [_filled_bins(edges, points) for edges in self._edges]
 

@@ -32,6 +32,22 @@ def best_flips(w: Floats, models: int) -> Ints:
 
 
 @kernel
+def weights_after_flips(below: Floats, flips: Ints) -> Floats:
+    """The weight inside the union after each flip. ``below`` has the weight up to each end of the last union.
+
+    Those ends alternate, opening and closing, and each does the same in every union that has it.
+    """
+    weights = np.empty(len(flips))
+    inside = 0.0
+    for k in range(len(flips)):
+        low, high = flips[k, 0], flips[k, 1]
+        sign = 1 - 2 * (low & 1)
+        inside += (below[high] - below[low]) * sign
+        weights[k] = inside
+    return weights
+
+
+@kernel
 def _gains(w: Floats, out: Floats) -> int:
     """For each row, write the sizes of as many of the largest pairs as fit, unordered. Return the columns in use."""
     count, used = out.shape[1], 1

@@ -9,7 +9,7 @@ from riskbounds.families import interval_formula
 from riskbounds.families.base import Dimensions, Family, Solver
 from riskbounds.families.capacity import ModelCapacity
 from riskbounds.families.groups import Groups, cuts_around
-from riskbounds.families.interval_kernels import best_flips, best_sums
+from riskbounds.families.interval_kernels import best_flips, best_sums, weights_after_flips
 from riskbounds.families.ordering import count_below
 from riskbounds.families.steps import Steps
 from riskbounds.support.arrays import Floats, Ints
@@ -33,16 +33,16 @@ class Unions(Steps):
 
     @cached_property
     def _places(self) -> Ints:
-        return self._last_ends.searchsorted(self._numbers).T
+        """For each model, the places of its flip's two ends among the last function's."""
+        return count_below(self._last_ends, np.ravel(self._numbers)).reshape(-1, 2)
 
     def cuts(self) -> Floats:
         return self._last_ends
 
     def weigh(self, X: Floats, w: Floats) -> Floats:
-        # The final cuts alternate, opening and closing, and each does the same in every model that has it.
-        ends, (low, high) = self._last_ends, self._places
+        ends = self._last_ends
         below = np.bincount(count_below(ends, X[:, 0]), w, len(ends) + 1).cumsum()
-        return ((below[high] - below[low]) * (1 - 2 * (low & 1))).cumsum()
+        return weights_after_flips(below, self._places)
 
     def changes(self, X: Floats) -> Ints:
         return np.cumsum(np.isfinite(self._numbers).sum(axis=1))

@@ -9,7 +9,8 @@ from riskbounds.support.arrays import Floats, Ints
 
 def true_risks(law: Law, family: Family, classifiers: Classifiers) -> Floats:
     """L(f) for each of the classifiers."""
-    parts, w = _parts(law, family, classifiers.cuts())
+    cuts = np.empty(0) if law.support < np.inf else classifiers.cuts()  # only a continuous law is cut
+    parts, w = _parts(law, family, cuts)
     return parts.risk(classifiers.weigh(parts.X, w))
 
 

@@ -127,8 +127,7 @@ def grouped(labels: Ints) -> Groups:
 
 def row_hashes(X: Floats) -> NDArray[np.uint64]:
     """Rows that are equal as 32-bit floats have one hash, so a change of the type does not hide a row."""
-    hashes = np.zeros(len(X), np.uint64)
     with np.errstate(over="ignore"):
-        for column in X.T:
-            hashes = hashes * np.uint64(0x9E3779B97F4A7C15) + (column.astype(np.float32) + 0).view(np.uint32)
-    return hashes
+        words = (X.astype(np.float32) + 0).view(np.uint32)  # adding 0 turns −0 into 0
+    exponents = np.arange(X.shape[1], dtype=np.uint64)[::-1]
+    return np.einsum("ij,j->i", words, np.uint64(0x9E3779B97F4A7C15) ** exponents)  # modulo 2⁶⁴
