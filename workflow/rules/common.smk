@@ -11,7 +11,9 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
+from snakemake import benchmark as benchmarking
 from snakemake.settings.types import DeploymentMethod
+from snakemake.utils import available_cpu_count
 
 from riskbounds.support.files import Failure
 from riskbounds.reporting.artifact import CONFIG
@@ -24,6 +26,7 @@ from riskbounds.stages.running.lock import lock_folder
 ON_NODE = not workflow.is_main_process  # a cluster's job reads the workflow again, and needs only its settings file
 CONDA = DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method
 MOST_MEGABYTES = float("inf")
+MOST_SPACING = 4  # of the readings for a benchmark, since fewer jobs may run than --cores allows
 SHOWN = workflow.output_settings
 console = Console(terse=not (SHOWN.verbose or SHOWN.debug_dag or SHOWN.quiet))
 targets, reached = {}, set()  # the targets that were asked for, and the jobs on the way to them
@@ -150,6 +153,7 @@ def folder():
         if is_real_run():
             lock_folder(name_slurm_jobs(workflow.executor_settings))
             lift_rate_limit(workflow.scheduling_settings)
+            space_out_benchmarks()
         return Folder(plan.jobs.values(), is_real_run(), is_forced)
 
 
@@ -200,6 +204,14 @@ def lift_rate_limit(scheduling):
         scheduling.max_jobs_per_timespan = None
 
 
+def space_out_benchmarks():
+    """Snakemake reads each job's memory twice a second. Where more jobs run than there are cores, each takes longer,
+    and so is read less often: still twice for each second of its own work."""
+    if workflow.local_exec and workflow.resource_settings.cores:
+        jobs_per_core = workflow.resource_settings.cores / available_cpu_count()
+        benchmarking.BENCHMARK_INTERVAL_SHORT = 0.5 * min(max(jobs_per_core, 1), MOST_SPACING)
+
+
 def is_forced(job):
     """Such a job must compute, and not take its result from the cache."""
     asked = workflow.dag_settings
@@ -239,6 +251,7 @@ def shorten_output():
 
 if not ON_NODE:
     gc.set_threshold(100_000)  # the imports and the plan make many objects, and no garbage
+    atexit.register(gc.freeze)  # or the last collection would go through all of them
     from riskbounds.support.options import Refused
     from riskbounds.stages.planning.figures import caption_of
     from riskbounds.stages.planning.job import digest
