@@ -1,6 +1,7 @@
 """LaTeX as inline SVG. The glyphs are outlines, so a formula needs no font, script or network."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 from markupsafe import Markup
@@ -47,7 +48,9 @@ def _is_letter(piece: str) -> bool:
     return bool(re.fullmatch(r"(\\q?quad)?\s*\w\s*", piece))
 
 
+@lru_cache(maxsize=4096)
 def _outline(latex: str) -> Markup:
+    """Many formulas have pieces in common, such as their hypotheses."""
     try:
         vertices, codes = text_to_path.get_text_path(FontProperties(math_fontfamily="cm"), f"${latex} $", ismath=True)
     except ValueError as error:
@@ -56,7 +59,7 @@ def _outline(latex: str) -> Markup:
     if not len(vertices):
         return Markup()
     steps = "".join(
-        _COMMANDS[code] + " ".join(str(round(value)) for value in points) if code in _COMMANDS else "Z"
+        _COMMANDS[code] + " ".join(str(round(value)) for value in points.tolist()) if code in _COMMANDS else "Z"
         for points, code in Path(vertices, codes).iter_segments(simplify=False)
     )
     (_, bottom), (right, top) = np.min(vertices, axis=0) - 2, np.max(vertices, axis=0) + 4
