@@ -319,3 +319,15 @@ def test_a_best_constant_may_lie_on_either_side_or_not_exist():
     assert (never.proved, never.closed) == (None, False) and "No value of idle was proved" in repr(never)
     with pytest.raises(ValueError, match="unknown constant"):
         rb.best_constant(claim, "d", n=2)
+
+
+@pytest.mark.parametrize(
+    ("claim", "population", "n", "at"),
+    [
+        ("bernstein_variance", rb.law("outcomes", y=[0, 0.5, 1]), 6, {"t": between(0.5, 5)}),
+        ("missing_mass_tails", rb.law("outcomes", y=[0, 0.5, 1]), 6, {"epsilon": between(0.1, 0.5)}),
+        ("sample_deviation", values(2), 10, {"delta": 0.5}),
+    ],
+)
+def test_an_edge_along_which_no_event_changes_is_cut_in_the_end(claim, population, n, at):
+    assert rb.prove(claim, population, n=n, at=at, evaluations=6000).verdict == "proved"

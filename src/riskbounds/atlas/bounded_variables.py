@@ -1,7 +1,7 @@
 """A variable X in [0, 1], with mean μ and variance σ². The sample has the mean X̄ and the unbiased variance Vₙ."""
 
 from itertools import pairwise
-from math import comb
+from math import comb, prod
 from typing import Annotated, Any
 
 import numpy as np
@@ -13,6 +13,7 @@ import riskbounds as rb
 from riskbounds.atlas.common import UML, Cell, Delta, Epsilon, Excess, Inequalities, quoted, theorem, unopened
 
 _RPB = "Wu et al. 2024"
+_LARGEST_WRITTEN_OUT = 12
 
 
 def _moments(cell: Cell, law: Any) -> tuple[Any, Any]:
@@ -133,6 +134,13 @@ def kearns_saul(cell: Cell, t: Annotated[float, Field(ge=-30, le=30)] = 1, *, C:
         yield cell.E(log(cell.p @ exp(t * cell.y)) - t * mu) <= t**2 / (C * phi(mu))
 
 
+def _binomial_tail(n: int, k: Any, mu: Any) -> Any:
+    """For a small n it is written as a polynomial. A proof can then compare it with a tail where both vanish."""
+    if n > _LARGEST_WRITTEN_OUT:
+        return rb.binomial_tail(n, k, mu)
+    return sum(comb(n, j) * prod([mu] * j + [1 - mu] * (n - j)) for j in range(int(k) + 1))
+
+
 @theorem(
     on="variable",
     source=unopened("Bentkus 2004, in the form of Bates et al. 2021"),
@@ -142,7 +150,7 @@ def kearns_saul(cell: Cell, t: Annotated[float, Field(ge=-30, le=30)] = 1, *, C:
 def bentkus(cell: Cell, t: Epsilon = 0.25, *, C: float = e) -> Inequalities:
     """No variable has a much heavier tail than the coin of the same mean. C is the e, and 1 would not do."""
     if t < (mu := cell.p @ cell.y):
-        yield cell.P(cell.pn @ cell.y <= t) <= C * rb.binomial_tail(cell.n, ceil(cell.n * t), mu)
+        yield cell.P(cell.pn @ cell.y <= t) <= C * _binomial_tail(int(cell.n), ceil(cell.n * t), mu)
 
 
 def _best_wealth(losses: Any, risk: float) -> float:

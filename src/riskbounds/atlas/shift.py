@@ -2,7 +2,7 @@
 
 from functools import reduce
 
-from numpy import log, maximum, sqrt
+from numpy import log, maximum, sqrt, where
 
 from riskbounds.atlas.common import Cell, Delta, Epsilon, Inequalities, of_outcomes, quoted, theorem, unopened
 
@@ -21,7 +21,8 @@ def importance_weighting(cell: Cell, delta: Delta = 0.05, *, C: float = 2) -> In
     if cell.p.min() > 0:
         w, target, rate = cell.q / cell.p, cell.q @ cell.y, log(1 / delta) / cell.n
         radius = 2 * w.max() * rate / 3 + sqrt(C * abs(cell.q @ w - target**2) * rate)
-        yield cell.P(target > cell.pn @ (w * cell.y) + radius) <= delta
+        estimate = maximum(cell.pn @ (w * cell.y), 0)  # a proof needs to be told this where a weight grows without end
+        yield cell.P(target > estimate + radius) <= delta
 
 
 @of_outcomes(
@@ -52,6 +53,8 @@ def weighted_conformal(cell: Cell, alpha: Epsilon = 0.1, *, factor: float = 1, p
     own, whose value is its score. The weights are raised to the given power, so 0 ignores the shift."""
     if cell.p.min() > 0:
         w = (cell.q / cell.p) ** power
-        seen = cell.n * cell.pn * w
-        missed = w + seen @ (cell.y[:, None] >= cell.y) <= alpha * (w + seen.sum())
+        # Each weight stands once, and only if it is seen. So a proof can bound the event where a weight has no bound.
+        seen = where(cell.pn > 0, cell.n * cell.pn * w, 0)
+        is_at_least = cell.y[:, None] >= cell.y
+        missed = (1 - alpha) * w + seen @ (is_at_least - alpha) <= 0
         yield cell.E(missed @ cell.q) <= factor * alpha

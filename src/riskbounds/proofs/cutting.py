@@ -16,37 +16,55 @@ from riskbounds.proofs.regions import Regions, Simplices
 from riskbounds.support.arrays import Floats, Ints
 
 _FEW_EDGES, _MOST_COLUMNS, _LARGEST_CUT = 3, 12, 2**40
-_LAGGING = 30**2
-"""A factor is cut anyway once the square of its longest edge is so many times that of the edge with the most gain."""
+_TURN = 6
+"""One in so many cuts of a factor is at its longest edge."""
+_SHARE_OF_FUNCTIONS, _SHARE_OF_LENGTH = 0.2, 0.05
+"""What the change in a function's argument and the length of an edge count for, beside the change in an event's."""
 
 
 def halves(on_regions: OnRegions, kept: Any, used: Sequence[int], bounds: UpperBounds, bar: float) -> Ints:
     """For the regions that are kept, a cut near the middle of an edge. ``bounds`` are theirs.
 
-    Among several factors it is the edge along which the arguments of the undecided events change most, or else those of
-    the functions. A factor in which the bound is an exact polynomial is cut only if its bend keeps that above the bar.
+    Among several factors it is the edge with the most gain. But a factor in which the bound is an exact polynomial
+    comes first if its bend keeps the bound above the bar, and the longest edge is cut where none has a gain.
     """
     regions, sizes = on_regions.regions[kept], on_regions.sizes
     if list(used) == [0]:
         in_masses = regions.laws.halves(_bends(bounds.bounds, bounds.degree[0], sizes[0]))
         return np.column_stack([np.zeros(len(regions), np.int64), in_masses])
     rows = np.arange(len(regions))
-    of_events = _changes(on_regions.undecided, sizes, kept)
-    has_events = np.any([changes.any(axis=(1, 2)) for changes in of_events], axis=0)[:, None, None]
-    of_functions = of_events if has_events.all() else _changes(on_regions.arguments, sizes, kept)
-    changes = [np.where(has_events, *both) for both in zip(of_events, of_functions, strict=True)]
-    cuts = np.array([regions.factors[place].halves(changes[place]) for place in used])
-    longest = np.array([regions.factors[place].lengths.max(axis=(1, 2)) for place in used]) * (cuts[..., 2] > 0)
-    gains = np.array([changes[place][rows, cut[:, 0], cut[:, 1]] for place, cut in zip(used, cuts, strict=True)])
-    best = (gains * (longest > 0)).argmax(axis=0)
-    is_curved = np.isin(used, list(on_regions.curved))[:, None]
-    needed = longest * np.array([_is_bent(bounds, place, sizes, bar) for place in used])
-    is_needed = (needed * ~is_curved).any(axis=0)
-    lagging = longest * is_curved
-    is_in_step = (gains[best, rows] > 0) & (lagging.max(axis=0) <= _LAGGING * longest[best, rows])
-    fallback = np.where(lagging.any(axis=0), lagging.argmax(axis=0), longest.argmax(axis=0))
-    chosen = np.where(is_needed, (needed * ~is_curved).argmax(axis=0), np.where(is_in_step, best, fallback))
+    of_edges = _gains(on_regions, kept)
+    # The axes are the factors that are used, and the regions.
+    cuts = np.array([_best_halves(regions.factors[place], of_edges[place]) for place in used])
+    can_be_cut = cuts[..., 2] > 0
+    gains = can_be_cut * [of_edges[place].max(axis=(1, 2)) for place in used]
+    longest = can_be_cut * [regions.factors[place].lengths.max(axis=(1, 2)) for place in used]
+    is_exact = ~np.isin(used, list(on_regions.curved))[:, None]
+    bent = longest * is_exact * [_is_bent(bounds, place, sizes, bar) for place in used]
+    chosen = np.where(gains.any(axis=0), gains.argmax(axis=0), longest.argmax(axis=0))
+    chosen = np.where(bent.any(axis=0), bent.argmax(axis=0), chosen)
     return np.column_stack([np.take(used, chosen), cuts[chosen, rows]])
+
+
+def _best_halves(simplices: Simplices, gains: Floats) -> Ints:
+    """Now and then the longest edge is cut whatever its gain. Otherwise a region might flatten around it for ever."""
+    is_turn_of_longest = simplices.depths % _TURN == _TURN - 1
+    return simplices.halves(np.where(is_turn_of_longest[:, None, None], 0, gains))
+
+
+def _gains(on_regions: OnRegions, kept: Any) -> list[Floats]:
+    """For each factor, region and edge: mainly, how much the arguments of the undecided events change along it.
+
+    Those of the functions count too, since a root or a quotient may hide a change behind a constant bound. So does the
+    edge's length, so that every factor in which the bound loses something is cut in the end.
+    """
+    sizes = on_regions.sizes
+    of_events = _changes(on_regions.undecided, sizes, kept)
+    of_functions = _changes(on_regions.arguments, sizes, kept)
+    gains = [events + _SHARE_OF_FUNCTIONS * functions for events, functions in zip(of_events, of_functions, strict=True)]
+    for place in on_regions.curved:
+        gains[place] += _SHARE_OF_LENGTH * np.sqrt(on_regions.regions.factors[place].lengths[kept])
+    return gains
 
 
 def _is_bent(bounds: UpperBounds, place: int, sizes: Degree, bar: float) -> Any:
