@@ -10,12 +10,12 @@ import numpy as np
 
 from riskbounds import recheck
 from riskbounds.formulas import leaves
-from riskbounds.formulas.ascent import ascend
+from riskbounds.formulas.ascent import Summit, ascend
 from riskbounds.formulas.evaluators.floats import InFloats, OnManyLaws
 from riskbounds.formulas.nodes import Free, Undefined, in_order
 from riskbounds.formulas.quantity import Comparison, Quantity
 from riskbounds.formulas.user_floats import fraction_meant, written
-from riskbounds.proofs.domain import Candidate, Domain, Point, Weights, whole
+from riskbounds.proofs.domain import Candidate, Domain, Point, whole
 from riskbounds.proofs.laws import AllLaws, Case
 from riskbounds.proofs.steps import Steps
 from riskbounds.support.arrays import Floats
@@ -32,6 +32,7 @@ _MAGNIFIED = (
 )
 _ROUNDS_OF_AN_ASCENT, _MICROSECONDS_OF_A_BATCH = 30, 300
 _DENOMINATOR = 10**9
+_LOSS_IN_ROUNDING, _NUDGE, _POINTS_NEARBY = 1e-5, 1e-6, 32
 _ON_AN_EDGE = np.linspace(0.1, 0.9, 9)
 _WORK_OF_A_MICROSECOND, _WORK_OF_A_VERDICT, _WORK_OF_A_TIE = 1000, 2e6, 1e8
 
@@ -143,7 +144,21 @@ class Question:
         self.work += _WORK_OF_A_MICROSECOND * formulas.microseconds_of_a_law * summit.laws_tried
         if summit.score == -np.inf:
             return domain.with_law([int(j in domain.faces[0]) for j in range(m)])
-        return tuple(_in_whole_numbers(shares[0]) for shares in domain.split(summit.law[None]))
+        return self._rounded(score, summit)
+
+    def _rounded(self, score: Score, summit: Summit) -> Point:
+        """An ascent often ends at the edge of an event. If rounding carries it across, a point nearby is taken."""
+        point = self._in_whole_numbers(summit.law)
+        if self.scored(score, point) >= summit.score - _LOSS_IN_ROUNDING:
+            return point
+        nudges = np.random.default_rng(0).uniform(-_NUDGE, _NUDGE, (_POINTS_NEARBY, len(summit.law)))
+        nearby = [self._in_whole_numbers(summit.law * (1 + nudge)) for nudge in nudges]
+        return max([point, *nearby], key=lambda other: np.nan_to_num(self.scored(score, other), nan=-np.inf))
+
+    def _in_whole_numbers(self, weights: Floats) -> Point:
+        """``weights`` has those of all factors side by side."""
+        factors = (shares[0] / shares.max() for shares in self.domain.split(weights[None]))
+        return tuple(whole([Fraction(round(_DENOMINATOR * share)) for share in shares]) for shares in factors)
 
     def _starts(self, start: Candidate | None, batch: int) -> Floats:
         """Laws along each edge and in the middle of each triangle, as far as that is cheap, and near the start."""
@@ -165,10 +180,6 @@ class Question:
 
 def _verdicts(rows: list[Row] | None) -> list[str]:
     return [row["verdict"] for row in rows or ()]
-
-
-def _in_whole_numbers(shares: Floats) -> Weights:
-    return whole([Fraction(round(_DENOMINATOR * share)) for share in shares / shares.max()])
 
 
 def plain(value: Fraction) -> Any:

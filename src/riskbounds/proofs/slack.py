@@ -5,7 +5,7 @@ than the slack says, and a claim may tell more outcomes apart.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -23,7 +23,6 @@ _LOSS_FOR_SIMPLICITY = 1e-3
 """The share by which the ratio may grow when its law is rounded to small denominators."""
 _ROUNDING = 1e-9
 _RANDOM_LAWS, _MOST_VERDICTS = 32, 4
-_NUDGE = 10**7
 
 
 class Slack(NamedTuple):
@@ -39,7 +38,7 @@ def least_slack(question: Question, closest: Sequence[Candidate]) -> Slack | Non
     ``closest`` are the places at which the proof saw the smallest differences between the sides.
     """
     summit = question.climbed(_closeness, max(closest, key=lambda candidate: candidate.value, default=None))
-    points = [*(point for candidate in closest for point in near(candidate)), summit, *_around(summit)]
+    points = [*(point for candidate in closest for point in near(candidate)), summit]
     closeness = {point: question.scored(_closeness, point) for point in points if question.domain.allows(point)}
     eligible = [point for point in closeness if not math.isnan(closeness[point])]
     best: Slack | None = None
@@ -53,15 +52,6 @@ def least_slack(question: Question, closest: Sequence[Candidate]) -> Slack | Non
             if best and -math.log(best.ratio) >= enough - _ROUNDING:
                 return best
     return best
-
-
-def _around(point: Point) -> Iterator[Point]:
-    """Points very near it. An ascent often ends at the edge of an event, and rounding may have carried it across."""
-    rng = np.random.default_rng(0)
-    for _ in range(_RANDOM_LAWS):
-        yield tuple(
-            tuple(weight * int(rng.integers(_NUDGE - 10, _NUDGE + 11)) for weight in weights) for weights in point
-        )
 
 
 def _simplified(question: Question, point: Point, enough: float) -> Point:

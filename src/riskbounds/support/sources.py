@@ -15,7 +15,7 @@ _FILES = (
         "requirements.lock",
     ),
     *("config/README.md", "config/atlas.yaml", "config/config.yaml", "config/paper.yaml", "config/quick.yaml"),
-    *("docs/*.md", "docs/*.png", "docs/*.dot", "docs/conftest.py"),
+    *("docs/*.md", "docs/*.png", "docs/atlas/*.md", "docs/atlas/*.png", "docs/*.dot", "docs/conftest.py"),
     *("profiles/default/config.yaml", "profiles/slurm/config.yaml"),
     *("examples/*.py", "examples/*.yaml"),
     *("workflow/Snakefile", "workflow/rules/*.smk", "workflow/envs/*.yaml", "workflow/report/*.rst"),
