@@ -47,8 +47,9 @@ benchmark: install
 reference: install
 	$(BIN)/python -m snakemake --cores 8 --configfile config/atlas.yaml
 	for table in verdicts hunts proofs; do cp results/$$table.parquet results/reference/atlas_$$table.parquet; done
+	$(BIN)/python tests/atlas_bounds_page.py results
 	$(BIN)/python tests/atlas_page.py
-	cp results/figures/which_bound.png docs/
+	cp results/figures/which_bound.png docs/atlas/
 	$(BIN)/python -m snakemake --cores 8
 	cp results/verdicts.parquet results/hunts.parquet results/reference/
 	cp results/figures/best_learner.png docs/example.png

@@ -41,6 +41,22 @@ populations:
   noisy_regression: {kind: outcomes, x: [0, 0, 1], y: [0, 0.7, 1], mass: [3, 2, 5]}
   noisy_constant: {kind: outcomes, x: [0, 0], y: [0, 1], mass: [7, 3]}
   three_classes: {kind: outcomes, x: [0, 0, 1, 1], y: [0, 1, 2, 0], mass: [5, 1, 3, 1]}
+  # Laws at which a hunt has refuted a control
+  four_zeros: {kind: points, eta: [0, 0, 0, 0]}
+  three_to_four: {kind: points, mass: [3, 4], eta: [0, 0]}
+  three_to_two: {kind: points, mass: [3, 2], eta: [1, 0]}
+  rare_coin: {kind: points, mass: [99, 1], eta: [0, 0.5]}
+  two_in_three: {kind: points, mass: [1], eta: [0.66]}
+  nearly_even_points: {kind: points, mass: [1, 0.9], eta: [0, 0]}
+  noisy_and_clean: {kind: points, mass: [2, 1], eta: [0.7, 1]}
+  five_fair_coins: {kind: points, mass: [1, 1, 1, 1, 1], eta: [0.5, 0.5, 0.5, 0.5, 0.5]}
+  six_scores: {kind: outcomes, y: [0, 0.01, 0.09, 0.1, 0.5, 1], mass: [1, 1, 1, 1, 2, 5]}
+  far_shift: {kind: outcomes, y: [0, 1], mass: [99, 1], test_mass: [1, 99]}
+  mostly_second: {kind: outcomes, mass: [1, 100, 1]}
+  ten_to_seven: {kind: outcomes, y: [0, 1], mass: [1, 0.7]}
+  five_to_four: {kind: outcomes, y: [0, 1], mass: [1, 0.8]}
+  fair_response: {kind: outcomes, x: [0, 0], y: [0, 1], mass: [1, 1]}
+  one_of_five_likely: {kind: points, mass: [4, 1, 1, 1, 1], eta: [0, 0, 0, 0, 0]}
 
 claims:
   - hoeffding
@@ -191,16 +207,18 @@ checks:
     - {<<: *few_atoms, control: {factor: 0.8}}
     - *many_atoms
   haussler_packing:
-    - {<<: *few_atoms, control: {C: 0.25}}
+    - {<<: *few_atoms, control: []}
     - *many_atoms
+    - {population: four_zeros, family: {name: finite, functions: [[0, 0, 0, 0], [0, 0, 0, 1], [0, 0, 1, 0], [0, 0, 1, 1], [0, 1, 0, 0], [0, 1, 0, 1], [0, 1, 1, 0], [0, 1, 1, 1], [1, 0, 0, 0], [1, 0, 0, 1], [1, 0, 1, 0], [1, 0, 1, 1], [1, 1, 0, 0], [1, 1, 0, 1], [1, 1, 1, 0], [1, 1, 1, 1]]}, n: 1, control: {C: 0.61}, label: &refuting Where the control fails}
   vc_entropy:
     - {<<: *rare_error, n: [1, 3, 10, 30, 100], control: {factor: 0.98}}
     - {<<: *few_atoms, control: []}
 
   # VC bounds
   vc_inequality:
-    - {example: {name: two_point, gap: 0.1}, n: [300, 1000, 3000, 10000], at: {epsilon: 0.1}, control: {C: 0.45}}
+    - {example: {name: two_point, gap: 0.1}, n: [300, 1000, 3000, 10000], at: {epsilon: 0.1}}
     - {<<: *many_atoms, n: 1000, at: {epsilon: 0.3}}
+    - {population: three_to_four, family: {name: finite, functions: [[1, 0]]}, n: 1985, at: {epsilon: 0.2}, control: {C: 0.48}, label: *refuting}
   growth_bound:
     - {example: {name: shattered, atoms: 100}, n: [3, 10, 50], control: {C: 0.5}}
     - {<<: *many_atoms, n: [30, 100, 1000]}
@@ -209,8 +227,9 @@ checks:
     - {example: *tenth, n: [100, 300, 1000, 3000], at: {epsilon: 0.3}, control: {C: 1}}
     - {<<: *many_atoms, n: 1000, at: {epsilon: 0.22}}
   consistent_vc:
-    - {<<: *rare_error, n: [290, 1000, 3000, 10000], control: {C: 0.15}}
+    - {<<: *rare_error, n: [290, 1000, 3000, 10000], control: []}
     - {population: fifty_clean_atoms, family: {name: intervals, max_k: 1}, n: [30, 100]}
+    - {population: three_to_two, family: {name: finite, functions: [[1, 1], [1, 0]]}, n: 26, at: {delta: 0.000001}, control: {C: 0.37}, label: *refuting}
 
   # Rademacher averages
   rademacher_bound:
@@ -228,7 +247,8 @@ checks:
   # The supremum
   supremum_variance:
     - {population: three_points, family: {name: finite, functions: [[0, 1, 1], [0, 0, 1], [0, 0, 0]]}, n: [1, 3, 10, 20]}
-    - {population: two_rare_points, family: &singletons {name: finite, functions: [[1, 0, 1], [1, 1, 0]]}, n: [1, 3, 10, 30, 100], control: {factor: 0.1}}
+    - {population: two_rare_points, family: &singletons {name: finite, functions: [[1, 0, 1], [1, 1, 0]]}, n: [1, 3, 10, 30, 100]}
+    - {population: rare_coin, family: {name: finite, functions: [[1, 0], [1, 1]]}, n: 1, control: {factor: 0.98}, label: *refuting}
   bousquet:
     - {example: *tenth, n: 1000, at: {t: [5, 10, 20, 40, 80]}, control: {C: 1}}
     - {population: two_rare_points, family: *singletons, n: 100, at: {t: [1, 2, 3, 4]}}
@@ -238,10 +258,12 @@ checks:
 
   # Localisation
   local_rademacher:
-    - {population: fair_coin, family: *one, n: [30, 300, 1000, 3000], at: {K: 5}, control: {scale: 0.001}}
+    - {population: fair_coin, family: *one, n: [30, 300, 1000, 3000], at: {K: 5}}
     - {population: two_points, family: {name: finite, functions: [[0, 0], [1, 0]]}, n: [1000, 2000]}
+    - {population: two_in_three, family: {name: finite, functions: [[1]]}, n: 7, at: {delta: 0.04, K: 1.1}, control: {scale: 0.017}, label: *refuting}
   lugosi_wegkamp:
-    - {population: two_points, family: {name: finite, functions: [[1, 0], [0, 1]], members: [[0], [0, 1]]}, n: [100, 300, 2000], control: {scale: 0.001}}
+    - {population: two_points, family: {name: finite, functions: [[1, 0], [0, 1]], members: [[0], [0, 1]]}, n: [100, 300, 2000]}
+    - {population: nearly_even_points, family: {name: finite, functions: [[1, 0], [0, 1]], members: [[1], [0, 1]]}, n: 237, control: {scale: 0.0051}, label: *refuting}
 
   # Lower bounds
   realizable_lower:
@@ -253,14 +275,16 @@ checks:
 
   # PAC-Bayes and majority votes
   pac_bayes_kl:
-    - {example: *half, n: [10, 30, 100, 300, 1000], control: {factor: 0.02}}
+    - {example: *half, n: [10, 30, 100, 300, 1000]}
     - *five_bins
+    - {population: fair_coin, family: *one, n: 1, at: {delta: 0.99, decay: 1}, control: {factor: 0.98}}
   catoni:
     - {example: *tenth, n: [20, 30, 50, 100, 300], at: {c: 5}, control: {C: 0.3}}
     - *five_bins
   pac_bayes_lambda:
-    - {example: *tenth, n: [100, 300, 1000, 10000], control: {C: 0.001}}
+    - {example: *tenth, n: [100, 300, 1000, 10000]}
     - *five_bins
+    - {population: noisy_and_clean, family: {name: finite, functions: [[0, 1], [1, 0]]}, n: 1, at: {delta: 0.99, decay: 1}, control: {C: 1.1}, label: *refuting}
   c_bound:
     - {population: three_points, family: {name: finite, functions: [[0, 1, 1], [0, 0, 1], [0, 1, 0]]}, n: 1, at: {decay: [0.25, 0.5, 0.75, 1]}}
     - {population: two_points, family: {name: finite, functions: [[0, 0], [1, 0]]}, n: 1, at: {decay: [0.25, 0.5, 0.75, 1]}, control: {factor: 0.99}}
@@ -324,8 +348,9 @@ checks:
     - {population: mostly_half, n: [2, 4, 10, 30], at: {t: 0.5}, control: {C: 1}}
     - {population: three_values, n: [4, 12, 40]}
   betting_wealth:
-    - {population: even_odds, n: [5, 10, 20], control: {power: 0}}
+    - {population: even_odds, n: [5, 10, 20]}
     - {population: three_values, n: 8, at: {delta: 0.2}}
+    - {population: even_odds, family: {name: finite, losses: [[1, 0]]}, n: 1, at: {delta: 0.99}, control: {power: 0.98}}
   unexpected_bernstein:
     - {population: one_in_a_hundred, n: 1, at: {rate: [0.1, 0.5, 0.9]}, control: {factor: 0.98}}
     - {population: three_values, n: 1, at: {rate: [0.1, 0.5, 0.9]}}
@@ -371,7 +396,8 @@ checks:
     - {population: one_in_a_hundred, n: [1, 3, 10, 100], control: {factor: 0.95}}
     - {population: five_scores, n: [3, 10]}
   good_turing_upper:
-    - {population: mostly_one, n: [8, 200, 400, 1000], control: {C: 0.4}}
+    - {population: mostly_one, n: [8, 200, 400, 1000]}
+    - {population: five_fair_coins, family: {name: finite, functions: [[0, 1, 1, 1, 1]]}, n: 6, at: {delta: 0.002}, control: {C: 0.71}, label: *refuting}
   histogram_rule:
     - {population: two_noisy_cells, family: &two_actions {name: finite, functions: [[0, 0], [1, 1]]}, n: [1, 3, 10, 20], at: {epsilon: 0.1}}
     - {<<: *opposites, n: [101, 301, 1001, 3001], at: {epsilon: 0.099}, control: {exponent: 6}}
@@ -380,11 +406,13 @@ checks:
   split_conformal:
     - {population: five_scores, n: [4, 9, 19], at: {alpha: 0.05}, control: {own: 0}}
     - {population: one_in_ten, n: [9, 19, 49, 99]}
+    - {population: six_scores, n: 5, at: {alpha: 0.84}, control: {factor: 0.92}, label: *refuting}
   conformal_training_conditional:
     - {population: one_in_ten, n: [19, 39, 99, 299], at: {alpha: 0.05, epsilon: 0.099}, control: {factor: 0.9}}
     - {population: five_scores, n: [9, 14], at: {alpha: 0.2, delta: 0.5}}
   conformal_risk_control:
-    - {population: three_values, family: &thresholded {name: finite, losses: [[0, 1, 1], [0, 0.5, 1], [0, 0, 0]]}, n: [1, 4, 9, 19], at: {alpha: [0.15, 0.5]}, control: {B: 0}}
+    - {population: three_values, family: &thresholded {name: finite, losses: [[0, 1, 1], [0, 0.5, 1], [0, 0, 0]]}, n: [1, 4, 9, 19], at: {alpha: [0.15, 0.5]}}
+    - {population: mostly_second, family: *thresholded, n: 1, at: {alpha: 0.99}, control: {B: 0.98}, label: *refuting}
 
   # Shift
   importance_weighting:
@@ -395,11 +423,13 @@ checks:
     - {population: shifted_points, family: thresholds, n: 1}
   weighted_conformal:
     - {population: shifted_scores, n: [4, 9, 19, 49], at: {alpha: 0.25}, control: {power: 0}}
+    - {population: far_shift, n: 1, at: {alpha: 0.9999}, control: {factor: 0.98}, label: *refuting}
 
   # PAC-Bayes for real losses
   pac_bayes_kl_bounded:
     - &real_losses {population: three_values, family: {name: finite, losses: [[0, 0.5, 1], [1, 0, 0.5], [0.5, 1, 0]]}, n: [3, 10, 30]}
-    - &one_loss {population: even_odds, family: {name: finite, losses: [[0, 1]]}, n: [10, 30, 100, 300], control: {factor: 0.02}}
+    - &one_loss {population: even_odds, family: {name: finite, losses: [[0, 1]]}, n: [10, 30, 100, 300]}
+    - {population: even_odds, family: {name: finite, losses: [[0, 1]]}, n: 1, at: {delta: 0.9, decay: 1}, control: {factor: 0.89}}
   pac_bayes_kl_anytime:
     - {<<: *one_loss, n: [10, 100], control: {factor: 0.2}, as_printed: minus_in_kl}
     - {<<: *real_losses, n: [3, 10]}
@@ -411,14 +441,16 @@ checks:
     - *real_losses
     - {population: always_largest, family: {name: finite, losses: [[0, 0.5, 1]]}, n: 10, as_printed: reaches_the_bound}
   pac_bayes_empirical_bernstein:
-    - {<<: *one_loss, n: [30, 300, 3000], control: {C: 0.2}}
+    - {<<: *one_loss, n: [30, 300, 3000]}
     - {<<: *real_losses, n: [30, 60]}
+    - {population: even_odds, family: {name: finite, losses: [[0, 1]]}, n: 1994, at: {delta: 0.0000018, decay: 1}, control: {C: 0.59}}
   pac_bayes_variance:
     - {<<: *one_loss, population: one_in_a_hundred, n: [30, 100, 300, 1000], at: {rate: 0.1}, control: {C: 0.45}}
     - {<<: *real_losses, at: {rate: 1, delta: 0.3}}
   pac_bayes_multinomial:
-    - {population: four_outcomes, family: {name: finite, losses: [[0, 0.25, 0.5, 1]]}, n: [10, 20, 30], control: {factor: 0.05}}
+    - {population: four_outcomes, family: {name: finite, losses: [[0, 0.25, 0.5, 1]]}, n: [10, 20, 30]}
     - {<<: *real_losses, n: [10, 30]}
+    - {population: even_odds, family: {name: finite, losses: [[0, 1]]}, n: 1, at: {delta: 0.99, decay: 1}, control: {factor: 0.97}}
   tandem:
     - {population: three_classes, family: {name: finite, functions: [[0, 2], [1, 2], [0, 0]]}, n: [10, 20], at: {delta: 0.5}}
     - {population: two_points, family: {name: finite, functions: [[0, 0], [1, 0]]}, n: [30, 100], control: {C: 3.9}}
@@ -442,11 +474,13 @@ checks:
     - {<<: *two_sides, family: &close_losses {name: finite, losses: [[0, 1], [0.1, 0.9], [0, 0.9]]}, n: [10, 30, 100], at: {rate: 0.01}, control: {C: 0.1}}
     - {<<: *two_sides, family: {name: finite, losses: [[0, 1], [0.5, 0.5]]}, n: [10, 30], at: {rate: 0.01, delta: 0.5}, control: []}
   hypothesis_stability:
-    - {<<: *two_sides, family: *close_losses, n: [10, 30, 100], at: {delta: 0.15}, control: {C: 0.02}}
+    - {<<: *two_sides, family: *close_losses, n: [10, 30, 100], at: {delta: 0.15}, control: []}
     - {<<: *real_losses, n: [10, 20], at: {rate: 0.01, delta: 0.9}}
+    - {population: ten_to_seven, family: {name: finite, losses: [[0, 1], [0, 1]]}, n: 2, at: {delta: 0.3, rate: 0.01}, control: {C: 0.1}, label: *refuting}
   pointwise_stability:
-    - {<<: *two_sides, family: *close_losses, n: [10, 30, 100], at: {delta: 0.15}, control: {C: 0.02}}
+    - {<<: *two_sides, family: *close_losses, n: [10, 30, 100], at: {delta: 0.15}, control: []}
     - {population: nine_ones, family: {name: finite, functions: [[1, 1, 1, 1, 1, 1, 1, 1, 1]]}, n: 2, at: {delta: 0.5}, as_printed: removing_an_example}
+    - {population: five_to_four, family: {name: finite, losses: [[0, 1], [0, 1]]}, n: 2, at: {delta: 0.3, rate: 0.01}, control: {C: 0.072}, label: *refuting}
   bagging_stability:
     - {population: even_odds, n: [2, 4, 10, 20], at: {size: [1, 3]}, control: {C: 4.01}}
     - {population: three_values, n: [4, 6, 10], at: {size: 3}}
@@ -465,15 +499,17 @@ checks:
     - {population: zero_on_two_points, family: {name: finite, functions: [[0.6, 0.8], [0.8, 0.6], [0.352, 0.936]], loss: square}, n: [2, 3, 4], control: {C: 8.8}}
     - *three_fits
   q_aggregation:
-    - {population: noisy_constant, family: {name: finite, functions: [[0], [1]], loss: square}, n: [1, 10, 100, 5000], at: {delta: 0.25}, control: {beta: 0.1}}
+    - {population: noisy_constant, family: {name: finite, functions: [[0], [1]], loss: square}, n: [1, 10, 100, 5000], at: {delta: 0.25}}
+    - {population: fair_response, family: {name: finite, functions: [[1], [0.3]], loss: square}, n: 46, at: {delta: 0.00002}, control: {beta: 0.33}, label: *refuting}
 
   # Several classes, and abstention
   natarajan:
     - {population: three_classes, family: {name: finite, functions: [[0, 0], [0, 1], [0, 2], [1, 0], [1, 3], [2, 1], [2, 3], [3, 2], [3, 3]]}, n: 1, control: {exponent: 1}}
     - {population: three_points, family: thresholds, n: 1}
   selective_coverage:
-    - {population: four_rare_points, family: &one_error {name: finite, functions: [[0, 0, 0, 0, 0], [0, 1, 0, 0, 0], [0, 0, 1, 0, 0], [0, 0, 0, 1, 0], [0, 0, 0, 0, 1]]}, n: [10, 25], at: {delta: 0.5}, control: {factor: 0.08}}
+    - {population: four_rare_points, family: &one_error {name: finite, functions: [[0, 0, 0, 0, 0], [0, 1, 0, 0, 0], [0, 0, 1, 0, 0], [0, 0, 0, 1, 0], [0, 0, 0, 0, 1]]}, n: [10, 25], at: {delta: 0.5}}
     - {population: rare_point, family: {name: finite, functions: [[0, 1], [0, 0]]}, n: [500, 1000]}
+    - {population: one_of_five_likely, family: *one_error, n: 10, at: {delta: 0.26}, control: {factor: 0.33}, label: *refuting}
   reject_hinge:
     - {population: fair_coin, family: {name: finite, functions: [[0]]}, n: 1, at: {score: [0.41, 0.6, 1, 1.5]}, control: {factor: 0.95}}
     - {population: three_points, family: thresholds, n: 1, at: {score: [0.1, 0.5, 0.7, 1.2], t: [0.4, 0.6]}}
@@ -494,8 +530,9 @@ checks:
   unseen_labels:
     - {example: random_target, n: [1, 3, 10, 30], control: {chance: 0.501}}
   noisy_lower:
-    - {example: {name: noisy_points, V: 2, margin: 0.13}, n: [26, 30, 36], control: {chance: 0.55}}
+    - {example: {name: noisy_points, V: 2, margin: 0.13}, n: [26, 30, 36]}
     - {example: {name: noisy_points, V: 320, margin: 0.5}, n: 1, as_printed: from_one_example}
+    - {example: {name: noisy_points, V: 2, margin: 0.13}, n: 33, control: {chance: 0.51}}
 
   # Open questions
   stringer:
@@ -629,169 +666,224 @@ hunts:
   - {name: compression_as_printed, claim: compression, as_printed: n_trials, evaluations: 300}
   - {name: margin_variance_as_printed, claim: margin_variance, as_printed: without_the_label}
 
-# Proofs for all laws on a few outcomes. Where a constant is given, one value is proved and the other refuted, so the best lies between.
+# Proofs for all laws on a few outcomes. Of two entries that change one constant, one is proved and the other refuted, so the best value lies between.
+# An entry with a small number of evaluations stays open. It is there for its slack, and docs/atlas/ gives the reason.
 proofs:
-  - &hoeffding {<<: &on_one_function {name: classification, evaluations: 10000, family: *one}, claim: hoeffding, n: [3, 5, 10], at: {epsilon: 0.4}}
-  - {<<: *hoeffding, n: 10, constants: {exponent: 3.16}}
-  - {<<: *hoeffding, n: 10, constants: {exponent: 3.19}}
-  - &bernstein {<<: *on_one_function, claim: bernstein, n: [5, 10], at: {delta: 0.2}}
-  - {<<: *bernstein, n: 10, constants: {C: 0.0827}}
-  - {<<: *bernstein, n: 10, constants: {C: 0.082}}
+  # One function
+  - &hoeffding {<<: &on_one_function {name: classifiers, evaluations: 20000, family: *one}, claim: hoeffding, n: [10, 30], at: {epsilon: {between: [0.05, 0.9]}}}
+  - {<<: *hoeffding, n: 10, at: {epsilon: 0.4}, constants: {exponent: 3.16}}
+  - {<<: *hoeffding, n: 10, at: {epsilon: 0.4}, constants: {exponent: 3.19}}
+  - &bernstein {<<: *on_one_function, claim: bernstein, n: [10, 30], at: {delta: &tenfold {between: [0.05, 0.5]}}}
+  - {<<: *bernstein, n: 10, at: {delta: 0.2}, constants: {C: 0.0827}}
+  - {<<: *bernstein, n: 10, at: {delta: 0.2}, constants: {C: 0.082}}
   - &binomial_mean {<<: *on_one_function, claim: binomial_mean, n: [3, 5, 10]}
   - {<<: *binomial_mean, n: 10, constants: {chance: 0.253}}
   - {<<: *binomial_mean, n: 10, constants: {chance: 0.255}}
-  - {<<: &on_steps {name: classification, evaluations: 10000, family: {name: finite, functions: [[0, 0], [0, 1], [1, 1]]}}, claim: finite_class, n: [4, 10], at: {delta: 0.2}}
-  - &consistent_finite {<<: &on_clean_steps {name: classification, evaluations: 10000, family: {name: finite, functions: [[0, 0], [0, 1], [1, 1]]}, realizable: true}, claim: consistent_finite, n: [5, 10]}
-  - {<<: *consistent_finite, n: 10, constants: {C: 0.639}}
-  - {<<: *consistent_finite, n: 10, constants: {C: 0.632}}
-  - &occam {<<: &on_constants {name: classification, evaluations: 10000, family: {name: finite, functions: [[0], [1]]}}, claim: occam, n: [5, 10], at: {delta: 0.2}}
-  - {<<: *occam, n: 10, constants: {factor: 0.919}}
-  - {<<: *occam, n: 10, constants: {factor: 0.909}}
-  - {<<: *on_steps, claim: holdout_selection, n: 10, at: {delta: 0.2}}
-  - &sauer_shelah {<<: *on_steps, claim: sauer_shelah, n: [2, 4]}
-  - {<<: *sauer_shelah, n: 4, constants: {factor: 0.99}}
-  - &massart_lemma {<<: *on_steps, claim: massart_lemma, n: [2, 4]}
-  - {<<: *massart_lemma, n: 4, constants: {factor: 0.681}}
-  - {<<: *massart_lemma, n: 4, constants: {factor: 0.674}}
-  - &haussler_packing {<<: *on_steps, claim: haussler_packing, n: 10}
-  - {<<: *haussler_packing, constants: {C: 0.369}}
-  - {<<: *haussler_packing, constants: {C: 0.366}}
-  - {<<: *on_constants, claim: vc_inequality, n: [10, 100], at: {epsilon: 0.45}}
-  - {<<: *on_steps, claim: growth_bound, n: 10}
-  - {<<: *on_steps, claim: relative_deviation, n: 10}
-  - &consistent_vc {<<: *on_clean_steps, claim: consistent_vc, n: [10, 30]}
-  - {<<: *consistent_vc, n: 30, constants: {C: 0.227}}
-  - {<<: *consistent_vc, n: 30, constants: {C: 0.223}}
-  - {<<: *on_steps, claim: rademacher_bound, n: [3, 6], at: {delta: 0.5}}
-  - &contraction {<<: *on_steps, claim: contraction, n: [2, 4]}
-  - {<<: *contraction, n: 4, constants: {factor: 0.632}}
-  - {<<: *contraction, n: 4, constants: {factor: 0.619}}
-  - &chaining {<<: *on_steps, claim: chaining, n: [2, 4]}
-  - {<<: *chaining, n: 4, constants: {C: 0.892}}
-  - {<<: *chaining, n: 4, constants: {C: 0.882}}
-  - {<<: *on_constants, claim: supremum_variance, n: [2, 4]}
-  - &bousquet {<<: *on_constants, claim: bousquet, n: [5, 10], at: {t: 2}}
-  - {<<: *bousquet, n: 10, constants: {C: 0.398}}
-  - {<<: *bousquet, n: 10, constants: {C: 0.394}}
-  - {<<: *on_steps, claim: klein_rio, n: 10, at: {t: 1}}
-  - &local_rademacher {<<: *on_one_function, claim: local_rademacher, n: [10, 300]}
-  - {<<: *local_rademacher, n: 300, constants: {scale: 0.0158}}
-  - {<<: *local_rademacher, n: 300, constants: {scale: 0.0156}}
-  - {<<: *on_steps, claim: lugosi_wegkamp, n: 4}
-  - {<<: *on_steps, claim: catoni, n: 6}
-  - &margin_variance {<<: *on_steps, claim: margin_variance, n: 1}
-  - {<<: *margin_variance, constants: {factor: 0.99}}
-  - &stable_compression {<<: &on_one_interval {name: classification, evaluations: 10000, population: {kind: outcomes, x: [0, 1, 2, 3], y: [0, 1, 1, 0]}, family: *interval}, claim: stable_compression, n: 5}
-  - {<<: *stable_compression, constants: {factor: 0.407}}
-  - {<<: *stable_compression, constants: {factor: 0.401}}
-  - {<<: *on_one_interval, claim: campi_garatti, n: 5}
-  - &one_inclusion {<<: *on_one_interval, claim: one_inclusion, n: [2, 4]}
-  - {<<: *one_inclusion, n: 4, constants: {factor: 0.41}}
-  - {<<: *one_inclusion, n: 4, constants: {factor: 0.407}}
   - &binomial_reaches_mean {<<: *on_one_function, claim: binomial_reaches_mean, n: [3, 5, 10]}
   - {<<: *binomial_reaches_mean, n: 10, constants: {chance: 0.261}}
   - {<<: *binomial_reaches_mean, n: 10, constants: {chance: 0.264}}
-  - &vc_rademacher {<<: *on_steps, claim: vc_rademacher, n: [10, 30]}
-  - {<<: *vc_rademacher, n: 30, constants: {C: 0.483}}
-  - {<<: *vc_rademacher, n: 30, constants: {C: 0.478}}
-
-  - &hoeffding_kl {<<: &on_inner_values {name: variables, evaluations: 10000, population: {kind: outcomes, y: [0.1, 0.5, 0.9]}}, claim: hoeffding_kl, n: [5, 10]}
-  - {<<: *hoeffding_kl, n: 10, constants: {C: 0.425}}
-  - {<<: *hoeffding_kl, n: 10, constants: {C: 0.421}}
-  - &bernstein_variance {<<: &on_three_values {name: variables, evaluations: 10000, population: {kind: outcomes, y: [0, 0.5, 1]}}, claim: bernstein_variance, n: 10, at: {t: 2}}
-  - {<<: *bernstein_variance, constants: {C: 0.968}}
-  - {<<: *bernstein_variance, constants: {C: 0.958}}
-  - &maurer_pontil {<<: *on_three_values, claim: maurer_pontil, n: 20}
-  - {<<: *maurer_pontil, constants: {C: 0.718}}
-  - {<<: *maurer_pontil, constants: {C: 0.71}}
-  - &sample_deviation {<<: *on_three_values, claim: sample_deviation, n: 20, at: {delta: 0.2}}
-  - {<<: *sample_deviation, constants: {C: 0.85}}
-  - {<<: *sample_deviation, constants: {C: 0.841}}
-  - &audibert_munos_szepesvari {<<: *on_three_values, claim: audibert_munos_szepesvari, n: 20}
-  - {<<: *audibert_munos_szepesvari, constants: {C: 0.687}}
-  - {<<: *audibert_munos_szepesvari, constants: {C: 0.679}}
-  - &kearns_saul {<<: &on_low_values {name: variables, evaluations: 10000, population: {kind: outcomes, y: [0.1, 0.2, 0.4]}}, claim: kearns_saul, n: 1}
-  - {<<: *kearns_saul, constants: {C: 39.8}}
-  - {<<: *kearns_saul, constants: {C: 40.2}}
-  - &bentkus {<<: &on_below_one {name: variables, evaluations: 10000, population: {kind: outcomes, y: [0, 0.4, 0.8]}}, claim: bentkus, n: [4, 12]}
-  - {<<: *bentkus, n: 4, constants: {C: 0.854}}
-  - {<<: *bentkus, n: 4, constants: {C: 0.845}}
-  - &unexpected_bernstein {<<: *on_inner_values, claim: unexpected_bernstein, n: 1}
-  - {<<: *unexpected_bernstein, constants: {factor: 0.533}}
-  - {<<: *unexpected_bernstein, constants: {factor: 0.527}}
-  - {<<: *on_below_one, claim: split_kl, n: 5}
-  - &bretagnolle_huber_carol {<<: *on_three_values, claim: bretagnolle_huber_carol, n: 10, at: {epsilon: 0.8}}
-  - {<<: *bretagnolle_huber_carol, constants: {C: 1.13}}
-  - {<<: *bretagnolle_huber_carol, constants: {C: 1.12}}
-  - &empirical_variation {<<: *on_three_values, claim: empirical_variation, n: [2, 5, 10]}
-  - {<<: *empirical_variation, n: 10, constants: {C: 0.667}}
-  - {<<: *empirical_variation, n: 10, constants: {C: 0.66}}
-  - &laplace_chi_square {<<: *on_three_values, claim: laplace_chi_square, n: [2, 5, 10]}
-  - {<<: *laplace_chi_square, n: 10, constants: {factor: 0.99}}
-  - &missing_mass_mean {<<: *on_three_values, claim: missing_mass_mean, n: [3, 10]}
-  - {<<: *missing_mass_mean, n: 10, constants: {C: 0.235}}
-  - {<<: *missing_mass_mean, n: 10, constants: {C: 0.233}}
-  - &missing_mass_tails {<<: *on_three_values, claim: missing_mass_tails, n: [5, 10]}
-  - {<<: *missing_mass_tails, n: 10, constants: {exponent: 4.91}}
-  - {<<: *missing_mass_tails, n: 10, constants: {exponent: 4.97}}
-  - &good_turing_bias {<<: *on_three_values, claim: good_turing_bias, n: [2, 5]}
-  - {<<: *good_turing_bias, n: 5, constants: {factor: 0.331}}
-  - {<<: *good_turing_bias, n: 5, constants: {factor: 0.327}}
-  - &good_turing_upper {<<: &on_two_values {name: variables, evaluations: 10000, population: {kind: outcomes, y: [0, 1]}}, claim: good_turing_upper, n: 150}
-  - {<<: *good_turing_upper, constants: {C: 0.12}}
-  - {<<: *good_turing_upper, constants: {C: 0.119}}
-  - {name: variables, evaluations: 10000, family: *two_actions, claim: histogram_rule, n: 5}
-  - &split_conformal {<<: *on_three_values, claim: split_conformal, n: [9, 19]}
-  - {<<: *split_conformal, n: 9, constants: {factor: 0.556}}
-  - {<<: *split_conformal, n: 9, constants: {factor: 0.55}}
-  - &conformal_training_conditional {<<: *on_three_values, claim: conformal_training_conditional, n: 9}
-  - {<<: *conformal_training_conditional, constants: {factor: 0.99}}
-  - {name: variables, evaluations: 10000, family: *thresholded, claim: conformal_risk_control, n: [3, 10], at: {alpha: 0.3}}
-  - &domain_divergence {name: variables, evaluations: 10000, population: {kind: outcomes, x: [0, 1, 2], y: [0, 1, 0], test_mass: [2, 2, 6]}, family: {name: finite, functions: [[0, 1, 1], [1, 1, 0], [0, 0, 0]]}, claim: domain_divergence, n: 1}
-  - {<<: *domain_divergence, constants: {factor: 0.5}}
-  - {<<: *domain_divergence, constants: {factor: 0.494}}
-
-  - &pac_bayes_kl_bounded {<<: &on_three_losses {name: losses, evaluations: 10000, population: {kind: outcomes, mass: [1, 1, 1]}, family: {name: finite, losses: [[0.1, 0.9, 0.5], [0.7, 0.2, 0.9]]}}, claim: pac_bayes_kl_bounded, n: 10}
-  - {<<: *pac_bayes_kl_bounded, constants: {factor: 0.0392}}
-  - {<<: *pac_bayes_kl_bounded, constants: {factor: 0.0389}}
-  - &pac_bayes_kl_anytime {<<: &on_two_losses {name: losses, evaluations: 10000, population: {kind: outcomes, mass: [1, 1]}, family: {name: finite, losses: [[0.1, 0.9], [0.7, 0.2]]}}, claim: pac_bayes_kl_anytime, n: 5}
-  - {<<: *pac_bayes_kl_anytime, constants: {factor: 0.075}}
-  - {<<: *pac_bayes_kl_anytime, constants: {factor: 0.0745}}
-  - {<<: *on_three_losses, claim: pac_bayes_fast_rate, n: 20}
-  - {<<: *on_two_losses, claim: pac_bayes_empirical_bernstein, n: 30}
-  - &tandem {<<: *on_two_losses, claim: tandem, n: 30}
-  - {<<: *tandem, constants: {C: 3.31}}
-  - {<<: *tandem, constants: {C: 3.28}}
-  - &uniform_stability {<<: &on_toss_or_half {name: losses, evaluations: 10000, population: {kind: outcomes, mass: [1, 1]}, family: {name: finite, losses: [[0, 1], [0.5, 0.5]]}}, claim: uniform_stability, n: 20, at: {delta: 0.5}}
-  - {<<: *uniform_stability, constants: {C: 0.00728}}
-  - {<<: *uniform_stability, constants: {C: 0.00723}}
-  - &hypothesis_stability {<<: *on_toss_or_half, claim: hypothesis_stability, n: 20, at: {delta: 0.5, rate: 0.01}}
-  - {<<: *hypothesis_stability, constants: {C: 0.00279}}
-  - {<<: *hypothesis_stability, constants: {C: 0.00277}}
-  - &pointwise_stability {<<: *on_toss_or_half, claim: pointwise_stability, n: 20, at: {delta: 0.5, rate: 0.01}}
-  - {<<: *pointwise_stability, constants: {C: 0.00315}}
-  - {<<: *pointwise_stability, constants: {C: 0.00313}}
-  - &bagging_stability {claim: bagging_stability, name: variables, evaluations: 10000, population: {kind: outcomes, y: [0, 0.5, 1]}, n: 6, at: {size: 3}}
-  - {<<: *bagging_stability, constants: {C: 5}}
-  - {<<: *bagging_stability, constants: {C: 5.01}}
-  - &exponential_weights {claim: exponential_weights, name: losses, evaluations: 10000, population: {kind: outcomes, mass: [1, 1]}, family: {name: finite, losses: [[0, 1], [1, 0]]}, n: 6}
-  - {<<: *exponential_weights, constants: {C: 0.586}}
-  - {<<: *exponential_weights, constants: {C: 0.582}}
-  - &progressive_mixture {<<: &on_three_examples {name: regression, evaluations: 10000, population: {kind: outcomes, x: [0, 0, 1], y: [0, 1, 0.5]}, family: {name: finite, functions: [[0.2, 0.9], [0.5, 0.5], [0.8, 0.4]], loss: square}}, claim: progressive_mixture, n: 10}
-  - {<<: *progressive_mixture, constants: {C: 1.07}}
-  - {<<: *progressive_mixture, constants: {C: 1.06}}
-  - {<<: *on_two_losses, claim: central_condition, n: 100}
-  - &star_geometry {claim: star_geometry, name: regression, evaluations: 10000, population: {kind: outcomes, x: [0, 1, 1], y: [0, 0, 1]}, family: {name: finite, functions: [[0.6, 0.8], [0.8, 0.6], [0.352, 0.936]], loss: square}, n: 2}
-  - {<<: *star_geometry, constants: {C: 8.85}}
-  - {<<: *star_geometry, constants: {C: 8.83}}
-  - {claim: q_aggregation, name: regression, evaluations: 10000, population: {kind: outcomes, x: [0, 0], y: [0, 1]}, family: {name: finite, functions: [[0], [1]], loss: square}, n: 600, at: {delta: 0.5}}
-  - {claim: selective_coverage, name: classification, evaluations: 10000, family: {name: finite, functions: [[0, 0], [0, 1], [1, 1]]}, realizable: true, n: [5, 10]}
-  - &reject_hinge {claim: reject_hinge, name: classification, evaluations: 10000, family: {name: finite, functions: [[0]]}, n: 1, at: {score: 0.7}}
+  - {<<: *on_one_function, claim: test_set, n: 10, constants: {factor: 1.01}}
+  - {<<: *on_one_function, claim: test_set, n: 10, constants: {factor: 0.99}}
+  - {<<: *on_one_function, claim: [chernoff_kl, slud, test_set, kl_moment], n: 9, evaluations: 500}
+  - {<<: *on_one_function, claim: local_rademacher, n: 300, at: {delta: *tenfold}}
+  - &reject_hinge {<<: *on_one_function, claim: reject_hinge, n: 1, at: {score: 0.7}}
   - {<<: *reject_hinge, constants: {factor: 0.572}}
   - {<<: *reject_hinge, constants: {factor: 0.568}}
 
+  # The two constant functions
+  - &occam {<<: &on_constants {name: classifiers, evaluations: 20000, family: {name: finite, functions: [[0], [1]]}}, claim: occam, n: 10, at: {delta: 0.2}, constants: {factor: 0.919}}
+  - {<<: *occam, constants: {factor: 0.909}}
+  - {<<: *on_constants, claim: vc_inequality, n: 100, at: {epsilon: &fivefold {between: [0.1, 0.5]}}}
+  - {<<: *on_constants, claim: catoni, n: 10, at: {delta: *tenfold}}
+  - {<<: *on_constants, claim: bousquet, n: 10, at: {t: 2}, constants: {C: 0.398}}
+  - {<<: *on_constants, claim: bousquet, n: 10, at: {t: 2}, constants: {C: 0.394}}
+  - {<<: *on_constants, claim: [massart_noise, pac_bayes_kl, pac_bayes_lambda], n: 30, at: {delta: 0.5}, evaluations: 500}
+
+  # Thresholds on two points
+  - {<<: &on_steps {name: classifiers, evaluations: 20000, family: &steps {name: finite, functions: [[0, 0], [0, 1], [1, 1]]}}, claim: [growth_bound, relative_deviation], n: 10}
+  - {<<: *on_steps, claim: rademacher_bound, n: 6, at: {delta: *fivefold}}
+  - {<<: *on_steps, claim: lugosi_wegkamp, n: 4}
+  - &haussler_packing {<<: *on_steps, claim: haussler_packing, n: 10}
+  - {<<: *haussler_packing, constants: {C: 0.369}}
+  - {<<: *haussler_packing, constants: {C: 0.366}}
+  - &vc_rademacher {<<: *on_steps, claim: vc_rademacher, n: 30}
+  - {<<: *vc_rademacher, constants: {C: 0.483}}
+  - {<<: *vc_rademacher, constants: {C: 0.478}}
+  - &margin_variance {<<: *on_steps, claim: margin_variance, n: 1}
+  - {<<: *margin_variance, constants: {factor: 0.99}}
+  - {<<: *on_steps, claim: c_bound, n: 1, evaluations: 500}
+  - &consistent_vc {<<: *on_steps, realizable: true, claim: consistent_vc, n: 30, at: {delta: *tenfold}}
+  - {<<: *consistent_vc, at: {delta: 0.05}, constants: {C: 0.227}}
+  - {<<: *consistent_vc, at: {delta: 0.05}, constants: {C: 0.223}}
+
+  # The same, with noise at the first point alone
+  - {<<: &on_three_labelled {name: classes, evaluations: 20000, population: {kind: outcomes, x: [0, 0, 1], y: [0, 1, 1]}, family: *steps}, claim: [finite_class, holdout_selection], n: 10, at: {delta: *fivefold}}
+  - {<<: *on_three_labelled, claim: occam, n: 6, at: {delta: 0.2}}
+  - {<<: *on_three_labelled, claim: catoni, n: 6, at: {delta: 0.3}}
+  - {<<: *on_three_labelled, claim: supremum_variance, n: 6}
+  - {<<: *on_three_labelled, claim: bousquet, n: 6, at: {t: {between: [0.5, 3]}}}
+  - {<<: *on_three_labelled, claim: klein_rio, n: 6, at: {t: {between: [0.2, 1]}}}
+
+  # Three points without noise
+  - &without_noise {name: classes, evaluations: 20000, population: {kind: outcomes, x: [0, 1, 2], y: [0, 0, 0]}, family: {name: finite, functions: [[0, 0, 0], [0, 1, 0], [0, 0, 1]]}, claim: [sauer_shelah, massart_lemma, contraction, chaining], n: [6, 10]}
+  - {<<: *without_noise, claim: consistent_finite, n: 10, at: {delta: *tenfold}}
+  - {<<: *without_noise, claim: selective_coverage, n: 10, at: {delta: *fivefold}}
+  - {<<: *without_noise, claim: vc_entropy, n: 6, evaluations: 500}
+  - &on_one_interval {name: classes, evaluations: 20000, population: {kind: outcomes, x: [0, 1, 2], y: [1, 1, 1]}, family: *interval, claim: one_inclusion, n: 6}
+  - {<<: *on_one_interval, claim: stable_compression, at: {delta: *tenfold}}
+  - {<<: *on_one_interval, claim: campi_garatti, at: {delta: [0.05, 0.2]}}
+
+  # A variable with any two values in [0, 1]
+  - {<<: &on_any_two_values {name: free_values, evaluations: 20000, population: {kind: outcomes, y: &any_two {between: [0, 1], shape: [2]}}}, claim: bernstein_variance, n: 6, at: {t: {between: [0.5, 2.5]}}}
+  - {<<: *on_any_two_values, claim: [maurer_pontil, audibert_munos_szepesvari], n: 20, at: {delta: *tenfold}}
+  - {<<: *on_any_two_values, claim: sample_deviation, n: 10, at: {delta: 0.5}}
+  - {<<: *on_any_two_values, claim: bentkus, n: [4, 6]}
+  - {<<: *on_any_two_values, claim: split_conformal, n: 9, at: {alpha: *fivefold}}
+  - {<<: *on_any_two_values, claim: conformal_training_conditional, n: 9, at: {epsilon: 0.25}}
+  - &under_a_shift {<<: *on_any_two_values, population: {kind: outcomes, y: *any_two, test_mass: [3, 7]}, claim: importance_weighting, n: 10, at: {delta: 0.3}}
+  - {<<: *under_a_shift, claim: weighted_conformal, n: 9, at: {alpha: 0.25}}
+  - {<<: *on_any_two_values, claim: [hoeffding_kl, bennett], n: 10, evaluations: 500}
+  - &kearns_saul {<<: *on_any_two_values, claim: kearns_saul, n: 1, at: {t: {between: [0.5, 5]}}, evaluations: 500}
+  - {<<: *kearns_saul, constants: {C: 4.01}, evaluations: 20000}
+  - &unexpected_bernstein {<<: *on_any_two_values, claim: unexpected_bernstein, n: 1, at: {rate: {between: [0.1, 0.9]}}, evaluations: 500}
+  - {<<: *unexpected_bernstein, constants: {factor: 0.99}, evaluations: 20000}
+
+  # A variable with the values 0, ½ and 1
+  - &hoeffding_kl {<<: &on_three_values {name: variables, evaluations: 20000, population: {kind: outcomes, y: [0, 0.5, 1]}}, claim: hoeffding_kl, n: 6, constants: {C: 1.01}}
+  - {<<: *hoeffding_kl, constants: {C: 0.99}}
+  - &bernstein_variance {<<: *on_three_values, claim: bernstein_variance, n: 10, at: {t: {between: [0.5, 5]}}}
+  - {<<: *bernstein_variance, at: {t: 2}, constants: {C: 0.968}}
+  - {<<: *bernstein_variance, at: {t: 2}, constants: {C: 0.958}}
+  - &maurer_pontil {<<: *on_three_values, claim: maurer_pontil, n: 20, at: {delta: *tenfold}}
+  - {<<: *maurer_pontil, at: {delta: 0.05}, constants: {C: 0.718}}
+  - {<<: *maurer_pontil, at: {delta: 0.05}, constants: {C: 0.71}}
+  - {<<: *on_three_values, claim: sample_deviation, n: 10, at: {delta: *fivefold}}
+  - &audibert_munos_szepesvari {<<: *on_three_values, claim: audibert_munos_szepesvari, n: 20, at: {delta: *tenfold}}
+  - {<<: *audibert_munos_szepesvari, at: {delta: 0.05}, constants: {C: 0.687}}
+  - {<<: *audibert_munos_szepesvari, at: {delta: 0.05}, constants: {C: 0.679}}
+  - {<<: *on_three_values, claim: bentkus, n: [8, 12]}
+  - {<<: *on_three_values, claim: split_kl, n: 6}
+  - &split_conformal {<<: *on_three_values, claim: split_conformal, n: [9, 19], at: {alpha: *fivefold}}
+  - {<<: *split_conformal, n: 9, at: {alpha: 0.1}, constants: {factor: 0.556}}
+  - {<<: *split_conformal, n: 9, at: {alpha: 0.1}, constants: {factor: 0.55}}
+  - {<<: *on_three_values, claim: conformal_training_conditional, n: 9, at: {delta: *tenfold}}
+  - &bagging_stability {<<: *on_three_values, claim: bagging_stability, n: 6, at: {size: 3}}
+  - {<<: *bagging_stability, constants: {C: 5}}
+  - {<<: *bagging_stability, constants: {C: 5.01}}
+  - &with_a_second_law {<<: *on_three_values, population: {kind: outcomes, y: [0, 0.5, 1], test_mass: [2, 3, 5]}, claim: weighted_conformal, n: 6, at: {alpha: 0.25}}
+  - {<<: *with_a_second_law, claim: [le_cam, bretagnolle_huber], n: 3, at: {}, evaluations: 500}
+  - {<<: *on_three_values, claim: fano, n: 2, evaluations: 500}
+
+  # The empirical law, and the missing mass
+  - &bretagnolle_huber_carol {<<: *on_three_values, claim: bretagnolle_huber_carol, n: 10, at: {epsilon: {between: [0.3, 1.5]}}}
+  - {<<: *bretagnolle_huber_carol, at: {epsilon: 0.8}, constants: {C: 1.13}}
+  - {<<: *bretagnolle_huber_carol, at: {epsilon: 0.8}, constants: {C: 1.12}}
+  - &empirical_variation {<<: *on_three_values, claim: empirical_variation, n: [5, 10]}
+  - {<<: *empirical_variation, n: 10, constants: {C: 0.667}}
+  - {<<: *empirical_variation, n: 10, constants: {C: 0.66}}
+  - {<<: *on_three_values, claim: [mardia, good_turing_bias], n: 6}
+  - {<<: *on_three_values, claim: laplace_chi_square, n: [5, 10]}
+  - {<<: *on_three_values, claim: laplace_kl, n: 6, constants: {factor: 1.01}}
+  - {<<: *on_three_values, claim: laplace_kl, n: 6, constants: {factor: 0.99}}
+  - {<<: *on_three_values, claim: [method_of_types, agrawal, laplace_kl], n: 6, evaluations: 500}
+  - {<<: *on_three_values, claim: weissman, n: 10, at: {epsilon: 0.8}, evaluations: 500}
+  - &missing_mass_mean {<<: *on_three_values, claim: missing_mass_mean, n: [6, 10]}
+  - {<<: *missing_mass_mean, n: 10, constants: {C: 0.235}}
+  - {<<: *missing_mass_mean, n: 10, constants: {C: 0.233}}
+  - &missing_mass_tails {<<: *on_three_values, claim: missing_mass_tails, n: 6, at: {epsilon: *fivefold}}
+  - {<<: *missing_mass_tails, n: 10, at: {epsilon: 0.2}, constants: {exponent: 4.91}}
+  - {<<: *missing_mass_tails, n: 10, at: {epsilon: 0.2}, constants: {exponent: 4.97}}
+  - &good_turing_upper {<<: &on_two_values {name: variables, evaluations: 20000, population: {kind: outcomes, y: [0, 1]}}, claim: good_turing_upper, n: 150, at: {delta: *tenfold}}
+  - {<<: *good_turing_upper, at: {delta: 0.05}, constants: {C: 0.12}}
+  - {<<: *good_turing_upper, at: {delta: 0.05}, constants: {C: 0.119}}
+
+  # Real losses
+  - {name: losses, evaluations: 20000, family: *two_actions, claim: histogram_rule, n: 6}
+  - {name: losses, evaluations: 20000, family: *thresholded, claim: conformal_risk_control, n: 10, at: {alpha: {between: [0.1, 0.9]}}}
+  - &domain_divergence {name: losses, evaluations: 20000, population: {kind: outcomes, x: [0, 1, 2], y: [0, 1, 0], test_mass: [2, 2, 6]}, family: {name: finite, functions: [[0, 1, 1], [1, 1, 0], [0, 0, 0]]}, claim: domain_divergence, n: 1}
+  - {<<: *domain_divergence, constants: {factor: 0.5}}
+  - {<<: *domain_divergence, constants: {factor: 0.494}}
+  # kl is infinite at a risk of 0 or 1, which no bound on a region can follow. So these losses stop just short of both.
+  - &on_wide_losses {name: losses, evaluations: 20000, family: {name: finite, losses: [[0.01, 0.5, 0.99], [0.99, 0.01, 0.5]]}, claim: pac_bayes_kl_bounded, n: 6, at: {delta: *fivefold}}
+  - {<<: *on_wide_losses, family: {name: finite, losses: [[0.01, 0.5, 0.99]]}, claim: pac_bayes_kl_anytime, at: {delta: 0.5}}
+  - {<<: &on_two_losses {name: losses, evaluations: 20000, family: {name: finite, losses: [[0.1, 0.9], [0.7, 0.2]]}}, claim: pac_bayes_kl_anytime, n: 6, at: {delta: *tenfold}}
+  - {<<: *on_two_losses, claim: pac_bayes_fast_rate, n: 20, at: {delta: *tenfold}}
+  - {<<: *on_two_losses, claim: pac_bayes_empirical_bernstein, n: 30, at: {delta: *tenfold}}
+  - {<<: *on_two_losses, claim: central_condition, n: 100, at: {delta: *tenfold}}
+  - {<<: &on_three_losses {name: losses, evaluations: 20000, family: {name: finite, losses: [[0.1, 0.9, 0.5], [0.7, 0.2, 0.9]]}}, claim: tandem, n: 6, at: {delta: *fivefold}}
+  - {<<: *on_three_losses, claim: [xu_raginsky, bu_zou_veeravalli, pac_bayes_variance], n: 6, evaluations: 500}
+  - &exponential_weights {<<: &on_opposites {name: losses, evaluations: 20000, family: {name: finite, losses: [[0, 1], [1, 0]]}}, claim: exponential_weights, n: 6}
+  - {<<: *exponential_weights, constants: {C: 0.586}}
+  - {<<: *exponential_weights, constants: {C: 0.582}}
+  - {<<: *on_opposites, claim: pac_bayes_multinomial, n: 6, at: {delta: 0.5}}
+  - {<<: *on_opposites, claim: pac_bayes_split_kl, n: 6, at: {delta: 0.5}, evaluations: 200}
+  - {<<: *on_opposites, claim: cmi_bounds, n: 1, evaluations: 500}
+  - {name: losses, evaluations: 500, family: {name: finite, losses: [[0, 0], [0, 1]]}, claim: cmi_interpolating, n: 1}
+  - {name: losses, evaluations: 20000, family: {name: finite, losses: [[0, 0.5, 1], [1, 0, 0.5]]}, claim: uniform_stability, n: 10, at: {delta: *fivefold}}
+  - {name: losses, evaluations: 20000, family: {name: finite, losses: [[0, 1], [0.5, 0.5]]}, claim: [hypothesis_stability, pointwise_stability], n: 20, at: {delta: *fivefold, rate: 0.01}}
+
+  # Regression
+  - &progressive_mixture {name: losses, evaluations: 20000, population: {kind: outcomes, x: [0, 0, 1], y: [0, 1, 0.5]}, family: {name: finite, functions: [[0.2, 0.9], [0.5, 0.5], [0.8, 0.4]], loss: square}, claim: progressive_mixture, n: 10}
+  - {<<: *progressive_mixture, constants: {C: 1.07}}
+  - {<<: *progressive_mixture, constants: {C: 1.06}}
+  - &star_geometry {name: losses, evaluations: 20000, population: {kind: outcomes, x: [0, 1, 1], y: [0, 0, 1]}, family: {name: finite, functions: [[0.6, 0.8], [0.8, 0.6], [0.352, 0.936]], loss: square}, claim: star_geometry, n: [2, 6]}
+  - {<<: *star_geometry, n: 2, constants: {C: 8.85}}
+  - {<<: *star_geometry, n: 2, constants: {C: 8.83}}
+  - {name: losses, evaluations: 20000, population: {kind: outcomes, x: [0, 0], y: [0, 1]}, family: {name: finite, functions: [[0], [1]], loss: square}, claim: q_aggregation, n: 600, at: {delta: 0.5}}
+
+  # Open questions
   - &stringer {name: open_questions, evaluations: 20000, population: {kind: outcomes, y: [0, 0.5, 0.99]}, claim: stringer, n: [6, 7, 8, 9, 10], at: {delta: [0.1, 0.05, 0.01]}}
   - {<<: *stringer, population: {kind: outcomes, y: [0, 0.3, 0.6, 0.9]}, n: 8, at: {delta: 0.05}}
   - &stringer_up_to_one {<<: *stringer, population: {kind: outcomes, y: [0, 0.5, 1]}, n: 8, at: {delta: 0.05}, constants: {factor: 1.001}}
   - {<<: *stringer_up_to_one, constants: {factor: 0.99}}
   - {<<: *on_two_values, name: open_questions, claim: binomial_moment, n: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10], at: {share: [0.1, 0.5, 0.9]}}
+
+# Six confidence bounds for a mean. docs/atlas/confidence-bounds.md reads their tables by these labels.
+quantities:
+  - &worst_miss
+    name: confidence_miss
+    title: How often six confidence bounds can miss
+    caption: >-
+      The largest probability that an upper 95% confidence bound is below the mean, over all laws on the given values.
+      A valid bound keeps it at or below 0.05. The kl bound and Gaffke's reach that level, and their curves coincide.
+    axis: Worst probability of a miss
+    label: All laws on 0 and 1
+    population: {kind: outcomes, y: [0, 1]}
+    n: [10, 30, 100]
+    tolerance: 0.002
+    worst:
+      Hoeffding: miss_of_hoeffding
+      kl: miss_of_kl
+      Empirical Bernstein: miss_of_empirical_bernstein
+      Anderson: miss_of_anderson
+      Betting: miss_of_betting
+      Gaffke: miss_of_gaffke
+  - {<<: *worst_miss, label: "All laws on 0, 0.5 and 1", population: {kind: outcomes, y: [0, 0.5, 1]}, n: [5, 10]}
+  - {<<: *worst_miss, label: "All laws on 0, 0.1 and 1", population: {kind: outcomes, y: [0, 0.1, 1]}, n: 5}
+  - &worst_width
+    name: confidence_width
+    title: How wide six confidence bounds are
+    caption: >-
+      The mean distance E(bound − μ) from the mean to an upper 95% confidence bound, at its worst over all laws on the
+      given values, and under single laws. No bound is taken to be above 1.
+    axis: Mean width
+    label: The worst law on 0 and 1
+    population: {kind: outcomes, y: [0, 1]}
+    n: [10, 30, 100]
+    worst: &widths
+      Hoeffding: width_of_hoeffding
+      kl: width_of_kl
+      Empirical Bernstein: width_of_empirical_bernstein
+      Anderson: width_of_anderson
+      Betting: width_of_betting
+      Gaffke: width_of_gaffke
+  - {<<: *worst_width, label: "The worst law on 0, 0.5 and 1", population: {kind: outcomes, y: [0, 0.5, 1]}, n: [10, 30]}
+  - {<<: *worst_width, label: "The worst law on 0, 0.1 and 1", population: {kind: outcomes, y: [0, 0.1, 1]}, n: [10, 30]}
+  - &width_under_one_law
+    name: confidence_width
+    label: 0.45 or 0.55, equally likely
+    population: {kind: outcomes, y: [0.45, 0.55]}
+    n: [10, 30, 100]
+    evaluate: *widths
+  - {<<: *width_under_one_law, label: A coin with mean 0.05, population: {kind: outcomes, y: [0, 1], mass: [19, 1]}}
+  - {<<: *width_under_one_law, label: A coin with mean 0.9, population: {kind: outcomes, y: [0, 1], mass: [1, 9]}}

@@ -1,9 +1,8 @@
 """The tables of docs/atlas/confidence-bounds.md, from the reference table of the atlas's quantities.
 
-``python tests/atlas_bounds_page.py results`` renews that table, the page and its figure from a run of the atlas.
+``python tests/atlas_bounds_page.py results`` renews that table and the page's figure from a run of the atlas.
 """
 
-import re
 import shutil
 import sys
 from fractions import Fraction
@@ -71,18 +70,10 @@ def width_under_one_law():
 PARTS = {part.__name__: part for part in (worst_coverage, laws_of_worst_coverage, worst_width, width_under_one_law)}
 
 
-def written(text):
-    def part(match):
-        return f"<!-- {match[1]} -->\n\n{PARTS[match[1]]()}\n\n<!-- end -->"
-
-    return re.sub(r"<!-- (\w+) -->.*?<!-- end -->", part, text, flags=re.DOTALL)
-
-
 def renew(results):
     tables = [pq.read_table(results / f"{name}.parquet") for name in TABLES_OF_A_RUN]
     pq.write_table(pa.concat_tables(tables), REFERENCE)
     shutil.copyfile(results / "figures/confidence_width.png", PAGE.with_name("confidence_width.png"))
-    PAGE.write_text(written(PAGE.read_text()))
 
 
 if __name__ == "__main__":

@@ -1,47 +1,45 @@
-"""Write the tables of docs/atlas.md from the claims and the reference results: ``python tests/atlas_page.py``."""
+"""Write the generated parts of the atlas's pages from its claims and reference results: ``python tests/atlas_page.py``.
 
+Each part between <!-- NAME --> and <!-- end --> is what the function of that name gives.
+"""
+
+import inspect
 import re
 from collections import defaultdict
+from functools import cache, partial
 
 import riskbounds as rb
-from riskbounds import atlas
 from riskbounds.reporting.report.atlas import first_sizes
+from riskbounds.reporting.report.lecture import title
 from riskbounds.reporting.report.proofs import sizes
-from riskbounds.reporting.words import number, values
+from riskbounds.reporting.words import listed, number, values
 
-from atlas_study import CONFIG, HUNTS, reference
+import atlas_bounds_page
+from atlas_findings import CLOSE, QUESTIONS, THEOREMS, constant_of, rows_of
+from atlas_study import CONFIG
 from project import ROOT
 
-PAGE = ROOT / "docs/atlas.md"
+FOLDER = ROOT / "docs/atlas"
+PAGES = [ROOT / "docs/atlas.md", *sorted(FOLDER.glob("*.md"))]
 TOPICS = {
-    "One classifier": ["one_function"],
-    "Finite classes": ["finite_classes"],
-    "Counting, and VC bounds": ["counting", "vc_bounds"],
-    "Rademacher averages, and the supremum": ["rademacher_averages", "supremum", "localisation"],
-    "Compression": ["sample_compression"],
-    "Best constants": ["sharp_constants"],
-    "Bounded variables": ["bounded_variables"],
-    "The empirical law": ["multinomial"],
-    "Missing mass": ["missing_mass"],
-    "PAC-Bayes, and majority votes": ["pac_bayes", "pac_bayes_losses"],
-    "Information": ["information"],
-    "Stability": ["stability"],
-    "Aggregation and fast rates": ["aggregation"],
-    "Several classes, and abstention": ["abstention"],
-    "Conformal prediction": ["conformal"],
-    "Shift": ["shift"],
-    "Lower bounds": ["lower_bounds", "indistinguishable"],
+    "means": ["bounded_variables", "one_function", "binomial_reaches_mean", "kl_moment"],
+    "empirical-law": ["multinomial", "dkw", "missing_mass"],
+    "conformal": ["conformal", "shift"],
+    "classes": ["finite_classes", "counting", "vc_bounds", "sample_compression", "abstention"],
+    "rademacher": ["rademacher_averages", "vc_rademacher", "supremum", "localisation"],
+    "pac-bayes": ["pac_bayes", "pac_bayes_losses"],
+    "learners": ["information", "stability", "aggregation"],
+    "lower-bounds": ["indistinguishable", "lower_bounds", "minimax_excess"],
+    "open-questions": ["open_questions"],
 }
-_HEADER = ["Statement", "Source", "Constant", "Not refuted", "Proved", "Best constant there"]
+"""For each page, the modules whose statements it has, and single statements of other modules."""
 
 
-def records(table):
-    return table.astype(object).where(table.notna(), None).to_dict("records")
+def on_page(topic):
+    def belongs(findings, entry):
+        return entry in (findings.name, findings.claim.function.__module__.rpartition(".")[2])
 
-
-def claims_in(modules):
-    claims = [getattr(atlas, name) for name in CONFIG["claims"]]
-    return [claim for module in modules for claim in claims if claim.function.__module__.endswith(f".{module}")]
+    return [findings for entry in TOPICS[topic] for findings in THEOREMS + QUESTIONS if belongs(findings, entry)]
 
 
 def table(header, lines):
@@ -51,121 +49,196 @@ def table(header, lines):
     return "\n".join(f"| {' | '.join(map(shown, line))} |" for line in [header, ["---"] * len(header), *lines])
 
 
-class Page:
-    def __init__(self):
-        self.verdicts, self.proofs = reference("verdicts"), records(reference("proofs"))
-        self.hunts = {row["name"]: row for row in records(reference("hunts"))}
-        self.spaces = {scope: f"S{j}" for j, scope in enumerate(dict.fromkeys(row["scope"] for row in self.proofs), 1)}
-
-    def sound(self):
-        """The statements that hold somewhere, are violated nowhere and have a refuted control."""
-
-        def having(variant, verdict):
-            return set(self.verdicts.query("variant == @variant and verdict == @verdict")["claim"])
-
-        found = (having("theorem", "holds") & having("control", "violated")) - having("theorem", "violated")
-        found -= {row["claim"] for row in self.hunts.values() if row["counterexample"] and not row["as_printed"]}
-        return found & {claim.name for modules in TOPICS.values() for claim in claims_in(modules)}
-
-    def proved(self):
-        """The same, if they are proved on a space where they are not vacuous."""
-        rows = (row for row in self.proofs if row["variant"] == "theorem" and not row["vacuous"])
-        return self.sound() & {row["claim"] for row in rows if row["verdict"] == "proved"}
-
-    def misprints(self):
-        return set(self.verdicts.query("variant == 'as_printed' and verdict == 'violated'")["twin"])
-
-    def summary(self):
-        return (
-            f"Of its {sum(len(claims_in(modules)) for modules in TOPICS.values())} statements, {len(self.sound())} "
-            f"hold in some cell, are violated in none, and have a control that is refuted. {len(self.proved())} are "
-            f"proved for all laws on a small space where they are not vacuous. {len(self.misprints())} versions are "
-            "[false as printed](#misprints)."
-        )
-
-    def statements(self):
-        return "\n\n".join(f"### {topic}\n\n{self._table(modules)}" for topic, modules in TOPICS.items())
-
-    def questions(self):
-        return self._table(["open_questions"])
-
-    def list_of_spaces(self):
-        families = (one["family"] for one in CONFIG["proofs"] if isinstance(one.get("family"), dict))
-        options = [{key: x for key, x in one.items() if key != "name"} for one in families if one["name"] == "finite"]
-        finite = {str(rb.family("finite", **one)): ", ".join(f"{key}: {one[key]}" for key in one) for one in options}
-
-        def line(scope):
-            laws, _, family = scope.partition(", for ")
-            return [self.spaces[scope], laws.replace("all", "All", 1), family and f"`{finite.get(family, family)}`"]
-
-        return table(["Space", "Laws", "Class"], map(line, self.spaces))
-
-    def bounds(self):
-        rows = records(self.verdicts.query("claim == 'which_bound'"))
-        lines = first_sizes([row | {"setting": row["population"]} for row in rows])
-        header = ["Population", "Bound", "Below 1 from n", "Below ½ from n", "At n = 10,000"]
-        return table(header, [[f"`{setting}`", f"`{name}`", *rest] for setting, name, *rest in lines])
-
-    def _table(self, modules):
-        return table(_HEADER, map(self._line, claims_in(modules)))
-
-    def _line(self, claim):
-        hunt, proofs = self.hunts[claim.name], [row for row in self.proofs if row["claim"] == claim.name]
-        formulas = "".join(f"<br>$`{one}`$".replace("|", r"\vert ") for one in (claim.statement, *claim.also))
-        constant, sharp = f"{hunt['constant']} = {number(hunt['start'], 4)}", HUNTS[claim.name].get("sharp")
-        if sharp:
-            constant += ", sharp" if number(sharp, 4) == number(hunt["start"], 4) else f"; {number(sharp, 4)} is sharp"
-        name = f"`{claim.name}`" + f" ({claim.on})" * (claim.on not in (None, "classification"))
-        not_refuted = self._not_refuted(hunt, proofs)
-        return [name + formulas, claim.source, constant, not_refuted, self._proved(proofs), self._bracket(proofs)]
-
-    def _not_refuted(self, hunt, proofs):
-        """The hunt's value, unless a search over all laws has refuted one that is nearer to the stated constant."""
-        twins = (
-            row["twin"].split(" = ") for row in proofs if row["variant"] == "control" and row["verdict"] == "refuted"
-        )
-        refuted = [float(value) for name, value in twins if name == hunt["constant"]]
-        return min([hunt["value"], *refuted], key=lambda value: abs(value - hunt["start"]))
-
-    def _proved(self, proofs):
-        groups = defaultdict(list)
-        for row in (row for row in proofs if row["variant"] == "theorem" and row["verdict"] == "proved"):
-            groups[row["scope"], row["parameters"], row["vacuous"]].append(row)
-        return "<br>".join(
-            ", ".join(filter(None, [f"{self.spaces[scope]}: n = {sizes(rows)}", values(at), "vacuous" * vacuous]))
-            for (scope, at, vacuous), rows in groups.items()
-        )
-
-    def _bracket(self, proofs):
-        """Between a value that is refuted and the nearest that is proved, on the same laws at the same values."""
-
-        def place(row):
-            constant = row["twin"].partition(" = ")[0]
-            free = [value for value in row["parameters"].split(", ") if value and value.partition(" = ")[0] != constant]
-            return row["scope"], row["n"], free
-
-        found = []
-        for refuted in (row for row in proofs if row["variant"] == "control" and row["verdict"] == "refuted"):
-            name, value = refuted["twin"].split(" = ")
-            stated = getattr(atlas, refuted["claim"]).parameters[name].default
-            alike = (row["twin"] for row in proofs if row["verdict"] == "proved" and place(row) == place(refuted))
-            ends = [float(twin.split(" = ")[1]) if twin else stated for twin in alike if not twin or name in twin]
-            if ends:
-                low, high = sorted([float(value), min(ends, key=lambda end: abs(end - float(value)))])
-                where = f"{self.spaces[refuted['scope']]} at n = {refuted['n']:,}"
-                found.append(f"{number(low, 4)} ≤ {name} ≤ {number(high, 4)} on {where}")
-        return "<br>".join(found)
+# The front page
 
 
-def written(text):
-    """Each part between <!-- NAME --> and <!-- end --> is what the method of that name gives."""
-    page = Page()
+def count(test, statements=THEOREMS):
+    return sum(bool(test(findings)) for findings in statements)
 
-    def part(match):
-        return f"<!-- {match[1]} -->\n\n{getattr(page, match[1])()}\n\n<!-- end -->"
 
-    return re.sub(r"<!-- (\w+) -->.*?<!-- end -->", part, text, flags=re.DOTALL)
+def topics():
+    def line(topic):
+        heading = (FOLDER / f"{topic}.md").read_text().splitlines()[0].removeprefix("# ")
+        statements = on_page(topic)
+        proved, close = count(lambda one: one.proofs, statements), count(lambda one: one.is_close, statements)
+        return [f"[{heading}](atlas/{topic}.md)", len(statements), proved, close]
+
+    return table(
+        ["Topic", "Statements", "Proved on a small space", f"With a slack of at most {CLOSE}"], map(line, TOPICS)
+    )
+
+
+def summary():
+    proved, close = count(lambda one: one.proofs), count(lambda one: one.is_close)
+    from_memory = count(lambda one: one.claim.source.startswith("After "))
+    unopened = count(lambda one: "not opened" in one.claim.source)
+    return "\n".join(
+        [
+            f"There are {len(THEOREMS)} theorems and {len(QUESTIONS)} open questions. Of the theorems:",
+            "",
+            f"- **{count(lambda one: one.is_sound)}** hold on some law, are violated on none that was tried, and "
+            "have a control that is refuted.",
+            f"- **{proved}** have a rechecked proof for all laws on a small space, where they are not vacuous. "
+            f"Each of the other {len(THEOREMS) - proved} comes with the reason why it has none.",
+            f"- **{close}** of those proofs have a slack of at most {CLOSE}. The other {proved - close} show little, "
+            f"and {count(lambda one: (one.slack or 0) > 1e12)} of them have a slack above 10¹².",
+            f"- **{count(lambda one: one.is_close_beyond_a_coin)}** have such a close proof on three outcomes or more, "
+            "at some n above 5.",
+            f"- **{count(lambda one: one.has_wide_range)}** are proved for every value of a free variable, such as δ, "
+            "in a range whose ends differ at least fivefold.",
+            f"- **{count(lambda one: one.has_free_values)}** are proved for all laws on any two values in [0, 1].",
+            f"- **{unopened}** come from a [source](atlas/sources.md) that we did not open. We compared "
+            f"{unopened - from_memory} of those with a text that quotes them, and {from_memory} are from memory.",
+            f"- **{count(lambda one: one.claim.source == 'Proved in the manual')}** are our own, and are proved "
+            "on their pages. The wording of one open question is ours too.",
+        ]
+    )
+
+
+def risk_bounds():
+    rows = [row | {"setting": row["population"]} for row in rows_of("verdicts") if row["claim"] == "which_bound"]
+    header = ["Population", "Bound", "Below 1 from n", "Below ½ from n", "At n = 10,000"]
+    return table(header, [[f"`{setting}`", f"`{name}`", *rest] for setting, name, *rest in first_sizes(rows)])
+
+
+# The page of a topic
+
+
+def overview(topic):
+    def line(findings):
+        name = f"[{title(findings.name)}](#{findings.name})"
+        if not findings.proofs:
+            return [name, "No proof", "", ""]
+        closest = min(findings.proofs, key=lambda row: (row["slack"] or float("inf"), -row["outcomes"]))
+        reach = f"{counted(closest['outcomes'], 'outcome')}, n = {closest['n']:,}"
+        also = ["a range"] * findings.has_wide_range + ["any two values"] * findings.has_free_values
+        return [name, reach, slack_of(closest), listed(also).capitalize()]
+
+    return table(["Statement", "Closest proof", "Its slack", "Its proofs cover"], map(line, on_page(topic)))
+
+
+def statements(topic):
+    return "\n\n".join(map(entry, on_page(topic)))
+
+
+def entry(findings):
+    claim = findings.claim
+    opening = " ".join(inspect.getdoc(claim.function).split())
+    formulas = [f"```math\n{formula}\n```" for formula in (claim.statement, *claim.also)]
+    points = [f"**Source.** {linked(claim.source)}.", constant(findings), *proofs(findings), *best_constants(findings)]
+    return "\n\n".join([f"### {claim.name}", opening, *formulas, "\n".join(f"- {point}" for point in points)])
+
+
+@cache
+def links():
+    """By the words with which the claims name each work."""
+    return dict(re.findall(r"^\| \[(.+?)\]\((\S+)\)", (FOLDER / "sources.md").read_text(), flags=re.MULTILINE))
+
+
+def linked(source):
+    if source == "Proved in the manual":
+        return "It is our own, and is [proved below](#our-own-proofs)"
+    works = "|".join(map(re.escape, sorted(links(), key=len, reverse=True)))
+    text, found = re.subn(works, lambda work: f"[{work[0]}]({links()[work[0]]})", source)
+    assert found, f"docs/atlas/sources.md has no work of {source!r}"
+    return text
+
+
+def constant(findings):
+    name, stated = findings.hunt["constant"], findings.hunt["start"]
+    words = f"**Constant.** `{name}` is {number(stated, 4)}"
+    if findings.sharp_value and number(findings.sharp_value, 4) == number(stated, 4):
+        words += ", which is known to be sharp"
+    elif findings.sharp_value:
+        words += f", and {number(findings.sharp_value, 4)} is known to be sharp"
+    refuted = findings.nearest_refuted
+    if refuted < stated:
+        words += f". Counterexamples show that it must be at least {number(refuted, 4, 'down')}."
+    else:
+        words += f". Counterexamples show that it can be at most {number(refuted, 4, 'up')}."
+    controls = [", ".join(f"`{key}` = {value}" for key, value in control.items()) for control in findings.controls]
+    return f"{words} {'The control is' if len(controls) == 1 else 'The controls are'} {listed(controls)}."
+
+
+def proofs(findings):
+    groups = defaultdict(list)
+    for row in findings.proofs:
+        groups[row["scope"], row["parameters"]].append(row)
+    for rows in groups.values():
+        closest = min(rows, key=lambda row: row["slack"] or float("inf"))
+        told_apart = counted(max(row["outcomes"] for row in rows), "outcome")
+        yield f"**Proved** for {place(rows)}. It tells {told_apart} apart. {slack_in_words(closest, len(rows) > 1)}"
+    if not findings.proofs:
+        words = f"**No proof.** {findings.reason}"
+        for row in (row for row in findings.attempts if row["verdict"] == "open"):
+            words += f" A search over {place([row])}, stays open. {slack_in_words(row)}"
+        yield words
+
+
+def best_constants(findings):
+    """A value that is refuted beside the nearest that is proved, on the same laws at the same values."""
+    for refuted in (row for row in findings.attempts if row["verdict"] == "refuted"):
+        name, value = constant_of(refuted)
+        proved = [
+            constant_of(row)[1] if row["twin"] else findings.claim.parameters[name].default
+            for row in findings.attempts
+            if row["verdict"] == "proved" and row["rechecked"] and place([row]) == place([refuted])
+        ]
+        words = f"`{name}` = {value:g} is refuted"
+        if proved:
+            words = f"`{name}` = {min(proved, key=lambda end: abs(end - value)):g} is proved, and {value:g} is refuted"
+        yield f"**On one space,** {words}. That is for {place([refuted])}."
+
+
+def place(rows):
+    """The laws, the class, the sizes and the free variables of rows that differ only in n."""
+    row = rows[0]
+    laws, _, family = row["scope"].partition(", for ")
+    changed = row["twin"].partition(" = ")[0]
+    free = re.sub(rf"(^|, ){changed} = [^,]+$", "", row["parameters"]) if changed else row["parameters"]
+    parts = [laws, family and f"for {classes().get(family, f'`{family}`')}", f"at n = {sizes(rows)}"]
+    return ", ".join(filter(None, [*parts, free and f"with {values(free)}"]))
+
+
+@cache
+def classes():
+    """The finite classes of the config in words, by the names that the tables give them."""
+    in_words = {}
+    for family in (one["family"] for one in CONFIG["proofs"] if isinstance(one.get("family"), dict)):
+        options = {key: x for key, x in family.items() if key != "name"}
+        if family["name"] == "finite":
+            kind = "functions" if "functions" in options else "losses"
+            loss = f" under the {options['loss']} loss" if "loss" in options else ""
+            in_words[str(rb.family("finite", **options))] = f"the {kind} `{options[kind]}`{loss}"
+    return in_words
+
+
+def slack_of(row):
+    return number(row["slack"], 3) if row["slack"] else "None found"
+
+
+def slack_in_words(row, with_size=False):
+    if not row["slack"]:
+        return "No law was found at which both sides are positive."
+    size = f"n = {row['n']:,} and " * with_size
+    return f"The slack is {slack_of(row)}, at {size}{values(row['slack_at'])}."
+
+
+def counted(how_many, noun):
+    return f"{how_many} {noun}{'s' * (how_many != 1)}"
+
+
+def written(page):
+    """The text that the page should have."""
+    parts = {part.__name__: part for part in (topics, summary, risk_bounds)} | atlas_bounds_page.PARTS
+    parts |= {part.__name__: partial(part, page.stem) for part in (overview, statements)}
+
+    def renewed(match):
+        return f"<!-- {match[1]} -->\n\n{parts[match[1]]()}\n\n<!-- end -->"
+
+    return re.sub(r"<!-- (\w+) -->.*?<!-- end -->", renewed, page.read_text(), flags=re.DOTALL)
 
 
 if __name__ == "__main__":
-    PAGE.write_text(written(PAGE.read_text()))
+    for one_page in PAGES:
+        one_page.write_text(written(one_page))

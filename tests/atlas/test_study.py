@@ -13,7 +13,8 @@ from riskbounds.lecture.catalogue import CLAIMS
 from riskbounds.stages.config.extensions import load_extensions
 from riskbounds.stages.planning.plan import Plan
 
-from atlas_page import PAGE, Page, written
+from atlas_findings import QUESTIONS, REASONS, THEOREMS, Findings, rows_of
+from atlas_page import FOLDER, PAGES, TOPICS, on_page, written
 from atlas_study import CONFIG, HUNTS, check_arguments, hunt_arguments, proof_arguments, reference
 from project import ROOT, overlaid
 
@@ -168,32 +169,57 @@ def mistaken(name, right, wrong):
     return names[name]
 
 
-@pytest.mark.parametrize("name", ["hoeffding", "one_inclusion", "bentkus", "missing_mass_tails", "split_conformal"])
+@pytest.mark.parametrize("name", ["hoeffding", "haussler_packing", "missing_mass_tails", "bagging_stability"])
 def test_a_statement_is_proved_afresh_and_its_best_constant_bracketed(name):
     entries = [proof_arguments(entry) for entry in CONFIG["proofs"] if entry["claim"] == name]
-    assert [rb.prove(**entry).verdict for entry in entries] == ["proved", "proved", "refuted"]
+    found = [rb.prove(**entry) for entry in entries]
+    assert [one.verdict for one in found] == ["proved", "proved", "refuted"]
+    assert found[0].slack == pytest.approx(Findings(name).slack, rel=0.01)
 
 
-def test_the_reference_has_every_topic_and_no_proof_that_is_open():
-    page = Page()
-    assert page.sound() == set(STATEMENTS) - {"binomial_moment", "stringer"} and len(page.sound()) >= 90
-    assert len(page.proved()) >= 40 and all(row["verdict"] != "open" for row in page.proofs)
-    assert page.misprints() == {version for name in STATEMENTS for version in getattr(atlas, name).errata}
+def test_every_theorem_is_sound_and_has_a_proof_or_a_reason():
+    assert len(THEOREMS) >= 90 and all(findings.is_sound for findings in THEOREMS)
+    assert set(REASONS) == {one.name for one in THEOREMS if not one.proofs and not one.claim.example}
+    assert all(row["rechecked"] for row in rows_of("proofs") if row["verdict"] != "open")
 
 
-def test_the_tables_of_the_manual_are_those_of_the_reference():
-    assert written(text := PAGE.read_text()) == text, "run make reference"
+@pytest.mark.parametrize("name", ["betting_wealth", "compression", "desymmetrization"])
+def test_a_statement_that_is_said_to_read_the_law_is_refused_for_that(name):
+    with pytest.raises(TypeError, match="reads the law"):
+        rb.prove(name, family=rb.family("finite", functions=[[0], [1]]), n=2)
 
 
-def test_the_manual_gives_the_closest_constants_that_are_known():
-    rows = {line.split("`")[1]: line for line in PAGE.read_text().splitlines() if line.startswith("| `")}
-    assert "| 5 ≤ C ≤ 5.01 on" in rows["bagging_stability"]
-    hunt = {"constant": "C", "start": 3, "value": 0.66}
-    refuted = {"variant": "control", "verdict": "refuted", "twin": "C = 0.679"}
-    assert Page()._not_refuted(hunt, [refuted]) == 0.679
-    assert Page()._not_refuted(hunt | {"value": 0.7}, [refuted]) == 0.7
+def test_enough_proofs_are_close_and_have_the_theorems_own_quantifiers():
+    assert sum(findings.is_close_beyond_a_coin for findings in THEOREMS) >= 35
+    assert sum(findings.has_wide_range for findings in THEOREMS) >= 25
+    assert sum(findings.has_free_values for findings in THEOREMS) >= 8
 
 
-def test_the_manual_has_a_row_for_each_misprint():
-    versions = [f"| `{name}`, `{version}` |" for name in STATEMENTS for version in getattr(atlas, name).errata]
-    assert [row for row in versions if row not in PAGE.read_text()] == []
+@pytest.mark.parametrize("findings", THEOREMS, ids=lambda findings: findings.name)
+def test_a_control_moves_its_constant_tenfold_only_to_pass_what_the_hunt_refutes(findings):
+    name, stated, refuted = (findings.hunt[key] for key in ("constant", "start", "value"))
+    values = [control[name] for control in findings.controls if name in control]
+    assert any(stated / 10 < value < stated * 10 or value == pytest.approx(refuted, rel=0.1) for value in values)
+
+
+def test_each_statement_is_on_one_page():
+    on_pages = sorted(findings.name for topic in TOPICS for findings in on_page(topic))
+    assert on_pages == sorted(findings.name for findings in THEOREMS + QUESTIONS) == STATEMENTS
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_pages_are_those_of_the_reference(page):
+    assert written(page) == page.read_text(), "run make reference"
+
+
+def test_the_pages_give_the_closest_constants_that_are_known():
+    assert "`C` = 5 is proved, and 5.01 is refuted" in (FOLDER / "learners.md").read_text()
+    assert Findings("maurer_pontil").nearest_refuted == 0.71 > Findings("maurer_pontil").hunt["value"]
+
+
+def test_each_misprint_is_violated_and_has_a_row():
+    versions = [(name, version) for name in STATEMENTS for version in getattr(atlas, name).errata]
+    printed = (row for row in rows_of("verdicts") if row["variant"] == "as_printed" and row["verdict"] == "violated")
+    assert {(row["claim"], row["twin"]) for row in printed} == set(versions)
+    page = (FOLDER / "misprints.md").read_text()
+    assert [version for name, version in versions if f"`{name}`, `{version}`" not in page] == []

@@ -61,7 +61,9 @@ def _gains(on_regions: OnRegions, kept: Any) -> list[Floats]:
     sizes = on_regions.sizes
     of_events = _changes(on_regions.undecided, sizes, kept)
     of_functions = _changes(on_regions.arguments, sizes, kept)
-    gains = [events + _SHARE_OF_FUNCTIONS * functions for events, functions in zip(of_events, of_functions, strict=True)]
+    gains = [
+        events + _SHARE_OF_FUNCTIONS * functions for events, functions in zip(of_events, of_functions, strict=True)
+    ]
     for place in on_regions.curved:
         gains[place] += _SHARE_OF_LENGTH * np.sqrt(on_regions.regions.factors[place].lengths[kept])
     return gains

@@ -19,8 +19,8 @@ from riskbounds.support.arrays import Floats
 from riskbounds.verdicts.judge import Sides
 from riskbounds.verdicts.tracing import Assertion, meets
 
-_LOSS_FOR_SIMPLICITY = 1e-3
-"""The share by which the ratio may grow when its law is rounded to small denominators."""
+_LOSS_FOR_SIMPLICITY = 5e-4
+"""The share by which the ratio may grow for the sake of a simpler law: once in choosing it, and once in rounding it."""
 _ROUNDING = 1e-9
 _RANDOM_LAWS, _MOST_VERDICTS = 32, 4
 
@@ -42,7 +42,7 @@ def least_slack(question: Question, closest: Sequence[Candidate]) -> Slack | Non
     closeness = {point: question.scored(_closeness, point) for point in points if question.domain.allows(point)}
     eligible = [point for point in closeness if not math.isnan(closeness[point])]
     best: Slack | None = None
-    for point in sorted(eligible, key=lambda point: -closeness[point])[:_MOST_VERDICTS]:
+    for point in _closest_first(eligible, closeness)[:_MOST_VERDICTS]:
         enough = closeness[point] - _LOSS_FOR_SIMPLICITY
         # Floats may put a point on the wrong side of a jump, and they do not know every vacuous bound.
         for tried in (_simplified(question, point, enough), point):
@@ -52,6 +52,12 @@ def least_slack(question: Question, closest: Sequence[Candidate]) -> Slack | Non
             if best and -math.log(best.ratio) >= enough - _ROUNDING:
                 return best
     return best
+
+
+def _closest_first(points: list[Point], closeness: dict[Point, float]) -> list[Point]:
+    """Of those that are nearly as close as any, the ones with the smallest weights come first."""
+    nearly = max((closeness[point] for point in points), default=0) - _LOSS_FOR_SIMPLICITY
+    return sorted(points, key=lambda point: (-min(closeness[point], nearly), sum(map(sum, point))))
 
 
 def _simplified(question: Question, point: Point, enough: float) -> Point:

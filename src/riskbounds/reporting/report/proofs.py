@@ -69,9 +69,8 @@ def _alike(rows: Rows, *further_columns: str) -> list[Rows]:
 
 
 def _least_slack(rows: Rows) -> str:
-    """It is rounded up, since a search has found it."""
     slacks = [row["slack"] for row in rows if row["slack"] is not None]
-    return number(min(slacks), 3, "up") if slacks else ""
+    return number(min(slacks)) if slacks else ""
 
 
 def _vacuous(rows: Rows) -> str:
