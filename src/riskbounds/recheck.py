@@ -1629,7 +1629,8 @@ class Printer:
         statement = self.statement
         yield from self.definitions
         for s, (n, _) in enumerate(statement.samples):
-            yield f"{'The sample' if len(statement.samples) == 1 else f'S{s}'} has {n} independent points from p."
+            points = "1 point" if n == 1 else f"{n} independent points"
+            yield f"{'The sample' if len(statement.samples) == 1 else f'S{s}'} has {points} from p."
         for f, row in enumerate(statement.losses):
             yield f"f{f} has the losses {', '.join(shown(statement.whole.span(loss)) for loss in row)}."
         for k, model in enumerate(statement.models):

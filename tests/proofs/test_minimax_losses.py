@@ -152,3 +152,10 @@ def test_a_false_file_is_not_confirmed(change, tmp_path):
 def test_what_cannot_work_is_refused(arguments, message):
     with pytest.raises(ValueError, match=message):
         rb.minimax(**{"n": 2, "actions": UNIT, "loss": square} | arguments)
+
+
+def test_a_symmetric_loss_that_is_infinite_at_the_ends_gets_a_symmetric_rule():
+    coin = rb.law("outcomes", y=[0, 1])
+    best = rb.minimax(population=coin, n=5, actions={"between": [0, 1]}, loss=lambda cell, a: rb.kl(cell.p[1], a))
+    actions = best.rule["action"].to_numpy()
+    assert actions + actions[::-1] == pytest.approx(1)

@@ -126,7 +126,9 @@ class Proofs(Saved):
             places.append(f"n = {sizes}, {parameters}" if parameters else f"n = {sizes}")
         lines = [f"{self.name} is {self.verdict} at {'; '.join(places)}, over {self.scope}."]
         if self.verdict == "refuted":
-            lines.append(f"At n = {shown[0]['n']} and {shown[0]['point']}, it says {shown[0]['sides']}.")
+            lines.append(
+                f"At n = {shown[0]['n']} and {shown[0]['point']}, it says {shown[0]['sides']}, which is false."
+            )
         elif self.verdict == "open":
             lines += self._why_open(shown)
         elif vacuous := [str(row["n"]) for row in shown if row["vacuous"]]:

@@ -11,6 +11,7 @@ from riskbounds.proofs.risks import Risks, Rule, as_masses
 from riskbounds.support.arrays import Floats, Ints
 
 _LAWS, _MOST_KEPT, _GENERATORS, _MOST_ENTRIES, _LARGEST_ORBIT = 12, 48, 8, 2e7, 400
+_PARTS = 10_000
 
 
 class Symmetry(NamedTuple):
@@ -32,13 +33,19 @@ def symmetries(risks: Risks, known: Floats) -> list[Symmetry]:
     for length in range(1, m + 1):
         longer = np.array([[*start, j] for start in beginnings.tolist() for j in range(m) if j not in start])
         longer = np.vstack([np.arange(length), longer])
-        laws = np.einsum("lj,pjk->plk", rng.dirichlet(np.ones(length), _LAWS), np.eye(m)[longer]).reshape(-1, m)
+        drawn = _rounded(rng.dirichlet(np.ones(length), _LAWS))
+        laws = np.einsum("lj,pjk->plk", drawn, np.eye(m)[longer]).reshape(-1, m)
         marks = np.sort(_mean_losses(risks, laws), axis=1).reshape(len(longer), -1)
         is_alike = np.isclose(marks[1:], marks[0], 1e-9, 1e-9).all(axis=1)
         beginnings = np.vstack([longer[0], rng.permutation(longer[1:][is_alike])[:_MOST_KEPT]])
-    laws = np.vstack([known, risks.random_laws(4 * _LAWS, rng)])
+    laws = np.vstack([known, _rounded(risks.random_laws(4 * _LAWS, rng))])
     found = [_completed(risks, outcomes, laws) for outcomes in beginnings[1:]]
     return [symmetry for symmetry in found if symmetry][:_GENERATORS]
+
+
+def _rounded(laws: Floats) -> Floats:
+    """A loss such as kl tells a mass of 1 from one just below it, and that would set a law apart from its image."""
+    return as_masses(np.rint(_PARTS * laws))
 
 
 def _mean_losses(risks: Risks, laws: Floats) -> Floats:

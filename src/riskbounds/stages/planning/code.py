@@ -21,7 +21,8 @@ PACKAGES = Path(__file__).parents[3]
 
 _DISTRIBUTIONS = {"PIL": "pillow", "flint": "python-flint", "sklearn": "scikit-learn", "yaml": "pyyaml"}
 _WORDING = tuple(
-    f"riskbounds.{name}" for name in ("formulas.printing", "support.progress", "reporting", "support.spreadsheet")
+    f"riskbounds.{name}"
+    for name in ("formulas.printing", "support.display", "support.progress", "reporting", "support.spreadsheet")
 )
 _installed, _checksum = cache(packages_distributions), cache(checksum)
 

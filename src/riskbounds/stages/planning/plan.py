@@ -123,7 +123,7 @@ def _left_out(pairs: list[Pair], trials: dict[str, Trials]) -> list[str]:
     if real := [pair.name for pair in pairs if pair.learns and not pair.on_law.binary]:
         lines.append(f"The VC penalty and the overviews other than srm are about 0-1 loss, and omit {', '.join(real)}.")
     if variables := [pair.law.name for pair in pairs if not pair.learns]:
-        lines.append(f"Without a family nothing is fitted, so the stages and overviews omit {', '.join(variables)}.")
+        lines.append(f"Claims are judged on {', '.join(variables)}, but without a family nothing is fitted there.")
     return lines
 
 
