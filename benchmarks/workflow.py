@@ -17,12 +17,16 @@ from typing import NamedTuple
 from timing import Rows, makespan
 
 ROOT = Path(__file__).parents[1]
-CONFIGS = {
-    "quick": ("`quick.yaml`", ""),
-    "config": ("The default run", "no slower than release 0.3"),
-    "atlas": ("`atlas.yaml`", "no slower than release 0.3"),
-}
+CONFIGS = {"quick": "`quick.yaml`", "config": "The default run", "atlas": "`atlas.yaml`"}
 USUAL = ("quick", "config")
+EMPTY_JOBS = """
+import sys
+rule all:
+    input: expand("{job}.done", job=range(config["count"] - 1))
+rule empty:
+    output: touch("{job}.done")
+    shell: "{sys.executable:q} -c 'import numpy, pyarrow.parquet'"
+"""
 
 
 class Run(NamedTuple):
@@ -38,15 +42,15 @@ class Run(NamedTuple):
 
 
 FIGURES = [
-    ("wall time", "{:.0f} s", None),
+    ("wall time", "{:.0f} s", ""),
     ("processor time", "{:.0f} s", ""),
     ("jobs", "{:,}", "≤ 250"),
     ("lines of output", "{:,}", "≤ 100"),
     ("largest job", "{:.2f} GB", "≤ 1 GB"),
     ("disk", "{:.2f} GB", "≤ 0.5 GB"),
-    ("scheduled on 8 cores", "{:.0f} s", "no slower than release 0.3"),
+    ("scheduled on 8 cores", "{:.0f} s", ""),
 ]
-"""For each field of a run: its name, its format, and its target unless that is a ratio."""
+"""For each field of a run: its name, its format, and its target."""
 
 
 def scheduled(folder: Path, cores: int) -> float:
@@ -86,11 +90,21 @@ def snakemake(checkout: Path, config: str, scratch: Path, cores: int) -> Run:
     )
 
 
+def empty_jobs(count: int, cores: int) -> float:
+    """The wall time of a workflow with so many jobs, each of which only imports NumPy and the reader of Parquet."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "Snakefile").write_text(EMPTY_JOBS)
+        command = [sys.executable, "-m", "snakemake", "--cores", str(cores), "--config", f"count={count}"]
+        start = time.perf_counter()
+        subprocess.run(command, cwd=folder, capture_output=True, check=True)
+        return time.perf_counter() - start
+
+
 def measure(
     against: Path | None = None, configs: tuple[str, ...] = USUAL, cores: int = 2, keep: Path | None = None
 ) -> Rows:
     for config in configs:
-        name, most = CONFIGS[config]
+        name = CONFIGS[config]
         with tempfile.TemporaryDirectory() as scratch:
             theirs = against and snakemake(against.resolve(), config, Path(scratch), cores)
         with tempfile.TemporaryDirectory() as scratch:
@@ -102,8 +116,9 @@ def measure(
             yield (
                 f"{name}: {what}",
                 form.format(ours[i]) + other,
-                most if target is None else target * (config != "atlas" or what == "largest job"),
+                target * (config != "atlas" or what == "largest job"),
             )
+        yield f"{name}: as many jobs that do nothing", f"{empty_jobs(ours.jobs, cores):.0f} s", ""
         yield f"{name}: a rerun with nothing to do", f"{idle.wall:.1f} s", "≤ 5 s"
 
 
