@@ -1,5 +1,9 @@
-"""What release 0.3 stored for a small study still opens. ``results.zip`` has the tables and records of its run."""
+"""The examples of release 0.3 still run, and what it stored for a small study still opens.
 
+``results.zip`` has the tables and records of that study's run.
+"""
+
+import doctest
 import shutil
 from pathlib import Path
 
@@ -59,3 +63,8 @@ def test_its_artifact_verifies(capsys):
     shutil.copy(STORED / "artifact.zip", "results")
     verify.run(cores=1)
     assert "Verified" in capsys.readouterr().out
+
+
+def test_its_examples_at_the_prompt_print_the_same():
+    failed, attempted = doctest.testfile(str(STORED / "examples.txt"), module_relative=False, encoding="utf-8")
+    assert not failed and attempted > 50
