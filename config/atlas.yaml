@@ -670,7 +670,7 @@ hunts:
 # An entry with a small number of evaluations stays open. It is there for its slack, and docs/atlas/ gives the reason.
 proofs:
   # One function
-  - &hoeffding {<<: &on_one_function {name: classifiers, evaluations: 20000, family: *one}, claim: hoeffding, n: [10, 30], at: {epsilon: {between: [0.05, 0.9]}}}
+  - &hoeffding {<<: &on_one_function {name: classifiers, evaluations: 20000, family: *one}, claim: hoeffding, n: 30, at: {epsilon: {between: [0.12, 0.6]}}}
   - {<<: *hoeffding, n: 10, at: {epsilon: 0.4}, constants: {exponent: 3.16}}
   - {<<: *hoeffding, n: 10, at: {epsilon: 0.4}, constants: {exponent: 3.19}}
   - &bernstein {<<: *on_one_function, claim: bernstein, n: [10, 30], at: {delta: &tenfold {between: [0.05, 0.5]}}}
@@ -693,7 +693,7 @@ proofs:
   # The two constant functions
   - &occam {<<: &on_constants {name: classifiers, evaluations: 20000, family: {name: finite, functions: [[0], [1]]}}, claim: occam, n: 10, at: {delta: 0.2}, constants: {factor: 0.919}}
   - {<<: *occam, constants: {factor: 0.909}}
-  - {<<: *on_constants, claim: vc_inequality, n: 100, at: {epsilon: &fivefold {between: [0.1, 0.5]}}}
+  - {<<: *on_constants, claim: vc_inequality, n: 100, at: {epsilon: {between: [0.41, 0.9]}}}
   - {<<: *on_constants, claim: catoni, n: 10, at: {delta: *tenfold}}
   - {<<: *on_constants, claim: bousquet, n: 10, at: {t: 2}, constants: {C: 0.398}}
   - {<<: *on_constants, claim: bousquet, n: 10, at: {t: 2}, constants: {C: 0.394}}
@@ -701,7 +701,7 @@ proofs:
 
   # Thresholds on two points
   - {<<: &on_steps {name: classifiers, evaluations: 20000, family: &steps {name: finite, functions: [[0, 0], [0, 1], [1, 1]]}}, claim: [growth_bound, relative_deviation], n: 10}
-  - {<<: *on_steps, claim: rademacher_bound, n: 6, at: {delta: *fivefold}}
+  - {<<: *on_steps, claim: rademacher_bound, n: 6, at: {delta: &fivefold {between: [0.1, 0.5]}}}
   - {<<: *on_steps, claim: lugosi_wegkamp, n: 4}
   - &haussler_packing {<<: *on_steps, claim: haussler_packing, n: 10}
   - {<<: *haussler_packing, constants: {C: 0.369}}
@@ -730,7 +730,7 @@ proofs:
   - {<<: *without_noise, claim: selective_coverage, n: 10, at: {delta: *fivefold}}
   - {<<: *without_noise, claim: vc_entropy, n: 6, evaluations: 500}
   - &on_one_interval {name: classes, evaluations: 20000, population: {kind: outcomes, x: [0, 1, 2], y: [1, 1, 1]}, family: *interval, claim: one_inclusion, n: 6}
-  - {<<: *on_one_interval, claim: stable_compression, at: {delta: *tenfold}}
+  - {<<: *on_one_interval, claim: stable_compression}
   - {<<: *on_one_interval, claim: campi_garatti, at: {delta: [0.05, 0.2]}}
 
   # A variable with any two values in [0, 1]
@@ -757,7 +757,7 @@ proofs:
   - &maurer_pontil {<<: *on_three_values, claim: maurer_pontil, n: 20, at: {delta: *tenfold}}
   - {<<: *maurer_pontil, at: {delta: 0.05}, constants: {C: 0.718}}
   - {<<: *maurer_pontil, at: {delta: 0.05}, constants: {C: 0.71}}
-  - {<<: *on_three_values, claim: sample_deviation, n: 10, at: {delta: *fivefold}}
+  - {<<: *on_three_values, claim: sample_deviation, n: 10, at: {delta: 0.5}}
   - &audibert_munos_szepesvari {<<: *on_three_values, claim: audibert_munos_szepesvari, n: 20, at: {delta: *tenfold}}
   - {<<: *audibert_munos_szepesvari, at: {delta: 0.05}, constants: {C: 0.687}}
   - {<<: *audibert_munos_szepesvari, at: {delta: 0.05}, constants: {C: 0.679}}
@@ -775,7 +775,7 @@ proofs:
   - {<<: *on_three_values, claim: fano, n: 2, evaluations: 500}
 
   # The empirical law, and the missing mass
-  - &bretagnolle_huber_carol {<<: *on_three_values, claim: bretagnolle_huber_carol, n: 10, at: {epsilon: {between: [0.3, 1.5]}}}
+  - &bretagnolle_huber_carol {<<: *on_three_values, claim: bretagnolle_huber_carol, n: 10, at: {epsilon: {between: [0.65, 1.5]}}}
   - {<<: *bretagnolle_huber_carol, at: {epsilon: 0.8}, constants: {C: 1.13}}
   - {<<: *bretagnolle_huber_carol, at: {epsilon: 0.8}, constants: {C: 1.12}}
   - &empirical_variation {<<: *on_three_values, claim: empirical_variation, n: [5, 10]}
@@ -799,7 +799,7 @@ proofs:
 
   # Real losses
   - {name: losses, evaluations: 20000, family: *two_actions, claim: histogram_rule, n: 6}
-  - {name: losses, evaluations: 20000, family: *thresholded, claim: conformal_risk_control, n: 10, at: {alpha: {between: [0.1, 0.9]}}}
+  - {name: losses, evaluations: 20000, family: *thresholded, claim: conformal_risk_control, n: 10, at: {alpha: *fivefold}}
   - &domain_divergence {name: losses, evaluations: 20000, population: {kind: outcomes, x: [0, 1, 2], y: [0, 1, 0], test_mass: [2, 2, 6]}, family: {name: finite, functions: [[0, 1, 1], [1, 1, 0], [0, 0, 0]]}, claim: domain_divergence, n: 1}
   - {<<: *domain_divergence, constants: {factor: 0.5}}
   - {<<: *domain_divergence, constants: {factor: 0.494}}
@@ -810,8 +810,8 @@ proofs:
   - {<<: *on_two_losses, claim: pac_bayes_fast_rate, n: 20, at: {delta: *tenfold}}
   - {<<: *on_two_losses, claim: pac_bayes_empirical_bernstein, n: 30, at: {delta: *tenfold}}
   - {<<: *on_two_losses, claim: central_condition, n: 100, at: {delta: *tenfold}}
-  - {<<: &on_three_losses {name: losses, evaluations: 20000, family: {name: finite, losses: [[0.1, 0.9, 0.5], [0.7, 0.2, 0.9]]}}, claim: tandem, n: 6, at: {delta: *fivefold}}
-  - {<<: *on_three_losses, claim: [xu_raginsky, bu_zou_veeravalli, pac_bayes_variance], n: 6, evaluations: 500}
+  - {<<: *on_two_losses, claim: tandem, n: 30}
+  - {name: losses, family: {name: finite, losses: [[0.1, 0.9, 0.5], [0.7, 0.2, 0.9]]}, claim: [xu_raginsky, bu_zou_veeravalli, pac_bayes_variance], n: 6, evaluations: 500}
   - &exponential_weights {<<: &on_opposites {name: losses, evaluations: 20000, family: {name: finite, losses: [[0, 1], [1, 0]]}}, claim: exponential_weights, n: 6}
   - {<<: *exponential_weights, constants: {C: 0.586}}
   - {<<: *exponential_weights, constants: {C: 0.582}}

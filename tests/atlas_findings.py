@@ -30,7 +30,7 @@ REASONS = {
     "agrawal": _INFINITE_KL,
     "laplace_kl": "A point mass attains it, and bounds on a logarithm are never exact.",
     "massart_noise": "Its bound is divided by the margin h, and no bound on the laws near h = 0 is finite.",
-    "vc_entropy": _VANISHING,
+    "vc_entropy": "All sides vanish where the functions agree on every point that has mass" + _INSEPARABLE,
     "relative_deviation": "It is proved only at a size where it is vacuous. Elsewhere the 0/0 at L = 0 keeps it open.",
     "compression": _READS_THE_LAW,
     "natarajan": "It speaks of the class alone, so there is nothing to prove over laws.",
@@ -38,7 +38,7 @@ REASONS = {
     "lugosi_wegkamp": "Its proof at n = 4 is vacuous. Its penalty is above 1 until n is in the hundreds.",
     "pac_bayes_kl": _INFINITE_KL,
     "pac_bayes_lambda": "Its divergence is 0/0 at L = 0, and no bound on the laws nearby is finite.",
-    "c_bound": "Both sides vanish where the vote is unanimous and right" + _INSEPARABLE,
+    "c_bound": "Both sides vanish where the margin is a positive constant" + _INSEPARABLE,
     "pac_bayes_split_kl": _INFINITE_KL,
     "pac_bayes_variance": "Its first line is an equality where one outcome has all the mass.",
     "xu_raginsky": _VANISHING,
@@ -129,8 +129,9 @@ class Findings:
 
     @property
     def nearest_refuted(self):
-        """Of the hunt's constant: the value nearest to the stated one that the hunt or a proof has refuted."""
+        """Of the hunt's constant: the value nearest to the stated one that a hunt, a proof or a check refutes."""
         refuted = [constant_of(row) for row in self.attempts if row["verdict"] == "refuted"]
+        refuted += [change for control in self.controls for change in control.items()]
         values = [self.hunt["value"], *(value for name, value in refuted if name == self.hunt["constant"])]
         return min(values, key=lambda value: abs(value - self.hunt["start"]))
 

@@ -7,6 +7,7 @@ import inspect
 import re
 from collections import defaultdict
 from functools import cache, partial
+from math import inf
 
 import riskbounds as rb
 from riskbounds.reporting.report.atlas import first_sizes
@@ -81,11 +82,12 @@ def summary():
             f"- **{proved}** have a rechecked proof for all laws on a small space, where they are not vacuous. "
             f"Each of the other {len(THEOREMS) - proved} comes with the reason why it has none.",
             f"- **{close}** of those proofs have a slack of at most {CLOSE}. The other {proved - close} show little, "
-            f"and {count(lambda one: (one.slack or 0) > 1e12)} of them have a slack above 10¹².",
+            f"and {count(lambda one: one.proofs and (one.slack or inf) > 1e12)} of them have a slack above 10¹², or "
+            "none that could be found.",
             f"- **{count(lambda one: one.is_close_beyond_a_coin)}** have such a close proof on three outcomes or more, "
             "at some n above 5.",
             f"- **{count(lambda one: one.has_wide_range)}** are proved for every value of a free variable, such as δ, "
-            "in a range whose ends differ at least fivefold.",
+            "in a range whose ends differ at least fivefold, and at both ends of which they say something.",
             f"- **{count(lambda one: one.has_free_values)}** are proved for all laws on any two values in [0, 1].",
             f"- **{unopened}** come from a [source](atlas/sources.md) that we did not open. We compared "
             f"{unopened - from_memory} of those with a text that quotes them, and {from_memory} are from memory.",
@@ -109,7 +111,7 @@ def overview(topic):
         name = f"[{title(findings.name)}](#{findings.name})"
         if not findings.proofs:
             return [name, "No proof", "", ""]
-        closest = min(findings.proofs, key=lambda row: (row["slack"] or float("inf"), -row["outcomes"]))
+        closest = min(findings.proofs, key=lambda row: (row["slack"] or inf, -row["outcomes"]))
         reach = f"{counted(closest['outcomes'], 'outcome')}, n = {closest['n']:,}"
         also = ["a range"] * findings.has_wide_range + ["any two values"] * findings.has_free_values
         return [name, reach, slack_of(closest), listed(also).capitalize()]
@@ -152,10 +154,11 @@ def constant(findings):
     elif findings.sharp_value:
         words += f", and {number(findings.sharp_value, 4)} is known to be sharp"
     refuted = findings.nearest_refuted
+    words += ". On the laws of its example, it" if findings.claim.example else ". Counterexamples show that it"
     if refuted < stated:
-        words += f". Counterexamples show that it must be at least {number(refuted, 4, 'down')}."
+        words += f" must be at least {number(refuted, 4, 'down')}."
     else:
-        words += f". Counterexamples show that it can be at most {number(refuted, 4, 'up')}."
+        words += f" can be at most {number(refuted, 4, 'up')}."
     controls = [", ".join(f"`{key}` = {value}" for key, value in control.items()) for control in findings.controls]
     return f"{words} {'The control is' if len(controls) == 1 else 'The controls are'} {listed(controls)}."
 
@@ -165,7 +168,7 @@ def proofs(findings):
     for row in findings.proofs:
         groups[row["scope"], row["parameters"]].append(row)
     for rows in groups.values():
-        closest = min(rows, key=lambda row: row["slack"] or float("inf"))
+        closest = min(rows, key=lambda row: row["slack"] or inf)
         told_apart = counted(max(row["outcomes"] for row in rows), "outcome")
         yield f"**Proved** for {place(rows)}. It tells {told_apart} apart. {slack_in_words(closest, len(rows) > 1)}"
     if not findings.proofs:

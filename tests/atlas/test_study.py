@@ -5,6 +5,7 @@ import inspect
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import riskbounds as rb
@@ -214,6 +215,7 @@ def test_the_pages_are_those_of_the_reference(page):
 
 def test_the_pages_give_the_closest_constants_that_are_known():
     assert "`C` = 5 is proved, and 5.01 is refuted" in (FOLDER / "learners.md").read_text()
+    assert Findings("growth_bound").nearest_refuted == 0.5 > Findings("growth_bound").hunt["value"]
     assert Findings("maurer_pontil").nearest_refuted == 0.71 > Findings("maurer_pontil").hunt["value"]
 
 
@@ -223,3 +225,16 @@ def test_each_misprint_is_violated_and_has_a_row():
     assert {(row["claim"], row["twin"]) for row in printed} == set(versions)
     page = (FOLDER / "misprints.md").read_text()
     assert [version for name, version in versions if f"`{name}`, `{version}`" not in page] == []
+
+
+def test_bentkus_takes_a_range_of_t():
+    assert rb.prove(atlas.bentkus, n=4, at={"t": {"between": [0.1, 0.3]}}, constants={"C": 0.5}).verdict == "refuted"
+
+
+@pytest.mark.parametrize("findings", [one for one in THEOREMS if one.has_wide_range], ids=lambda one: one.name)
+def test_a_statement_says_something_at_both_ends_of_its_range(findings):
+    for entry in (one for one in CONFIG["proofs"] if findings.name in np.ravel(one["claim"])):
+        for name, given in entry.get("at", {}).items():
+            if isinstance(given, dict):
+                at_ends = {"claim": findings.name, "at": entry["at"] | {name: given["between"]}, "evaluations": 1}
+                assert rb.prove(**proof_arguments(entry | at_ends)).table["slack"].notna().all()

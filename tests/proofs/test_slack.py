@@ -29,7 +29,10 @@ def only_row(found):
 def test_the_slack_of_a_variance_is_that_of_the_fair_coin():
     found = rb.prove(variance, THREE, n=6)
     assert found.slack == pytest.approx(2)
-    assert (only_row(found).outcomes, only_row(found).slack_at) == (3, "the masses 1/2, 0, 1/2")
+    assert (only_row(found).outcomes, only_row(found).slack_at) == (
+        3,
+        "the masses 1/2, 0, 1/2, where it says 0.0417 ≤ 0.0833",
+    )
 
 
 def test_the_slack_of_a_lower_bound_is_its_larger_side_over_its_smaller():
@@ -48,7 +51,7 @@ def test_the_slack_of_a_tail_is_attained_at_its_law_and_no_law_of_a_grid_has_les
         return np.exp(-2 * n * 0.04) / tail if tail else np.inf
 
     row = only_row(rb.prove(hoeffding, THREE, n=n))
-    masses = list(map(Fraction, row.slack_at.removeprefix("the masses ").split(", ")))
+    masses = list(map(Fraction, row.slack_at.removeprefix("the masses ").split(", ")[:3]))
     assert row.slack == pytest.approx(ratio(masses))
     grid = [[Fraction(a, 16), Fraction(b, 16), Fraction(16 - a - b, 16)] for a in range(17) for b in range(17 - a)]
     assert row.slack <= 1.002 * min(map(ratio, grid))
@@ -67,7 +70,7 @@ def test_the_slack_names_the_free_values_that_give_it():
 
     row = only_row(rb.prove(scaled, any_two, n=3, at={"t": {"between": [0.3, 2]}}))
     assert row.slack == pytest.approx(1.2)
-    assert row.slack_at == "the masses 1/2, 1/2; the values 0, 1; t = 0.3"
+    assert row.slack_at == "the masses 1/2, 1/2; the values 0, 1; t = 0.3, where it says 0.0833 ≤ 0.1"
 
 
 def test_a_law_at_which_the_bound_is_vacuous_or_a_side_is_0_does_not_count():
@@ -89,6 +92,21 @@ def test_a_bound_that_says_something_at_rare_laws_alone_is_not_called_vacuous():
     assert not row.vacuous and row.slack == pytest.approx(0.5 / 0.1**8, rel=0.01)
 
 
+def test_the_slack_is_that_of_the_claim_as_it_was_proved():
+    results = []
+    for C in (3, 2, 1.1):
+        results.append(rb.prove(lambda cell: cell.Var(cell.pn @ cell.y) <= C / (4 * cell.n), n=10))  # noqa: B023
+    assert [only_row(found).slack for found in results] == pytest.approx([3, 2, 1.1])
+
+
+def test_the_slack_is_found_although_the_bound_is_vacuous_where_the_sides_come_closest():
+    def unseen(cell):
+        return cell.E((cell.pn[1] == 0) * cell.p[1]) <= 0.2
+
+    # The mean p(1 − p)¹⁰ is largest at p = 1/11. But the variable is at most p, so only p > 0.2 counts.
+    assert rb.prove(unseen, n=10).slack == pytest.approx(1 / 0.8**10, rel=0.002)
+
+
 def test_a_refuted_claim_has_no_slack():
     found = rb.prove(variance, THREE, n=6, constants={"c": 0.2})
     assert (found.verdict, found.slack, only_row(found).outcomes) == ("refuted", None, 3)
@@ -103,6 +121,10 @@ def test_a_refuted_claim_has_no_slack():
         (lambda cell: cell.E(cell.risk) <= 0.9, {"family": STEPS, "realizable": True}, 2),
         (lambda cell: cell.E(abs(cell.pn - cell.p).sum()) <= 1.5, {"population": THREE}, 3),
         (lambda cell: 1e-30 * cell.E(cell.pn @ cell.y) <= 2e-30, {"population": THREE}, 3),
+        (lambda cell: cell.E(cell.pn[0]) <= 2, {"population": THREE, "where": lambda cell: cell.p.min() > 0}, 2),
+        (hoeffding, {"population": THREE, "where": lambda cell: cell.p.min() >= 0.1}, 3),
+        (hoeffding, {"population": THREE, "where": lambda cell: cell.p[1] == 0}, 2),
+        (lambda cell: abs(cell.E(cell.pn @ cell.y) - cell.p @ cell.y) <= 0.5, {"population": THREE}, 1),
         (lambda cell: cell.E(cell.pn[0] ** 2) <= 2, {"population": THREE}, 2),
     ],
 )

@@ -24,10 +24,10 @@ from riskbounds.api.all_laws import (
 from riskbounds.api.check import as_claim
 from riskbounds.api.quantifiers import admit, choice_of, entries_of, restricted
 from riskbounds.proofs import evidence
-from riskbounds.proofs.domain import Candidate, Point
 from riskbounds.proofs.question import Question
-from riskbounds.proofs.slack import least_slack, outcomes_told_apart
+from riskbounds.proofs.slack import Slack
 from riskbounds.proofs.suprema import Conclusion, proof
+from riskbounds.proofs.told_apart import outcomes_told_apart
 from riskbounds.support.options import Refused, require
 from riskbounds.verdicts.judge import Row
 from riskbounds.verdicts.printed import SIGNS
@@ -83,15 +83,14 @@ class Proofs(Saved):
 
         Only laws at which both sides are positive and the bound is not vacuous count. It is None if none is found.
         """
-        slacks = self.table["slack"].dropna()
-        return float(slacks.min()) if len(slacks) else None
+        return min((row["slack"] for row in self._rows if row["slack"]), default=None)
 
     @cached_property
     def table(self) -> Any:
         """A data frame with a row for each n and each value of the free variables at which the claim says something."""
         import pandas as pd
 
-        rows = [row | row["reach"]() for row in self._rows]
+        rows = [row | {"outcomes": row["count_outcomes"]()} for row in self._rows]
         return pd.DataFrame(rows, columns=_COLUMNS).astype({"slack": float})
 
     def plot(self, ax: Axes | None = None) -> Axes:
@@ -144,10 +143,11 @@ class Proofs(Saved):
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
-        """The slack takes a search of its own, so it is left to ``table``."""
         from riskbounds.support.display import ROWS_SHOWN, as_html, left_out
 
         title, *notes = repr(self).split("\n")
+        if self.slack:
+            notes.append(f"The least slack that was found is {self.slack:.3g}.")
         if len(self._rows) == 1:
             return as_html(title, *notes)
         columns = {"n": "n", "at": "parameters", "verdict": "verdict", "masses of a counterexample": "masses"}
@@ -299,14 +299,15 @@ def _described(question: Question, conclusion: Conclusion) -> Row:
     row["remaining"] = np.concatenate([np.empty((0, m, m)), *(search.regions.laws.masses for search in remaining)])
     row["why_open"] = remaining and why_open(question, remaining, proving=True)
     point = conclusion.counterexample
-    row["reach"] = partial(_reach, question, conclusion.closest, point)
+    slack = conclusion.slack
+    row["slack"] = slack and slack.ratio
+    row["slack_at"] = _slack_in_words(question, slack) if slack else ""
+    row["count_outcomes"] = partial(outcomes_told_apart, question, slack.point if slack else point)
     return row | {"masses": masses(point[0] if point else None), "point": point and point_in_words(question, point)}
 
 
-def _reach(question: Question, closest: list[Candidate], counterexample: Point | None) -> Row:
-    """The columns that say how much a verdict shows. They take a search of their own, so only a table has them."""
-    slack = None if counterexample else least_slack(question, closest)
-    if slack is None:
-        return {"outcomes": outcomes_told_apart(question, counterexample), "slack": None, "slack_at": ""}
-    outcomes = outcomes_told_apart(question, slack.point)
-    return {"outcomes": outcomes, "slack": slack.ratio, "slack_at": point_in_words(question, slack.point)}
+def _slack_in_words(question: Question, slack: Slack) -> str:
+    """With both sides, since a probability that is near a bound of almost 1 shows little."""
+    verdict = slack.verdict
+    sides = f"{verdict['left']:.3g} {SIGNS[verdict['relation']]} {verdict['right']:.3g}"
+    return f"{point_in_words(question, slack.point)}, where it says {sides}"

@@ -138,7 +138,7 @@ def _binomial_tail(n: int, k: Any, mu: Any) -> Any:
     """For a small n it is written as a polynomial. A proof can then compare it with a tail where both vanish."""
     if n > _LARGEST_WRITTEN_OUT:
         return rb.binomial_tail(n, k, mu)
-    return sum(comb(n, j) * prod([mu] * j + [1 - mu] * (n - j)) for j in range(int(k) + 1))
+    return sum((j <= k) * comb(n, j) * prod([mu] * j + [1 - mu] * (n - j)) for j in range(n + 1))
 
 
 @theorem(

@@ -1,12 +1,8 @@
-"""How much a proof shows: how close its sides come, and how many outcomes its claim can tell apart.
-
-Both are found by trying laws, and no verdict rests on them. Each errs on the modest side: the sides may come closer
-than the slack says, and a claim may tell more outcomes apart.
-"""
+"""How close the sides of a claim come. It is found by trying laws, so they may come closer still."""
 
 import math
 from collections.abc import Sequence
-from itertools import combinations
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -14,15 +10,15 @@ import numpy as np
 from riskbounds.formulas.evaluators.floats import InFloats
 from riskbounds.formulas.evaluators.ranges import stated_range
 from riskbounds.proofs.domain import Candidate, Point, near, simplest
-from riskbounds.proofs.question import Question
+from riskbounds.proofs.question import Question, Score
 from riskbounds.support.arrays import Floats
-from riskbounds.verdicts.judge import Sides
-from riskbounds.verdicts.tracing import Assertion, meets
+from riskbounds.verdicts.judge import Row, Sides
+from riskbounds.verdicts.tracing import Assertion
 
 _LOSS_FOR_SIMPLICITY = 5e-4
 """The share by which the ratio may grow for the sake of a simpler law: once in choosing it, and once in rounding it."""
-_ROUNDING = 1e-9
-_RANDOM_LAWS, _MOST_VERDICTS = 32, 4
+_CLEARLY, _ROUNDING, _LEAST_SIDE = 1e-5, 1e-9, 1e-300
+_MOST_VERDICTS = 4
 
 
 class Slack(NamedTuple):
@@ -30,6 +26,7 @@ class Slack(NamedTuple):
 
     ratio: float
     point: Point
+    verdict: Row
 
 
 def least_slack(question: Question, closest: Sequence[Candidate]) -> Slack | None:
@@ -37,31 +34,29 @@ def least_slack(question: Question, closest: Sequence[Candidate]) -> Slack | Non
 
     ``closest`` are the places at which the proof saw the smallest differences between the sides.
     """
-    summit = question.climbed(_closeness, max(closest, key=lambda candidate: candidate.value, default=None))
-    points = [*(point for candidate in closest for point in near(candidate)), summit]
-    closeness = {point: question.scored(_closeness, point) for point in points if question.domain.allows(point)}
-    eligible = [point for point in closeness if not math.isnan(closeness[point])]
-    best: Slack | None = None
-    for point in _closest_first(eligible, closeness)[:_MOST_VERDICTS]:
-        enough = closeness[point] - _LOSS_FOR_SIMPLICITY
-        # Floats may put a point on the wrong side of a jump, and they do not know every vacuous bound.
-        for tried in (_simplified(question, point, enough), point):
-            slack = _slack_at(question, tried)
-            if slack and (best is None or slack.ratio < best.ratio):
-                best = slack
-            if best and -math.log(best.ratio) >= enough - _ROUNDING:
-                return best
-    return best
+    near_closest = [point for candidate in closest for point in near(candidate)]
+    start = max(closest, key=lambda candidate: candidate.value, default=None)
+    slacks: list[Slack] = []
+    for score in (_closeness, _closeness_within_the_samples):
+        points = [*near_closest, question.climbed(score, start)]
+        closeness = {point: question.scored(score, point) for point in points if question.domain.allows(point)}
+        eligible = [point for point in closeness if not math.isnan(closeness[point])]
+        if not eligible:
+            break
+        nearly_best = max(map(closeness.__getitem__, eligible)) - _LOSS_FOR_SIMPLICITY
+        # Of the points that are nearly as close as any, those with the smallest weights come first.
+        eligible.sort(key=lambda point: (-min(closeness[point], nearly_best), sum(map(sum, point))))  # noqa: B023
+        for point in eligible[:_MOST_VERDICTS]:
+            # Floats may put a point on the wrong side of a jump, and they do not know every vacuous bound.
+            for tried in (_simplified(question, score, point, closeness[point] - _LOSS_FOR_SIMPLICITY), point):
+                slacks += _slacks_at(question, tried)
+                if any(-math.log(slack.ratio) >= nearly_best - _LOSS_FOR_SIMPLICITY - _ROUNDING for slack in slacks):
+                    return min(slacks, key=attrgetter("ratio"))
+    return min(slacks, key=attrgetter("ratio"), default=None)
 
 
-def _closest_first(points: list[Point], closeness: dict[Point, float]) -> list[Point]:
-    """Of those that are nearly as close as any, the ones with the smallest weights come first."""
-    nearly = max((closeness[point] for point in points), default=0) - _LOSS_FOR_SIMPLICITY
-    return sorted(points, key=lambda point: (-min(closeness[point], nearly), sum(map(sum, point))))
-
-
-def _simplified(question: Question, point: Point, enough: float) -> Point:
-    return simplest(point, lambda other: question.scored(_closeness, other) >= enough)
+def _simplified(question: Question, score: Score, point: Point, enough: float) -> Point:
+    return simplest(point, lambda other: question.scored(score, other) >= enough)
 
 
 def _closeness(assertion: Assertion, in_floats: InFloats) -> Floats:
@@ -71,71 +66,31 @@ def _closeness(assertion: Assertion, in_floats: InFloats) -> Floats:
     large = in_floats(sides.large)[:, 0, 0]
     floor, ceiling = stated_range(sides.left)
     says_something = large < ceiling if sides.is_upper_bound else small > floor
-    are_positive = (small > np.finfo(float).tiny) & (large > 0) & np.isfinite(large)
+    are_positive = (small > _LEAST_SIDE) & (large > 0) & np.isfinite(large)
     return np.where(says_something & are_positive, np.minimum(np.log(small) - np.log(large), 0), np.nan)
 
 
-def _slack_at(question: Question, point: Point) -> Slack | None:
+def _closeness_within_the_samples(assertion: Assertion, in_floats: InFloats) -> Floats:
+    """The same, but a bound on a mean or a quantile counts only where some sample passes it. It is then not vacuous."""
+    sides = Sides(assertion.inequality)
+    left = sides.left
+    while left.kind in ("bounded", "ranged"):
+        left = left.operands[0]
+    if left.kind not in ("mean", "quantile"):
+        return _closeness(assertion, in_floats)
+    bound = in_floats(sides.right)
+    excess = in_floats(left.operands[0]) - bound  # laws × samples × 1
+    passes = (excess if sides.is_upper_bound else -excess) > _CLEARLY * abs(bound)
+    can_occur = in_floats(left.operands[1]) > 0
+    return np.where((passes & can_occur).any(axis=(1, 2)), _closeness(assertion, in_floats), np.nan)
+
+
+def _slacks_at(question: Question, point: Point) -> list[Slack]:
+    """One for each inequality that counts there."""
     rows = question.rows(point) if question.domain.allows(point) else None
-    ratios = [
-        max(row["left"], row["right"]) / min(row["left"], row["right"])
+    slacks = [
+        Slack(max(row["left"], row["right"]) / min(row["left"], row["right"]), point, row)
         for row in rows or ()
-        if row["verdict"] == "holds" and min(row["left"], row["right"]) > 0
+        if row["verdict"] == "holds" and min(row["left"], row["right"]) > _LEAST_SIDE
     ]
-    return Slack(min(ratios), point) if ratios else None
-
-
-def outcomes_told_apart(question: Question, telling_point: Point | None) -> int:
-    """The most outcomes of one law between any two of which a move of mass changes what is asserted.
-
-    ``telling_point`` is tried beside random laws, which may all miss a rare event.
-    """
-    counts = []
-    for face in question.domain.faces:
-        points = _points_on(face, question, telling_point)
-        distinct = set(face)
-        for first, second in combinations(face, 2):
-            if {first, second} <= distinct and _are_alike(question, points, first, second):
-                distinct.remove(second)
-        counts.append(len(distinct))
-    return max(counts)
-
-
-def _points_on(face: Sequence[int], question: Question, telling_point: Point | None) -> Floats:
-    """A row of weights for each point. Some of the laws leave outcomes out."""
-    rng = np.random.default_rng(0)
-    sizes = question.domain.sizes
-    points = rng.exponential(size=(_RANDOM_LAWS, sum(sizes))) ** 2
-    is_kept = np.isin(np.arange(sizes[0]), face) & (rng.random((_RANDOM_LAWS, sizes[0])) < 0.8)
-    points[:, : sizes[0]] *= is_kept
-    points = points[is_kept.any(axis=1)]
-    if telling_point and {j for j, weight in enumerate(telling_point[0]) if weight} <= set(face):
-        shares = [weight / sum(weights) for weights in telling_point for weight in weights]
-        points = np.vstack([points, shares])
-    return points
-
-
-def _are_alike(question: Question, points: Floats, first: int, second: int) -> bool:
-    """Whether nothing changes when either of the two outcomes gets the mass of both."""
-    before = _all_sides(question, points)
-    sizes = np.max(abs(before), axis=1, keepdims=True, where=np.isfinite(before), initial=0)
-    for source, target in ((first, second), (second, first)):
-        moved = points.copy()
-        moved[:, target] += moved[:, source]
-        moved[:, source] = 0
-        if not np.allclose(_all_sides(question, moved), before, rtol=0, atol=_ROUNDING * sizes, equal_nan=True):
-            return False
-    return True
-
-
-def _all_sides(question: Question, points: Floats) -> Floats:
-    """A row for each side of each assertion, with NaN at the points that do not meet its conditions."""
-    rows = []
-    with np.errstate(all="ignore"):
-        in_floats = question.in_floats_at(points)
-        for inequality, conditions in question.assertions:
-            is_meant = meets(conditions, in_floats)
-            for side in (inequality.left.node, inequality.right.node):
-                values = np.where(is_meant, in_floats(side)[:, 0, 0], np.nan)
-                rows.append(np.broadcast_to(values, len(points)))
-    return np.array(rows)
+    return [slack for slack in slacks if slack.ratio < math.inf]

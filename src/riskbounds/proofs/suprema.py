@@ -16,7 +16,7 @@ from riskbounds.proofs.cases import Splitter
 from riskbounds.proofs.domain import Candidate, Point, near, simplest
 from riskbounds.proofs.evidence import Part
 from riskbounds.proofs.question import Question
-from riskbounds.proofs.slack import least_slack
+from riskbounds.proofs.slack import Slack, least_slack
 from riskbounds.support.arrays import Floats
 from riskbounds.support.files import Failure
 from riskbounds.support.progress import Gauge
@@ -64,8 +64,8 @@ class Conclusion(NamedTuple):
     conditional: bool
     """Whether the claim branches on the law."""
     parts: list[Part]
-    closest: list[Candidate]
-    """Where each search saw the least difference between its sides."""
+    slack: Slack | None
+    """None if the claim is refuted, or if no law was found at which it has one."""
 
 
 class _Searches:
@@ -237,6 +237,7 @@ def proof(question: Question, evaluations: int | None, gauge: Gauge) -> Conclusi
         verdict = "proved" if searches.high > -np.inf else ""
     best = searches.best
     partial = any(search.may_be_undefined for search in searches)
+    slack = least_slack(question, searches.closest) if verdict in ("proved", "open") else None
     return Conclusion(
         verdict,
         best.value if best else -np.inf,
@@ -245,11 +246,11 @@ def proof(question: Question, evaluations: int | None, gauge: Gauge) -> Conclusi
         (question.rows(failing) or []) if failing else [],
         remaining,
         searches.evaluations,
-        verdict == "proved" and _spot_check(question, searches, partial),
+        verdict == "proved" and _spot_check(question, searches, partial) and not slack,
         partial,
         any(conditions for _, conditions in question.assertions),
         searches.parts[: len(question.stated)],
-        searches.closest,
+        slack,
     )
 
 
@@ -338,6 +339,6 @@ def _spot_check(question: Question, searches: _Searches, partial: bool) -> bool:
     def are_vacuous(points: Iterable[Point]) -> bool:
         return all(row["verdict"] == "vacuous" for point in points for row in question.rows(point) or ())
 
-    if not are_vacuous(chain(spread, closest)) or least_slack(question, searches.closest):
+    if not are_vacuous(chain(spread, closest)):
         return False
     return len(domain.factors) == 1 or are_vacuous([question.climbed(_relative_excess, None)])
