@@ -45,7 +45,7 @@ def least_slack(question: Question, closest: Sequence[Candidate]) -> Slack | Non
             break
         nearly_best = max(map(closeness.__getitem__, eligible)) - _LOSS_FOR_SIMPLICITY
         # Of the points that are nearly as close as any, those with the smallest weights come first.
-        eligible.sort(key=lambda point: (-min(closeness[point], nearly_best), sum(map(sum, point))))  # noqa: B023
+        eligible.sort(key=lambda point: (-min(closeness[point], nearly_best), sum(map(sum, point))))
         for point in eligible[:_MOST_VERDICTS]:
             # Floats may put a point on the wrong side of a jump, and they do not know every vacuous bound.
             for tried in (_simplified(question, score, point, closeness[point] - _LOSS_FOR_SIMPLICITY), point):
