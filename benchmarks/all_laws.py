@@ -7,7 +7,7 @@ import os
 import sys
 import time
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from math import factorial, log, prod, sqrt
 from pathlib import Path
@@ -159,17 +159,22 @@ def beside(ours: float, theirs: Answer, low: float, high: float) -> str:
     return f"{'over ' * (theirs.high > 1.0011 * theirs.low)}{theirs.seconds / ours:,.0f}× (SCIP {reached})"
 
 
-def measure(with_scip: Collection[int] = range(len(ROWS))) -> Rows:
+def measure() -> Rows:
     for quantity in (*PEERS, "minimax"):
         bracket(quantity, "0 1", 2)  # imports and compiled code
-    for place, (quantity, functions, n, low, high) in enumerate(ROWS):
+    for quantity, functions, n, low, high in ROWS:
         start = time.process_time()
         found = bracket(quantity, functions, n)
         ours, what = time.process_time() - start, f"`{quantity}`, functions {functions}, n = {n}"
         assert agrees(found, low, high)
         target = 20 if quantity == "minimax" else 2 if len(functions.split()[0]) <= 2 else 30
         yield what, f"[{found.low:.6f}, {found.high:.6f}] in {ours:.2f} s", f"≤ {target} s"
-        if quantity in PEERS and place in with_scip:
+        if quantity not in PEERS:
+            continue
+        try:
             theirs = PEERS[quantity](functions, n)
+        except Exception as error:  # PySCIPOpt has no class of its own for a solver that breaks down
+            yield f"{what}, against SCIP", f"No answer: {error}", ""
+        else:
             yield f"{what}, against SCIP", beside(ours, theirs, low, high), "≥ 20×" if theirs.seconds > 1 else ""
     yield from tails()
