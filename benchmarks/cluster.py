@@ -1,7 +1,8 @@
 """What paper.yaml would cost on a cluster, from a few replicates of each of its cells.
 
-A stage's job takes the time of its first replicate, plus the others at the measured rate. The plan's jobs, each with
-its start and its submission, are then dealt to the cores as their inputs are finished.
+A stage's job takes the time of its first replicate, plus the others at the measured rate. A search over all laws and
+its recheck are timed whole, since the plan's estimate for them is their budget. The plan's jobs, each with its start
+and its submission, are then dealt to the cores as their inputs are finished.
 """
 
 import re
@@ -22,10 +23,10 @@ from riskbounds.stages.planning.plan import Plan
 from riskbounds.stages.planning.requests import minutes_to_ask_for
 
 ROOT = Path(__file__).parents[1]
-MEASURED = ("data", "erm", "penalty", "choice", "certificate")
-PRIORITIES = {"rows": 4, "data": 3, "bind": 3, "selection": 1, "verdicts": 1, "hunts": 1} | dict.fromkeys(
-    MEASURED[1:], 2
-)
+STAGES = ("data", "erm", "penalty", "choice", "certificate")
+SEARCHES = ("proofs", "worst", "minimax", "recheck")
+PRIORITIES = {"rows": 4, "data": 3, "bind": 3} | dict.fromkeys(STAGES[1:], 2)
+PRIORITIES |= dict.fromkeys(("selection", "verdicts", "hunts", *SEARCHES), 1)
 SUBMISSION, START = 7.0, 2.0
 """Seconds from sbatch to a job's command, and from there to its work."""
 
@@ -44,10 +45,11 @@ def without_batch(job: Job) -> str:
 
 
 def clock(replicates: int) -> dict[str, float]:
-    """The processor time of each stage's job, in an empty folder."""
+    """The processor time of each stage's job and of each search, in an empty folder."""
+    timed = [job for job in plan_of(replicates).jobs.values() if job.kind in STAGES + SEARCHES]
     times = {}
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        for job in with_upstream(job for job in plan_of(replicates).jobs.values() if job.kind in MEASURED):
+        for job in with_upstream(timed):
             settings, start = job.settings, time.process_time()
             run(settings)
             times[without_batch(job)] = time.process_time() - start
@@ -60,7 +62,9 @@ def measure() -> Rows:
     one, three = clock(1), clock(3)
 
     def measured(job: Job) -> float:
-        if job.kind not in MEASURED:
+        if job.kind in SEARCHES:
+            return one[job.name]
+        if job.kind not in STAGES:
             return job.seconds
         first, each = one[name := without_batch(job)], max(three[name] - one[name], 0) / 2
         return first + each * (max(stop - start for start, stop in job.settings["arguments"]["replicates"]) - 1)

@@ -10,6 +10,7 @@ BENCHMARKS = (
     "any_loss",
     "hunts",
     "all_laws",
+    "reach",
     "minimax",
     "open_constant",
     "intervals",
