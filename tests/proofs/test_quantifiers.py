@@ -280,7 +280,7 @@ def test_a_hypothesis_keeps_the_regions_from_a_pole(confirmed):
     assert confirmed(rb.prove(claim, family=STEPS, n=4, evaluations=3000)).verdict == "proved"
 
 
-tenths = rb.statistic(lambda s: sum([0.1] * 10) * s.counts[1] / s.n, symmetric=True)
+nearly_the_share = rb.statistic(lambda s: 0.9999999999999999 * s.counts[1] / s.n, symmetric=True)
 
 
 @pytest.mark.parametrize(
@@ -289,7 +289,7 @@ tenths = rb.statistic(lambda s: sum([0.1] * 10) * s.counts[1] / s.n, symmetric=T
         (hoeffding, 3, "budget ran out"),
         (lambda c: np.sqrt(c.p[0]) <= c.p[0] + 0.25, 5000, "sides meet at the masses 1/4, 3/4"),
         (lambda c: c.E(rb.kl(c.pn[0], c.p[0])) <= 0.5, 5000, "infinite or 0/0 at or near the masses"),
-        (lambda c: c.P(c.of(tenths) >= 1) <= 0.5, 500, "which may be 1 or may not"),
+        (lambda c: c.P(c.of(nearly_the_share) >= 1) <= 0.5, 500, "which may be 1 or may not"),
     ],
 )
 def test_an_open_result_names_its_cause(claim, evaluations, words):

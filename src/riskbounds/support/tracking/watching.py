@@ -17,7 +17,9 @@ from riskbounds.support.tracking.mentions import Mentions
 from riskbounds.support.user_files import is_users
 
 _NOT_DATA = ("/dev/", "/proc/", "/sys/")
-_SYSTEM_FOLDERS = ("/etc", "/usr/lib", "/usr/share", "/Library", "/System", f"{sys.prefix}/share")
+_PYTHON_FOLDERS = (f"{sys.prefix}/share", f"{sys.base_prefix}/share")
+"""Of the environment, and of the Python that it was made from. Conda keeps its time zones there."""
+_SYSTEM_FOLDERS = ("/etc", "/usr/lib", "/usr/share", "/Library", "/System", *_PYTHON_FOLDERS)
 """Time zones, fonts and the like are tracked, but are no data of a study."""
 _KERNEL_CACHES = (".nbc", ".nbi")
 
