@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyscipopt as scip
+from reach import tail, thresholds
 from timing import Rows
 
 import riskbounds as rb
@@ -111,10 +112,6 @@ def wilson_miss(functions: str, n: int) -> Answer:
     return maximised(model, scip.quicksum(misses), LIMIT)
 
 
-def thresholds(points: int) -> list[list[int]]:
-    return [[int(i >= j) for i in range(points)] for j in range(points + 1)]
-
-
 def erm_tail(points: int, n: int, epsilon: float) -> Answer:
     """A binary variable for each function says that its risk is ε above another's. Then its chance counts."""
     losses = np.array([[label != y for label in labels for y in (0, 1)] for labels in thresholds(points)]) * 1
@@ -140,7 +137,7 @@ def tails() -> Rows:
     for points, n in [(2, 2), (2, 6), (3, 5), (4, 4)]:
         start = time.process_time()
         family = rb.family("finite", functions=thresholds(points))
-        found = rb.worst(lambda cell: cell.P(cell.estimation_error > 0.2), family=family, n=n)
+        found = rb.worst(tail, family=family, n=n)
         ours = time.process_time() - start
         if n > 2:  # the first has imported and compiled the code
             what = f"A tail on {points} points, n = {n}"

@@ -4,10 +4,10 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 from timing import Rows
 
 import riskbounds as rb
+from riskbounds import atlas
 
 TAIL_RANGE = {"t": {"between": [0.5, 5]}}
 
@@ -20,31 +20,28 @@ def tail(cell):
     return cell.P(cell.estimation_error > 0.2)
 
 
-def bernstein(cell, t=1):
-    mean = cell.p @ cell.y
-    variance = cell.p @ cell.y**2 - mean**2
-    return cell.P(cell.n * (cell.pn @ cell.y - mean) > t) <= np.exp(-(t**2) / (2 * (cell.n * variance + t / 3)))
-
-
 def shift(cell):
     return cell.E(cell.losses_of() @ cell.q) <= cell.E(cell.risk) + abs(cell.q - cell.p).sum() / 2 + 0.2
 
 
+def thresholds(points: int) -> list[list[int]]:
+    return [[int(i >= j) for i in range(points)] for j in range(points + 1)]
+
+
 def worst_of_thresholds(quantity, outcomes: int, n: int) -> str:
-    points = outcomes // 2
-    steps = rb.family("finite", functions=[[int(i >= j) for i in range(points)] for j in range(points + 1)])
+    steps = rb.family("finite", functions=thresholds(outcomes // 2))
     found = rb.worst(quantity, family=steps, n=n)
     return "closed" if found.high - found.low <= 0.001 * found.high else f"open, [{found.low:.4f}, {found.high:.4f}]"
 
 
 def on_a_grid(outcomes: int, n: int) -> str:
     values = rb.law("outcomes", y=[step / (outcomes - 1) for step in range(outcomes)])
-    return rb.prove(bernstein, values, n=n, at=TAIL_RANGE).verdict
+    return rb.prove(atlas.bernstein_variance, values, n=n, at=TAIL_RANGE).verdict
 
 
 def on_free_values(outcomes: int, n: int) -> str:
     values = {"kind": "outcomes", "y": {"between": [0, 1], "shape": [outcomes]}}
-    return rb.prove(bernstein, values, n=n, at=TAIL_RANGE).verdict
+    return rb.prove(atlas.bernstein_variance, values, n=n, at=TAIL_RANGE).verdict
 
 
 def under_a_second_law(outcomes: int, n: int) -> str:
